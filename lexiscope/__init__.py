@@ -1,0 +1,1 @@
+"""Turn word embeddings into meaning that people can read."""

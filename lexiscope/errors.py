@@ -1,0 +1,16 @@
+"""The error that users see without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class LexiscopeError(Exception):
+    """A problem the user can fix. The message names the cause and the remedy."""
+
+
+def unknown_name(what: str, name: str, valid: Iterable[str]) -> str:
+    """Say that a name is not valid, and which is nearest."""
+    choices = list(valid)
+    nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0.4)
+    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    return f"unknown {what} '{name}'.{hint} Valid: {', '.join(choices) or 'none here'}."

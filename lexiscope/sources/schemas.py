@@ -1,0 +1,58 @@
+"""The typed tables that readers produce, and the options that readers take."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pyarrow as pa
+
+Role = Literal["embeddings", "knowledge", "norms", "association", "attributes"]
+
+# `category` is the type of the property, where the data set gives one.
+NORMS = pa.schema(
+    {"concept": pa.string(), "property": pa.string(), "frequency": pa.float64(), "category": pa.string()}
+)
+# Where single ratings are known: the mean of the raw ones, the median of the standardised ones, and the
+# sampling variance of `strength`, which serves the rater-noise ceiling alone.
+ASSOCIATION = pa.schema(
+    {
+        "cue": pa.string(),
+        "target": pa.string(),
+        "strength": pa.float64(),
+        "raw": pa.float64(),
+        "median": pa.float64(),
+        "noise": pa.float64(),
+    }
+)
+# `split` is train, validation or test, or null where the source has no splits.
+ATTRIBUTES = pa.schema(
+    {
+        "pivot": pa.string(),
+        "comparison": pa.string(),
+        "attribute": pa.string(),
+        "label": pa.bool_(),
+        "split": pa.string(),
+    }
+)
+# A definition's `value` is its gloss, with a word's senses in order. A sighting has an `image`.
+KNOWLEDGE = pa.schema(
+    {
+        "concept": pa.string(),
+        "relation": pa.string(),
+        "value": pa.string(),
+        "weight": pa.float64(),
+        "image": pa.int64(),
+    }
+)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    role: Role
+    member: str | None = None  # the file to take from a zip archive
+    words: str | None = None  # the word list of an .npy matrix
+    sheet: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)  # our column -> the user's header
+    min_frequency: float = 0
+    normalize: bool = False  # divide association counts by their cue's total
+    threads: int = 1

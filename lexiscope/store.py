@@ -1,0 +1,128 @@
+"""Results on disk: checksummed Parquet tables and npz arrays. Nothing here is a pickle."""
+
+import json
+import zipfile
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lexiscope.errors import LexiscopeError
+
+Row = TypeVar("Row")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn a failure to decode one of our own files into an error that names it."""
+    try:
+        yield
+    except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile) as error:
+        raise LexiscopeError(
+            f"{path} is missing or damaged ({error}). Delete it and run the workflow again to rebuild it."
+        ) from error
+
+
+def open_table(path: Path) -> pq.ParquetFile:
+    with reading(path):
+        return pq.ParquetFile(path, page_checksum_verification=True)
+
+
+def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
+    with reading(path):
+        return open_table(path).read(columns, use_threads=False)
+
+
+def table_writer(path: Path, schema: pa.Schema, **options: Any) -> pq.ParquetWriter:
+    return pq.ParquetWriter(path, schema, write_page_checksum=True, **options)
+
+
+def write_table(table: pa.Table, path: Path) -> None:
+    with table_writer(path, table.schema) as writer:
+        writer.write_table(table)
+
+
+def write_frame(frame: Any, path: Path) -> None:
+    write_table(pa.Table.from_pandas(frame, preserve_index=False), path)
+
+
+def read_frame(path: Path) -> Any:
+    return read_table(path).to_pandas()
+
+
+def read_json(path: Path) -> Any:
+    with reading(path):
+        return json.loads(path.read_text(encoding="utf-8"))
+
+
+def write_json(value: Any, path: Path) -> None:
+    path.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
+
+
+def write_arrays(arrays: Mapping[str, Any], path: Path) -> None:
+    with path.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays)
+
+
+def read_arrays(path: Path) -> dict[str, np.ndarray]:
+    with reading(path), np.load(path, allow_pickle=False) as arrays:
+        return dict(arrays)
+
+
+def write_keyed(chunks: Iterable[pa.Table], schema: pa.Schema, path: Path, **metadata: Any) -> None:
+    """Write chunks, sorted by their first column, as row groups. No key may span two chunks."""
+    first_keys = []
+    with table_writer(path, schema, write_statistics=False) as writer:
+        for chunk in chunks:
+            first_keys.append(chunk.column(0)[0].as_py())
+            writer.write_table(chunk, row_group_size=len(chunk))
+        writer.add_key_value_metadata({"lexiscope": json.dumps({"first_keys": first_keys, **metadata})})
+
+
+def write_rows(rows: Iterable[tuple[Any, ...]], schema: pa.Schema, path: Path) -> None:
+    """Write a keyed table from rows held in memory."""
+    ordered = sorted(rows, key=lambda row: row[0])
+    keys = [row[0] for row in ordered]
+    table = pa.Table.from_pylist([dict(zip(schema.names, row, strict=True)) for row in ordered], schema)
+    starts = sorted({bisect_left(keys, key) for key in keys[::512]})
+    ends = [*starts[1:], len(keys)]
+    write_keyed((table[start:end] for start, end in zip(starts, ends, strict=False)), schema, path)
+
+
+class KeyedTable(Generic[Row]):
+    """A Parquet file sorted by its first column. A look-up reads one row group, so queries start fast."""
+
+    def __init__(self, path: Path, make_row: Callable[..., Row]) -> None:
+        self.path = path
+        self._file = open_table(path)
+        self._make_row = make_row
+        with reading(path):
+            self.metadata = json.loads(self._file.metadata.metadata[b"lexiscope"])
+        self._first_keys: list[str] = self.metadata["first_keys"]
+        self._group = lru_cache(maxsize=1024)(self._read_group)
+
+    def _read_group(self, number: int) -> tuple[list[str], pa.Table]:
+        with reading(self.path):
+            table = self._file.read_row_group(number, use_threads=False)
+        return table.column(0).to_pylist(), table
+
+    def _rows(self, table: pa.Table) -> list[Row]:
+        return list(map(self._make_row, *(column.to_pylist() for column in table.columns)))
+
+    def get(self, key: str) -> list[Row]:
+        number = bisect_right(self._first_keys, key) - 1
+        if number < 0:
+            return []
+        keys, table = self._group(number)
+        start, end = bisect_left(keys, key), bisect_right(keys, key)
+        return self._rows(table.slice(start, end - start)) if end > start else []
+
+    def __iter__(self) -> Iterator[Row]:
+        for number in range(len(self._first_keys)):
+            yield from self._rows(self._read_group(number)[1])
