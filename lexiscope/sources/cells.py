@@ -1,0 +1,93 @@
+"""A table's columns as items, numbers and labels. What could be read two ways is refused."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+from lexiscope.errors import LexiscopeError
+from lexiscope.sources.user_table import Table
+
+Choice = TypeVar("Choice")
+NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def items(table: Table, *names: str) -> list[list[str]]:
+    """Columns of words that share a vocabulary. Spellings that differ only in case become the first one."""
+    spellings: dict[str, str] = {}
+    rows = zip(*(table.filled(name) for name in names), strict=True)
+    merged = [[spellings.setdefault(cell.lower(), cell) for cell in row] for row in rows]
+    return [list(column) for column in zip(*merged, strict=True)]
+
+
+def numbers(table: Table, name: str) -> list[float]:
+    cells = [cell.replace("\N{MINUS SIGN}", "-") for cell in table.filled(name)]
+    values = [float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else math.nan for cell in cells]
+    for row, value in enumerate(values):
+        if not math.isfinite(value):
+            raise table.error(
+                row,
+                f"the {name} '{cells[row][:40]}' is not a plain number. "
+                "Write it as in 1200 or 0.25, with no unit or thousands separator, or delete the row.",
+            )
+    _check_decimal_marks(table, name, cells)
+    return values
+
+
+def _check_decimal_marks(table: Table, name: str, cells: list[str]) -> None:
+    commas = [row for row, cell in enumerate(cells) if "," in cell]
+    points = [row for row, cell in enumerate(cells) if "." in cell]
+    if commas and points:
+        first, second = sorted([commas[0], points[0]])
+        raise table.error(
+            second,
+            f"the {name} is '{cells[second]}' here but '{cells[first]}' on line {table.rows[first][0]}. "
+            "Use one decimal mark throughout, and no thousands separator.",
+        )
+    # Semicolons come from the locales that group thousands with a point.
+    doubtful = commas or (points if table.header.grid.delimiter == ";" else [])
+    if doubtful and all(THOUSANDS.fullmatch(cells[row]) for row in doubtful):
+        cell = cells[doubtful[0]]
+        raise table.error(
+            doubtful[0],
+            f"the {name} '{cell}' could be a decimal or thousands. "
+            f"Write {cell}0 for the one or {re.sub('[.,]', '', cell)} for the other.",
+        )
+
+
+def amounts(table: Table, name: str) -> list[float]:
+    """An optional column of counts or weights: 1 where the table has none."""
+    values = numbers(table, name) if name in table else [1.0] * len(table.rows)
+    refuse_negative(table, name, values)
+    return values
+
+
+def refuse_negative(table: Table, name: str, values: list[float]) -> None:
+    if (lowest := min(values)) < 0:
+        raise table.error(
+            values.index(lowest),
+            f"the {name} is {lowest:g}, but a count cannot be negative. Correct the row.",
+        )
+
+
+def refuse_unused_numbers(table: Table, name: str) -> None:
+    """Ask whether a numeric column is the optional column `name`, which the table seems to lack."""
+    header = table.header
+    for at, title in enumerate(header.cells):
+        cells = [row[at] for _, row in table.rows if row[at]]
+        numeric = sum(bool(NUMBER.fullmatch(cell.rstrip("% "))) for cell in cells) > len(cells) / 2
+        if title and numeric and at not in header.positions.values():
+            raise LexiscopeError(
+                f"{header.grid.source}, line {header.line}: there is no {name} column, but '{title}' holds "
+                f"numbers. Is it the {name}? If so, set `columns: {{{name}: {title}}}`; "
+                f"if not, set `columns: {{{name}: none}}`."
+            )
+
+
+def choices(table: Table, name: str, meanings: Mapping[str, Choice]) -> list[Choice]:
+    cells = table.filled(name)
+    for row, cell in enumerate(cells):
+        if cell.lower() not in meanings:
+            raise table.error(row, f"unknown {name} '{cell[:40]}'. Use one of {', '.join(meanings)}.")
+    return [meanings[cell.lower()] for cell in cells]

@@ -1,0 +1,136 @@
+"""Find a table's header row, and which of its headers stand for our columns."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from lexiscope.errors import LexiscopeError, unknown_name
+from lexiscope.sources.grids import Grid, Row
+
+SEARCHED_ROWS = 30
+WORD = ("word", "words", "stimulus", "stimuli", "item", "items", "concept", "concepts", "cue", "cues", "term")
+# The first header of each is preferred to the others, which must not compete.
+SYNONYMS = {
+    **{name: (name, *WORD) for name in ("word", "concept", "cue")},
+    "property": ("property", "properties", "feature", "features"),
+    "frequency": ("frequency", "freq", "count", "prod freq", "production frequency", "pf"),
+    # Not "category" itself, which is usually the concept's.
+    "category": ("property type", "feature type", "br label"),
+    "target": ("target", "targets", "response", "associate"),
+    "strength": ("strength", "fsg", "count", "frequency", "freq", "score", "rating", "weight"),
+    "pivot": ("pivot", "word1", "concept1"),
+    "comparison": ("comparison", "word2", "concept2"),
+    "attribute": ("attribute", "feature", "property"),
+    "label": ("label", "gold", "discriminative"),
+    "relation": ("relation", "predicate"),
+    "value": ("value", "object", "gloss", "definition"),
+    "weight": ("weight", "count", "frequency"),
+}
+
+
+@dataclass(frozen=True)
+class Wanted:
+    required: Sequence[str]
+    optional: Sequence[str]
+    renamed: Mapping[str, str]  # our column -> the user's header, or "none" to do without
+
+    def __post_init__(self) -> None:
+        for name in self.renamed:
+            if name not in self.names:
+                raise LexiscopeError(f"`columns`: {unknown_name('column', name, self.names)}")
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.required, *self.optional]
+
+    @property
+    def needed(self) -> list[str]:
+        """An optional column that the user has named must be there."""
+        return [
+            name for name in self.names if name in self.required or self.renamed.get(name, "none") != "none"
+        ]
+
+    def positions(self, cells: list[str]) -> dict[str, list[int]]:
+        """For each of our columns that the row names, the cells that do."""
+        keys = [_key(cell) for cell in cells]
+        taken = {_key(header) for header in self.renamed.values()}
+        found = {}
+        for name in self.names:
+            if name in self.renamed:
+                choices = [_key(self.renamed[name])]
+            else:
+                choices = [key for key in map(_key, SYNONYMS.get(name, [name])) if key not in taken]
+            preferred = [at for at, key in enumerate(keys) if key in choices[:1]]
+            if matches := preferred or [at for at, key in enumerate(keys) if key in choices]:
+                found[name] = matches
+        return found
+
+
+@dataclass(frozen=True)
+class Header:
+    grid: Grid
+    line: int
+    cells: list[str]
+    positions: dict[str, int]
+
+
+def _key(header: str) -> str:
+    return re.sub(r"[\W_]+", "", header.casefold()) or header
+
+
+def first_rows(grid: Grid) -> list[Row]:
+    return list(islice(grid.rows(), SEARCHED_ROWS))
+
+
+def find_header(grids: list[Grid], wanted: Wanted) -> Header | None:
+    found = [header for grid in grids if (header := _header_of(grid, wanted))]
+    if len(found) > 1 and found[0].grid.sheet:
+        raise LexiscopeError(
+            f"{found[0].grid.source}: several sheets have these columns "
+            f"({', '.join(header.grid.sheet for header in found)}). "
+            "Choose one with `sheet:`, or save it as a file of its own."
+        )
+    return max(found, key=lambda header: len(header.cells), default=None)
+
+
+def _header_of(grid: Grid, wanted: Wanted) -> Header | None:
+    widest_above, previous_line = 0, 0
+    for line, cells in first_rows(grid):
+        positions = wanted.positions(cells)
+        width = sum(map(bool, cells))
+        # In a bare list, "item" or "word" can be one of the words. A title is narrower, or set apart.
+        among_data = len(positions) == 1 and width <= widest_above and line == previous_line + 1
+        if all(name in positions for name in wanted.needed) and not among_data:
+            for name, matches in positions.items():
+                if len(matches) > 1:
+                    rivals = " and ".join(f"'{cells[at]}'" for at in matches)
+                    raise LexiscopeError(
+                        f"{grid.source}, line {line}: {rivals} could each be the {name}. Give the right one "
+                        f"alone the header '{name}', or name it with `columns: {{{name}: HEADER}}`."
+                    )
+            return Header(grid, line, cells, {name: matches[0] for name, matches in positions.items()})
+        widest_above, previous_line = max(widest_above, width), line
+    return None
+
+
+def missing_header(grids: list[Grid], wanted: Wanted) -> LexiscopeError:
+    """Describe the row that comes nearest to being the header."""
+    rows = [(grid, line, cells) for grid in grids for line, cells in first_rows(grid)]
+    if not rows:
+        return LexiscopeError(f"{grids[0].source} is empty. It needs {', '.join(wanted.required)}.")
+    grid, line, cells = max(rows, key=lambda row: (len(wanted.positions(row[2])), len(row[2])))
+    missing = [name for name in wanted.needed if name not in wanted.positions(cells)] or wanted.needed
+    message = (
+        f"{grid.source}, line {line}: no column for "
+        f"{', '.join(repr(wanted.renamed.get(name, name)) for name in missing)} "
+        f"among {', '.join(repr(cell[:30]) for cell in cells[:12])}. "
+        f"Add a header row with {', '.join(wanted.required)}, "
+        f"or name your own headers in the config with `columns: {{{missing[0]}: HEADER}}`."
+    )
+    if len(cells) > 12 and "property" in missing:
+        message += (
+            " A matrix must be reshaped to one row per concept and property, and dense ratings"
+            " (nearly every cell filled) cannot be scored by P@10 at all."
+        )
+    return LexiscopeError(message)

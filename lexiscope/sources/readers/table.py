@@ -1,0 +1,95 @@
+"""A user's own table of norms, associations, attribute triples or knowledge."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lexiscope.sources import cells
+from lexiscope.sources.grids import open_grids
+from lexiscope.sources.headers import Wanted
+from lexiscope.sources.norms_table import convert_norms
+from lexiscope.sources.output import in_batches, write_batches
+from lexiscope.sources.schemas import ASSOCIATION, ATTRIBUTES, KNOWLEDGE, ReadOptions
+from lexiscope.sources.user_table import Table, read_table
+
+Key = TypeVar("Key", bound=Hashable)
+Rows = Iterator[tuple[Any, ...]]
+LABELS = {
+    **dict.fromkeys(["1", "1.0", "true", "yes", "y"], True),
+    **dict.fromkeys(["0", "0.0", "false", "no", "n"], False),
+}
+SPLITS = {
+    **dict.fromkeys(["train", "training"], "train"),
+    **dict.fromkeys(["validation", "valid", "val", "dev"], "validation"),
+    "test": "test",
+}
+
+
+def convert(path: Path, output: Path, options: ReadOptions) -> None:
+    if options.role == "norms":
+        convert_norms(path, output, options, headers={})
+        return
+    schema, required, optional, make_rows = ROLES[options.role]
+    grids = open_grids(path, options.sheet, options.member)
+    table = read_table(grids, Wanted(required, optional, options.columns))
+    print(table.describe())
+    write_batches(in_batches(make_rows(table, options), [*required, *optional]), schema, path, output)
+
+
+def _add_up(keys: Iterable[Key], values: Iterable[float]) -> dict[Key, float]:
+    totals: dict[Key, float] = defaultdict(float)
+    for key, value in zip(keys, values, strict=True):
+        totals[key] += value
+    return totals
+
+
+def _associations(table: Table, options: ReadOptions) -> Rows:
+    cues, targets = cells.items(table, "cue", "target")
+    strengths = cells.numbers(table, "strength")
+    if options.normalize:
+        cells.refuse_negative(table, "strength", strengths)
+    cue_totals = _add_up(cues, strengths)
+    for (cue, target), strength in _add_up(zip(cues, targets, strict=True), strengths).items():
+        # Standardised ratings can be negative, so no threshold is not a threshold of 0.
+        if not options.min_frequency or strength >= options.min_frequency:
+            yield cue, target, strength / cue_totals[cue] if options.normalize and strength else strength
+
+
+def _triples(table: Table, options: ReadOptions) -> Rows:
+    triples = zip(*cells.items(table, "pivot", "comparison", "attribute"), strict=True)
+    labels = cells.choices(table, "label", LABELS)
+    splits = cells.choices(table, "split", SPLITS) if "split" in table else [None] * len(labels)
+    first_rows: dict[tuple[str, ...], int] = {}
+    for row, triple in enumerate(triples):
+        first = first_rows.setdefault(triple, row)
+        if first == row:
+            yield *triple, labels[row], splits[row]
+        elif (labels[first], splits[first]) != (labels[row], splits[row]):
+            difference = "label" if labels[first] != labels[row] else "split"
+            raise table.error(
+                row,
+                f"{', '.join(triple)} is also on line {table.rows[first][0]}, with another {difference}. "
+                "Keep one of the two rows.",
+            )
+
+
+def _facts(table: Table, options: ReadOptions) -> Rows:
+    if "weight" not in table and "weight" not in options.columns:
+        cells.refuse_unused_numbers(table, "weight")
+    concepts, relations, values = (cells.items(table, name)[0] for name in ("concept", "relation", "value"))
+    facts = zip(_plain_words(concepts), relations, _plain_words(values), strict=True)
+    for fact, weight in _add_up(facts, cells.amounts(table, "weight")).items():
+        if weight > 0 and weight >= options.min_frequency:
+            yield *fact, weight
+
+
+def _plain_words(texts: list[str]) -> list[str]:
+    return [text.replace("_", " ") for text in texts]
+
+
+ROLES = {
+    "association": (ASSOCIATION, ["cue", "target", "strength"], [], _associations),
+    "attributes": (ATTRIBUTES, ["pivot", "comparison", "attribute", "label"], ["split"], _triples),
+    "knowledge": (KNOWLEDGE, ["concept", "relation", "value"], ["weight"], _facts),
+}

@@ -1,0 +1,51 @@
+"""The Parquet table of words and vectors that every embedding becomes."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from lexiscope.store import table_writer
+
+VectorBlock = tuple[list[str] | pa.Array, np.ndarray]
+GROUP_ROWS = 1024  # a query reads one group
+
+
+def write_vectors(
+    blocks: Iterable[VectorBlock], output: Path, metadata: Mapping[str, str] | None = None
+) -> tuple[int, int]:
+    """Write words in order, keeping the first of a repeated one. Return the rows and dimensions."""
+    remaining = iter(blocks)
+    first = next(remaining, ([], np.empty((0, 0))))
+    dimensions = first[1].shape[-1] or 1  # Parquet cannot read back lists of size zero
+    schema = pa.schema({"word": pa.string(), "vector": pa.list_(pa.float32(), dimensions)}, metadata)
+    rows = 0
+    waiting = schema.empty_table()
+    with table_writer(
+        output, schema, compression="none", use_dictionary=False, write_statistics=False
+    ) as file:
+        for words, matrix in _without_repeats(chain([first], remaining)):
+            values = pa.array(np.ascontiguousarray(matrix, np.float32).ravel())
+            table = pa.table([words, pa.FixedSizeListArray.from_arrays(values, dimensions)], schema=schema)
+            waiting = pa.concat_tables([waiting, table])
+            rows += len(words)
+            if whole := len(waiting) // GROUP_ROWS * GROUP_ROWS:
+                file.write_table(waiting[:whole], row_group_size=GROUP_ROWS)
+                waiting = waiting[whole:]
+        if len(waiting):
+            file.write_table(waiting)
+    return rows, dimensions
+
+
+def _without_repeats(blocks: Iterable[VectorBlock]) -> Iterator[tuple[list[str], np.ndarray]]:
+    seen: set[str] = set()
+    for given, matrix in blocks:
+        words = given if isinstance(given, list) else given.to_pylist()
+        kept = []
+        for row, word in enumerate(words):
+            if word not in seen:
+                seen.add(word)
+                kept.append(row)
+        yield (words, matrix) if len(kept) == len(words) else ([words[row] for row in kept], matrix[kept])

@@ -1,0 +1,321 @@
+# The sources that a config can name. A file's `name` is what a mirror folder is searched for, and its
+# addresses are tried in order. Without a sha256, that of the first download to be parsed is recorded.
+# The addresses could not be requested when this was written: `lexiscope sources --check` checks them.
+
+glove-50d: &glove
+  title: GloVe 6B, 50 dimensions
+  roles: [embeddings]
+  format: vectors
+  member: glove.6B.50d.txt
+  licence: PDDL 1.0
+  citation: &glove-citation "Pennington, Socher and Manning (2014). GloVe: Global Vectors for Word Representation."
+  files:
+    - name: glove.6B.zip
+      size: 862182613
+      addresses:
+        - url: https://nlp.stanford.edu/data/glove.6B.zip
+          sha256: 617afb2fe6cbd085c235baf7a465b96f4112bd7f7ccb2b2cbd649fed9cbcf2fb
+        - url: https://downloads.cs.stanford.edu/nlp/data/glove.6B.zip
+          sha256: 617afb2fe6cbd085c235baf7a465b96f4112bd7f7ccb2b2cbd649fed9cbcf2fb
+        - url: https://huggingface.co/stanfordnlp/glove/resolve/main/glove.6B.zip
+          sha256: 6471382cdd837544bf3ac72497a38715e845897d265b2b424b4761832009c837
+
+glove-100d:
+  <<: *glove
+  title: GloVe 6B, 100 dimensions
+  member: glove.6B.100d.txt
+
+glove-200d:
+  <<: *glove
+  title: GloVe 6B, 200 dimensions
+  member: glove.6B.200d.txt
+
+glove-300d:
+  <<: *glove
+  title: GloVe 6B, 300 dimensions
+  member: glove.6B.300d.txt
+
+deps:
+  title: Dependency-based embeddings (hub copy)
+  roles: [embeddings]
+  format: sentence-transformers
+  model: sentence-transformers/average_word_embeddings_levy_dependency
+  revision: 6d9c09a789ad5dd126b476323fccfeeafcd90509
+  licence: Apache-2.0, according to its model card
+  citation: &levy-citation Levy and Goldberg (2014). Dependency-Based Word Embeddings.
+
+deps-levy: &levy
+  title: Dependency-based embeddings (the authors' file)
+  roles: [embeddings]
+  format: vectors
+  licence: None stated; cite
+  citation: *levy-citation
+  files:
+    - name: deps.words.bz2
+      addresses:
+        - url: https://u.cs.biu.ac.il/~yogo/data/syntemb/deps.words.bz2
+
+bow2:
+  <<: *levy
+  title: Skip-gram with a window of 2
+  files:
+    - name: bow2.words.bz2
+      addresses:
+        - url: https://u.cs.biu.ac.il/~yogo/data/syntemb/bow2.words.bz2
+
+bow5:
+  <<: *levy
+  title: Skip-gram with a window of 5
+  files:
+    - name: bow5.words.bz2
+      addresses:
+        - url: https://u.cs.biu.ac.il/~yogo/data/syntemb/bow5.words.bz2
+
+numberbatch:
+  title: ConceptNet Numberbatch 19.08, English
+  roles: [embeddings]
+  format: vectors
+  licence: CC BY-SA 4.0
+  citation: &conceptnet-citation "Speer, Chin and Havasi (2017). ConceptNet 5.5: An Open Multilingual Graph of General Knowledge."
+  files:
+    - name: numberbatch-en-19.08.txt.gz
+      size: 325403502
+      addresses:
+        - url: https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-en-19.08.txt.gz
+          sha256: 90e57611eb71077ada9fd0b011fd0206de8ec13d035aced40b81b1a4d549c6a2
+
+mpnet:
+  title: all-mpnet-base-v2 sentence encoder
+  roles: [embeddings]
+  format: sentence-transformers
+  model: sentence-transformers/all-mpnet-base-v2
+  licence: Apache-2.0
+  citation: "Reimers and Gurevych (2019). Sentence-BERT: Sentence Embeddings using Siamese BERT-Networks."
+
+mcrae:
+  title: McRae feature production norms
+  roles: [norms]
+  format: mcrae
+  licence: Non-commercial use; cite
+  citation: McRae, Cree, Seidenberg and McNorgan (2005). Semantic feature production norms for a large set of living and nonliving things.
+  files:
+    - name: McRae-BRM-2005.zip
+      size: 483471
+      addresses:
+        - url: https://static-content.springer.com/esm/art%3A10.3758%2FBF03192726/MediaObjects/McRae-BRM-2005.zip
+          sha256: eb36b4c88f85141a226879ef2fdddc8075b9d35705fd27344c3a414eb56430a3
+        - url: https://raw.githubusercontent.com/danoneata/seeing-what-tastes-good/fd30c589ce14ae43ed844d8611c4bbc6468daccb/data/norms/mcrae/McRae-BRM-2005.zip
+          sha256: eb36b4c88f85141a226879ef2fdddc8075b9d35705fd27344c3a414eb56430a3
+
+evocation:
+  title: WordNet evocation 0.4, controlled set
+  roles: [association]
+  format: evocation
+  licence: Free use; cite
+  citation: Boyd-Graber, Fellbaum, Osherson and Schapire (2006). Adding Dense, Weighted Connections to WordNet.
+  files:
+    - name: controlled.word-pos-sense
+      size: 3062527
+      addresses:
+        - url: https://raw.githubusercontent.com/obiorahm/tensorflow/311f3f90b3259ed883e4fe2d922852098adfa9f8/tensorflow/examples/android/assets/evocation/controlled.word-pos-sense.txt
+          sha256: 9d1ba8402655c577757fa04adaada706ffb1f5e65f1b011e750bdaeda0a7b0da
+    - name: controlled.standard
+      size: 3933557
+      addresses:
+        - url: https://raw.githubusercontent.com/obiorahm/tensorflow/311f3f90b3259ed883e4fe2d922852098adfa9f8/tensorflow/examples/android/assets/evocation/controlled.standard.txt
+          sha256: 7ea244bfb78cf25984ac3db7703ba7262752b79e97d4c3fe0098800f33bacf99
+    - name: controlled.raw
+      size: 3533898
+      addresses:
+        - url: https://raw.githubusercontent.com/obiorahm/tensorflow/311f3f90b3259ed883e4fe2d922852098adfa9f8/tensorflow/examples/android/assets/evocation/controlled.raw.txt
+          sha256: 4819fbb41fa745f7a56a99247d036e1794e7c820b682063f61f5e62cd0bf792c
+
+usf:
+  title: USF free association norms
+  roles: [association, knowledge]
+  format: usf
+  kind: commonsense
+  produced_only: true
+  licence: None stated; cite
+  citation: Nelson, McEvoy and Schreiber (1998). The University of South Florida word association, rhyme, and word fragment norms.
+  files:
+    - name: Cue_Target_Pairs.A-B
+      size: 1209794
+      addresses:
+        - url: https://raw.githubusercontent.com/teonbrooks/free_association/ae69057740258e9514f7fac9681976151b601e41/src/Cue_Target_Pairs.A-B.html
+          sha256: 8054e6d4f804b35ddc0c21ae76455ab07d3b8b0d2378dbe1242f0f20d1ea0655
+    - name: Cue_Target_Pairs.C
+      size: 1087020
+      addresses:
+        - url: https://raw.githubusercontent.com/teonbrooks/free_association/ae69057740258e9514f7fac9681976151b601e41/src/Cue_Target_Pairs.C.html
+          sha256: 443c30bd97b339ddc743e29dc922397716e4486295f089468d50726de3df5de0
+    - name: Cue_Target_Pairs.D-F
+      size: 1491469
+      addresses:
+        - url: https://raw.githubusercontent.com/teonbrooks/free_association/ae69057740258e9514f7fac9681976151b601e41/src/Cue_Target_Pairs.D-F.html
+          sha256: fbeced5dcc487b673f618296c1d48efdd52a260e384f97a9757dc430dccc338c
+    - name: Cue_Target_Pairs.G-K
+      size: 1200876
+      addresses:
+        - url: https://raw.githubusercontent.com/teonbrooks/free_association/ae69057740258e9514f7fac9681976151b601e41/src/Cue_Target_Pairs.G-K.html
+          sha256: 7a956a7db5a61ad55dcb28c3f576f1174a3c9d253617f09a2c24021e73a5d9c3
+    - name: Cue_Target_Pairs.L-O
+      size: 1323493
+      addresses:
+        - url: https://raw.githubusercontent.com/teonbrooks/free_association/ae69057740258e9514f7fac9681976151b601e41/src/Cue_Target_Pairs.L-O.html
+          sha256: 3aabf55bc66b9bf510d04655effd261fa2420a6431677853169044b99f3135b1
+    - name: Cue_Target_Pairs.P-R
+      size: 1421166
+      addresses:
+        - url: https://raw.githubusercontent.com/teonbrooks/free_association/ae69057740258e9514f7fac9681976151b601e41/src/Cue_Target_Pairs.P-R.html
+          sha256: 2253c07c1c23e8e6d6c3f48a24007c7e63833e907f2292816879b4af08849dcd
+    - name: Cue_Target_Pairs.S
+      size: 1313193
+      addresses:
+        - url: https://raw.githubusercontent.com/teonbrooks/free_association/ae69057740258e9514f7fac9681976151b601e41/src/Cue_Target_Pairs.S.html
+          sha256: 6602d847dc99693ef598279c8da73649f11db491da2ec9db3c206d376bda232e
+    - name: Cue_Target_Pairs.T-Z
+      size: 1248559
+      addresses:
+        - url: https://raw.githubusercontent.com/teonbrooks/free_association/ae69057740258e9514f7fac9681976151b601e41/src/Cue_Target_Pairs.T-Z.html
+          sha256: 39d492c5cb63cb2347987c58a9a328619870f649d97796a34b25bf214a191264
+
+semeval:
+  title: SemEval-2018 Task 10
+  roles: [attributes]
+  format: semeval
+  licence: BSD-2-Clause
+  citation: "Krebs, Lenci and Paperno (2018). SemEval-2018 Task 10: Capturing Discriminative Attributes."
+  files:
+    - name: train.txt
+      size: 399823
+      addresses:
+        - url: https://raw.githubusercontent.com/dpaperno/DiscriminAtt/c7857dd48c6c4659eeb2b55d2e484ac99430cbf6/training/train.txt
+          sha256: 8750437dfac53366be5152473437ba3f38b80d8d9e6a7dabed8a60414129f223
+    - name: validation.txt
+      size: 60427
+      addresses:
+        - url: https://raw.githubusercontent.com/dpaperno/DiscriminAtt/c7857dd48c6c4659eeb2b55d2e484ac99430cbf6/training/validation.txt
+          sha256: 8b3a9c104d695bff286f5d537120089b18610641f4d89e310ba04e1836261f9c
+    - name: truth.txt
+      size: 51767
+      addresses:
+        - url: https://raw.githubusercontent.com/dpaperno/DiscriminAtt/c7857dd48c6c4659eeb2b55d2e484ac99430cbf6/test/ref/truth.txt
+          sha256: 9de490d91b2c283de61e30db5e8b191ba3da5b96fc9f350d09a7ab0e2543cf98
+
+wordnet-3.0:
+  title: WordNet 3.0
+  roles: [wordnet]
+  format: wordnet
+  licence: WordNet 3.0 licence
+  citation: &wordnet-citation "Fellbaum, ed. (1998). WordNet: An Electronic Lexical Database."
+  files:
+    - name: wordnet.zip
+      size: 10775600
+      addresses:
+        - url: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip
+          sha256: cbda5ea6eef7f36a97a43d4a75f85e07fccbb4f23657d27b4ccbc93e2646ab59
+
+conceptnet:
+  title: ConceptNet 5.7
+  roles: [knowledge]
+  format: conceptnet
+  kind: commonsense
+  licence: CC BY-SA 4.0
+  citation: *conceptnet-citation
+  files:
+    - name: conceptnet-assertions-5.7.0.csv.gz
+      size: 497963447
+      addresses:
+        - url: https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz
+          sha256: accd65fe94038584295574ddc26e1500c1919c8c4532bf771811cafd0948af7e
+
+# Do not add visualgenome.org as an address: it no longer belongs to the project.
+vg-attributes: &visual-genome
+  title: Visual Genome attributes
+  roles: [knowledge]
+  format: vg-attributes
+  kind: visual
+  licence: CC BY 4.0
+  citation: "Krishna et al. (2017). Visual Genome: Connecting Language and Vision Using Crowdsourced Dense Image Annotations."
+  files:
+    - name: attributes.json.zip
+      size: 83280561
+      addresses:
+        - url: https://homes.cs.washington.edu/~ranjay/visualgenome/data/dataset/attributes.json.zip
+          sha256: 7f71c80fb5396c67a3022e0748de16a3253b7fe5759e151215e0f1a3de3f38c7
+
+vg-relationships:
+  <<: *visual-genome
+  title: Visual Genome relationships
+  format: vg-relationships
+  files:
+    - name: relationships.json.zip
+      size: 77904473
+      addresses:
+        - url: https://homes.cs.washington.edu/~ranjay/visualgenome/data/dataset/relationships.json.zip
+          sha256: e648867b8087e4aeb10019a959f914e2580909f1c3e50a21b25de8741679182f
+
+wiktionary:
+  title: Wiktionary (about 3 GB; changes every few days)
+  roles: [knowledge]
+  format: wiktextract
+  kind: definition
+  licence: CC BY-SA
+  citation: "Ylonen (2022). Wiktextract: Wiktionary as Machine-Readable Structured Data."
+  files:
+    - name: raw-wiktextract-data.jsonl.gz
+      addresses:
+        - url: https://kaikki.org/dictionary/raw-wiktextract-data.jsonl.gz
+
+starter-glove:
+  title: Excerpt of GloVe 6B, 50 dimensions
+  roles: [embeddings]
+  format: vectors
+  path: starter/glove.50d.txt.gz
+  licence: PDDL 1.0
+  citation: *glove-citation
+
+starter-wordnet:
+  title: Excerpt of WordNet 3.0
+  roles: [wordnet]
+  format: wordnet
+  path: starter/wordnet.zip
+  licence: WordNet 3.0 licence
+  citation: *wordnet-citation
+
+starter-norms: &starter-table
+  title: Starter property norms
+  roles: [norms]
+  format: table
+  path: starter/norms.csv
+  model_labelled: true
+  licence: MIT
+  citation: Written by a language model for lexiscope; not human data.
+
+starter-association:
+  <<: *starter-table
+  title: Starter word associations
+  roles: [association]
+  path: starter/association.csv
+  produced_only: true
+
+starter-attributes:
+  <<: *starter-table
+  title: Starter attribute triples
+  roles: [attributes]
+  path: starter/attributes.csv
+
+starter-commonsense:
+  <<: *starter-table
+  title: Starter commonsense facts
+  roles: [knowledge]
+  path: starter/commonsense.csv
+  kind: commonsense
+
+starter-visual:
+  <<: *starter-table
+  title: Starter visual facts
+  roles: [knowledge]
+  path: starter/visual.csv
+  kind: visual
