@@ -53,7 +53,7 @@ def _refuse_dense(path: Path, pairs: list[tuple[str, str]]) -> None:
         and (share := len(pairs) / concepts / properties) > DENSE_SHARE
     ):
         raise LexiscopeError(
-            f"{path} holds dense ratings: {share:.0%} of its {concepts} x {properties} concept-property cells "
+            f"{path} holds dense ratings: {share:.0%} of its {concepts} x {properties} cells "
             "are not zero, so almost any ten properties would be right and P@10 would mean nothing. "
             "Use listed properties, or keep only high ratings with `min_frequency`."
         )

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from isal import igzip, isal_zlib
@@ -59,6 +60,19 @@ def open_stream(path: Path, member: str | None = None, usual_member: str | None 
             if decompress := DECOMPRESSORS.get(Path(member or path).suffix.lower()):
                 file = stack.enter_context(decompress(file))
         yield Stream(file, path, member)
+
+
+@contextmanager
+def unpacked(path: Path, member: str | None, scratch: Path) -> Iterator[Path]:
+    """A plain file with the same content, for libraries that need a path."""
+    with open_stream(path, member) as stream, TemporaryDirectory(dir=scratch) as folder:
+        plain = Path(folder, "unpacked")  # no suffix, from which they would guess a compression
+        if path.suffix.lower() in (".zip", *DECOMPRESSORS):
+            with plain.open("wb") as file:
+                file.writelines(iter(lambda: stream.read(2**20), b""))
+        else:
+            plain.symlink_to(path.resolve())
+        yield plain
 
 
 def _choose_member(path: Path, names: list[str], member: str | None, usual: str | None) -> str:

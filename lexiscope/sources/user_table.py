@@ -86,8 +86,8 @@ def _rows_under(header: Header) -> Table:
             continue
         if len(cells) > width:
             raise LexiscopeError(
-                f"{source}, line {line}: {len(cells)} cells under {width} headers. Give every column a header, "
-                "and put quotation marks around any value that holds the separator."
+                f"{source}, line {line}: {len(cells)} cells under {width} headers. Give each column a "
+                "header, and put quotation marks around any value that holds the separator."
             )
         rows.append((line, cells + [""] * (width - len(cells))))
     if not rows:

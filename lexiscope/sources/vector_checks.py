@@ -22,7 +22,7 @@ CONVERT_PICKLE = (
 def read_start(path: Path, member: str | None) -> bytes:
     """Return the file's first bytes, unless they are those of a pickle."""
     with open_stream(path, member) as stream:
-        start = stream.read(64)
+        start = stream.read(128)
     if start.startswith(PICKLE_STARTS):
         raise LexiscopeError(
             f"{stream.name} is a pickle, such as gensim's `save` writes, and loading one can run code. "
