@@ -39,9 +39,12 @@ def mark_complements(clause: Clause, start: int, pos: str, is_afterthought: bool
         return
     role = _opening_role(clause, clause.skip(start, "adverb"), pos)
     if is_afterthought and role in (DIFFERENTIA_EVENT, DIFFERENTIA_QUALITY):
+        first = clause.words[start]
+        role = ORIGIN_LOCATION if first.is_place and _is_place(clause, start - 1) else ASSOCIATED_FACT
+    elif start == 0 and clause.texts[:2] == ["in", "some"]:  # "in some classifications placed in ..."
         role = ASSOCIATED_FACT
     at = clause.skip(start, "adverb", "relative", "auxiliary") + 1
-    while at < clause.length:
+    while at < clause.length - 1:
         if classes[at] in OPENING_CLASSES and (next_role := _next_role(clause, at, role, pos)):
             next_start = at
             while next_start > start and classes[next_start - 1] in ("adverb", "auxiliary", "relative"):
@@ -74,6 +77,8 @@ def _opening_role(clause: Clause, at: int, pos: str) -> str:
         return DIFFERENTIA_QUALITY if clause.texts[at - 1] in TAKE_INFINITIVE or pos != "n" else PURPOSE
     if clause.texts[verb] in FACT_WORDS:
         return ASSOCIATED_FACT
+    if clause.texts[verb - 1] == "been" and clause.texts[verb] not in POSSESSION_WORDS:
+        return DIFFERENTIA_EVENT
     if text in POSSESSION_WORDS or clause.texts[at + 1] in ("has", "have", "being"):
         return DIFFERENTIA_QUALITY
     if found in ("relative", "subordinator", "gerund", "participle", "verb", "auxiliary"):
@@ -168,8 +173,8 @@ def _is_place(clause: Clause, preposition: int) -> bool:
     last = clause.words[end - 1]
     if clause.classes[end - 1] == "conjunction":
         last = clause.words[end - 2]
-    if last.is_name:
-        return any(word.is_place for word in clause.words[preposition + 1 : end])
+    if last.is_name and not last.is_place:  # "the Gobi Desert", but not "the Spanish Succession"
+        return any(word.is_place and "a" not in word.can_be for word in clause.words[preposition + 1 : end])
     return last.is_place
 
 

@@ -17,11 +17,11 @@ ARTICLES = word_set("a an the")
 EMPTY_HEAD = re.compile(
     r"(?:(?:any one|any|one|either|each|some|all) of (?:the |an? )?"
     r"(?:(?:several|various|numerous|many|two|three|four|five|six|seven|eight|nine|twelve|or more|\d+) )*"
-    r"(?:(?:large |wide )?(?:number|group|class|variety|series|set|pair|family) of )?"
+    r"(?:(?:large |small |wide )?(?:number|group|class|variety|series|set|pair|family) of )?"
     r"|(?:an? |the |any )?(?:\w+ ){0,2}?(?:term|name) (?:for|of) (?=an? |any |several |various )"
-    r"|(?:an? |the |any |one |several |various )?(?:(?:kind|type|sort|form|species)s?|variety|varieties) of "
     r"|(?:any|some|several|various|numerous) )+"
 )
+KIND_NOUNS = word_set("kind kinds type types sort sorts form forms species variety varieties breed breeds")
 ACCESSORY_WORDS = word_set(
     "common rare popular important famous well-known familiar typical attractive handsome beautiful showy "
     "valuable influential notorious noted"
@@ -34,6 +34,9 @@ POSTPOSITIVES = word_set(
     "native indigenous endemic similar equal equivalent capable able due common suitable useful "
     "responsible rich characteristic typical present next prior close adjacent resistant"
 )
+MATERIALS = word_set(
+    "metal wood glass plastic leather canvas cloth paper stone brick steel iron rubber cotton wool silk linen"
+)
 PARTICLES = word_set("up down out off away over back in on together around about apart through")
 
 
@@ -43,12 +46,18 @@ def mark_noun_heads(clause: Clause, lexicon: WordClasses) -> int:
     if empty_head := EMPTY_HEAD.match(" ".join(clause.texts[: clause.length])):
         start = empty_head.group().count(" ")
     end = _mark_noun_phrase(clause, start, lexicon)
-    if start and not end:  # "one of the best", "the form of": the empty head is all there is
-        return _mark_noun_phrase(clause, 0, lexicon)
+    if not end:
+        return 0
     clause.mark(ACCESSORY_DETERMINER, int(start > 1 and clause.texts[0] in ARTICLES), start)
     while end and (following := _after_coordinator(clause, end)):
-        if clause.classes[following] in ("gerund", "participle", "adverb"):
+        if clause.classes[following] in ("gerund", "participle") and clause.classes[following + 1] != "noun":
             break
+        if (
+            clause.texts[following - 1] == ","
+            and following < clause.length
+            and clause.words[following].is_name
+        ):
+            break  # an apposition: "a mammal, Canis familiaris"
         if not (next_end := _mark_noun_phrase(clause, following, lexicon)):
             break
         end = next_end
@@ -93,14 +102,34 @@ def _mark_noun_phrase(clause: Clause, start: int, lexicon: WordClasses) -> int:
     head = _find_head(clause, start, lexicon)
     if head is None:
         return 0
+    names_a_kind = clause.texts[head] in KIND_NOUNS and clause.texts[head + 1] == "of"
+    is_empty = names_a_kind and clause.classes[head + 2] in NOMINAL_CLASSES
+    if is_empty and (end := _mark_noun_phrase(clause, head + 2, lexicon)):
+        _mark_modifiers(clause, start, head)
+        clause.mark(ACCESSORY_DETERMINER, head, head + 2)
+        return end
     first = head
     for candidate in range(max(start, head - 2), head):
         if lexicon.is_listed(clause.words[candidate : head + 1], "n"):
             first = candidate
             break
+    end = head + 1
+    if first == head and _opens_of_compound(clause, head, lexicon):
+        end += 2
     _mark_modifiers(clause, start, first)
-    clause.mark(SUPERTYPE, first, head + 1)
-    return head + 1
+    clause.mark(SUPERTYPE, first, end)
+    return end
+
+
+def _opens_of_compound(clause: Clause, head: int, lexicon: WordClasses) -> bool:
+    """Whether the supertype goes on, as in "piece of furniture"."""
+    if (
+        clause.texts[head + 1] != "of"
+        or clause.classes[head + 2] != "noun"
+        or clause.classes[head + 3] == "noun"
+    ):
+        return False
+    return lexicon.is_listed(clause.words[head : head + 3], "n")
 
 
 def _find_head(clause: Clause, start: int, lexicon: WordClasses) -> int | None:
@@ -119,14 +148,35 @@ def _find_head(clause: Clause, start: int, lexicon: WordClasses) -> int | None:
         elif found in MODIFIER_CLASSES:
             if after_noun and not _continues_phrase(clause, at, lexicon):
                 break
-            if found == "gerund" and at == start and texts[at - 1] == "" and classes[at + 1] != "noun":
+            if at == 0 and _opens_predicate(clause):
                 break
             if _ends_as_noun(clause, at):
                 head = at
-        elif at == start or after_noun or not _joins_modifiers(clause, at):
+        elif at == start or not (_joins_nouns if after_noun else _joins_modifiers)(clause, at):
             break
         at += 1
+    if head is None and classes[start - 1] == "determiner":  # an excerpt can lack the head's noun senses
+        head = max(
+            (last for last in range(start, at) if classes[last] in ("adjective", "verb")), default=None
+        )
     return head
+
+
+def _opens_predicate(clause: Clause) -> bool:
+    """Whether the clause opens like "native to Asia" or "having no tail", with no noun to define."""
+    if clause.texts[0] in POSTPOSITIVES:
+        return clause.classes[1] in ("preposition", "to")
+    if clause.classes[0] != "gerund":
+        return False
+    is_noun = clause.can_be(0, "n") and (clause.texts[1] == "of" or clause.classes[1] == "relative")
+    return clause.texts[0] == "having" or not (is_noun or clause.classes[1] in ("noun", "participle"))
+
+
+def _joins_nouns(clause: Clause, at: int) -> bool:
+    """Whether two nouns share the head after them, as in "a canvas or leather bag"."""
+    classes = clause.classes
+    is_pair = classes[at] == "conjunction" and classes[at + 1] == classes[at + 2] == "noun"
+    return is_pair and not clause.words[at - 1].is_plural and clause.words[at - 1].text in MATERIALS
 
 
 def _is_finite_verb(clause: Clause, at: int) -> bool:
@@ -135,11 +185,13 @@ def _is_finite_verb(clause: Clause, at: int) -> bool:
 
 def _ends_as_noun(clause: Clause, at: int) -> bool:
     """Whether a word that is usually a modifier is the head here, as in "a strong adhesive used by"."""
-    if not clause.can_be(at, "n") and (clause.classes[at] != "gerund" or not clause.texts[at - 1]):
+    if not clause.can_be(at, "n") and clause.classes[at] != "gerund":
         return False
-    following = clause.classes[at + 1]
-    if following in ("participle", "gerund", "adverb"):
-        after = clause.skip(at + 1, "adverb")
+    after = clause.skip(at + 1, "adverb")
+    following = clause.classes[after]
+    if following in ("participle", "gerund"):
+        if clause.classes[at] == following == "gerund":  # "European bunting inhabiting marshes"
+            return not clause.can_be(after, "n") or clause.texts[after] == "living"
         return clause.texts[after] in ("having", "used") or clause.classes[after + 1] not in NOMINAL_CLASSES
     return following not in NOMINAL_CLASSES and not _joins_modifiers(clause, at + 1)
 
@@ -161,8 +213,12 @@ def _continues_phrase(clause: Clause, at: int, lexicon: WordClasses) -> bool:
         return False
     if found in ("adjective", "possessive"):
         return following not in ("preposition", "to") or word.can_be == "na"
-    if found == "gerund" and "n" in word.can_be and following in ("", "relative", "participle"):
-        return True
+    if found == "gerund" and "n" in word.can_be:
+        ends_here = (
+            following in ("", "relative", "participle", "subordinator") or clause.texts[at + 1] == "of"
+        )
+        if ends_here or lexicon.is_listed(clause.words[at - 1 : at + 1], "n"):
+            return True
     if found in ("gerund", "participle") and following == "noun":
         return before.is_name or lexicon.is_listed(clause.words[at : at + 2], "n")
     return False

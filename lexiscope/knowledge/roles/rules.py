@@ -57,7 +57,8 @@ def _restates(clause: Clause) -> bool:
     opening_end = clause.skip(0, "determiner", "adjective", "noun")
     if clause.texts[0] in ARTICLES:
         return clause.classes[opening_end] not in ("auxiliary", "verb")
-    return opening_end == clause.length <= 2 and clause.classes[opening_end - 1] == "noun"
+    is_bare_noun = opening_end == clause.length <= 2 and clause.classes[opening_end - 1] == "noun"
+    return is_bare_noun and not (clause.words[-1].is_name or clause.words[-1].is_place)
 
 
 def _split(words: Sequence[Word]) -> tuple[list[list[int]], list[Span]]:

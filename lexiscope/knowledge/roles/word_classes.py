@@ -41,6 +41,7 @@ PLACE_WORDS = word_set(
     "tropical tropics subtropical temperate arctic northern southern eastern western northeastern "
     "northwestern southeastern southwestern regions hemisphere worldwide cosmopolitan"
 )
+UNMARKED_PARTICIPLES = word_set("cut set put spread cast split run shot")
 TIME_WORDS = word_set("century centuries night winter spring summer autumn ages war times bc era period")
 
 
@@ -57,6 +58,9 @@ class Word(NamedTuple):
     is_guess: bool = False  # WordNet lacks it
 
 
+NO_WORD = Word("", "")
+
+
 class WordClasses:
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
@@ -64,7 +68,7 @@ class WordClasses:
 
     def words(self, tokens: Sequence[str]) -> list[Word]:
         words = list(map(self._word, tokens))
-        if words and words[0].is_name and not self._is_always_capitalised(words[0].text):
+        if words and words[0].is_name and not self._opens_with_name(words):
             words[0] = self._word(words[0].text)
         return words
 
@@ -79,9 +83,12 @@ class WordClasses:
         entries = self._wordnet.entries(text).values()
         return [self._wordnet[entry.synsets[0]] for entry in entries if entry.synsets]
 
-    def _is_always_capitalised(self, text: str) -> bool:
-        senses = self._first_senses(text)
-        return bool(senses) and text not in CLOSED_CLASS_OF and any(text not in s.lemmas for s in senses)
+    def _opens_with_name(self, words: Sequence[Word]) -> bool:
+        """Whether the first capital is the word's own. Wiktionary capitalises every gloss."""
+        text = words[0].text
+        if len(words) > 1 and words[1].is_name and (text == "united" or self.is_listed(words[:2], "n")):
+            return True
+        return any(text not in sense.lemmas for sense in self._first_senses(text))
 
     def _is_place_name(self, text: str) -> bool:
         def is_place(synset: Synset) -> bool:
@@ -152,17 +159,19 @@ def classes_in_context(words: Sequence[Word]) -> list[str]:
     """Settle noun against verb by the word before. Glosses use few verbs outside clauses."""
     classes = []
     before, before_word = "mark", ""
-    for word in words:
+    for word, following in zip(words, [*words[1:], NO_WORD], strict=False):
         found = word.usual_class
-        if found in ("noun", "verb", "adjective") and "v" in word.can_be and not word.is_name:
+        if word.text in UNMARKED_PARTICIPLES and before == "noun" and following.usual_class == "preposition":
+            found = "noun" if following.text == "of" else "participle"
+        elif found in ("noun", "verb", "adjective") and "v" in word.can_be and not word.is_name:
             if before == "relative" and before_word != "whose":
                 found = "verb"
             elif before == "auxiliary" and before_word not in ("is", "are", "was", "were", "has", "have"):
                 found = "verb" if found == "noun" else found
-            elif found == "verb" and before not in ("to", "adverb", "pronoun", "conjunction"):
-                found = _nominal_class(word)
-            elif found == "verb" and before == "conjunction" and "verb" not in classes:
-                found = _nominal_class(word)
+            elif before == "to" and following.usual_class == "determiner" and not word.is_plural:
+                found = "verb"
+            elif found == "verb" and before not in ("to", "adverb", "pronoun"):
+                found = found if before == "conjunction" and "verb" in classes else _nominal_class(word)
         classes.append(found)
         if found != "adverb" or before != "relative":
             before, before_word = found, word.text
