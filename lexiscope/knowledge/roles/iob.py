@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexiscope.errors import LexiscopeError, unknown_name
-from lexiscope.knowledge.roles.segments import TAGS
+from lexiscope.knowledge.roles.segments import ROLES, TAGS, role_of
 
 SYNSET_COMMENT = re.compile(r"# \S+\.([nvasr])\.\d+")
 
@@ -45,7 +45,7 @@ def read_labelled_glosses(path: Path) -> list[LabelledGloss]:
         elif len(fields) != 2:
             raise LexiscopeError(f"{place}: found '{line[:60]}'. Write one token and its tag on each line.")
         elif fields[1] not in TAGS:
-            raise LexiscopeError(f"{place}: {unknown_name('tag', fields[1], TAGS)}")
+            raise LexiscopeError(f"{place}: {_tag_problem(fields[1])}")
         else:
             current.tokens.append(fields[0])
             current.tags.append(fields[1])
@@ -54,6 +54,12 @@ def read_labelled_glosses(path: Path) -> list[LabelledGloss]:
     if not glosses:
         raise LexiscopeError(f"{path} holds no glosses. Put each between `BOS O` and `EOS O`.")
     return glosses
+
+
+def _tag_problem(tag: str) -> str:
+    if tag.startswith(("B-", "I-")):
+        return unknown_name("role", role_of(tag), ROLES)
+    return f"'{tag}' is not a tag. Write O, or a role after B- or I-."
 
 
 def _lines(path: Path) -> list[str]:

@@ -1,0 +1,236 @@
+import gzip
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexiscope.errors import LexiscopeError
+from lexiscope.knowledge.roles import tagger
+from lexiscope.knowledge.roles.iob import read_iob, read_labelled_glosses
+from lexiscope.knowledge.roles.rules import RuleLabeller
+from lexiscope.knowledge.roles.scoring import evaluate, is_held_out, supertype_is_ancestor
+from lexiscope.knowledge.roles.segments import TAGS, Segment, role_of, to_segments, to_tags, tokenize
+from lexiscope.store import read_arrays, write_arrays
+
+RESOURCES = Path(__file__).parent.parent / "resources"
+GOLD = RESOURCES / "labels" / "definition-roles.iob"
+GLOSS_WORDS = "a the any of one kind to and or , ; ( ) . that is used for having in Asia small bird cut 1900"
+GLOSSES = st.text() | st.lists(st.sampled_from(GLOSS_WORDS.split())).map(" ".join)
+
+
+@pytest.fixture(scope="module")
+def rules(starter_wordnet):
+    return RuleLabeller(starter_wordnet)
+
+
+@pytest.fixture(scope="module")
+def vectors():
+    with gzip.open(RESOURCES / "starter" / "glove.50d.txt.gz", "rt", encoding="utf-8") as file:
+        rows = {word: values for word, *values in map(str.split, file)}
+    return lambda words: np.array([rows.get(word, ["nan"] * 50) for word in words], dtype=np.float32)
+
+
+@pytest.fixture(scope="module")
+def arrays(starter_wordnet, vectors):
+    return tagger.train(starter_wordnet, vectors, None)
+
+
+@pytest.fixture(scope="module")
+def trained(starter_wordnet, vectors, arrays, tmp_path_factory):
+    path = tmp_path_factory.mktemp("tagger") / "tagger.npz"
+    write_arrays(arrays, path)
+    return tagger.TaggerLabeller(starter_wordnet, vectors, read_arrays(path))
+
+
+def figures(labeller, wordnet, gold=GOLD):
+    return {(row["metric"], row["subset"]): row for row in evaluate(labeller, wordnet, gold)}
+
+
+def iob_text(examples):
+    blocks = (["BOS O", *map(" ".join, zip(*example, strict=True)), "EOS O\n"] for example in examples)
+    return "\n".join(line for block in blocks for line in block)
+
+
+@given(GLOSSES, st.data())
+def test_segments_survive_a_round_trip_through_tags(gloss, data):
+    tokens = tokenize(gloss)
+    tags = [data.draw(st.sampled_from(TAGS)) for _ in tokens]
+    segments = to_segments(gloss, tags)
+    assert list(map(role_of, to_tags(segments))) == list(map(role_of, tags))
+    assert to_segments(gloss, to_tags(segments)) == segments
+
+
+@pytest.mark.parametrize("name", ["rules", "trained"])
+def test_segments_cover_any_gloss(request, name):
+    labeller = request.getfixturevalue(name)
+
+    @given(st.lists(st.tuples(GLOSSES, st.sampled_from("nvar"))))
+    def check(glosses):
+        for (gloss, pos), segments in zip(glosses, labeller.label(glosses), strict=True):
+            assert all(text in gloss for _, text in segments)
+            assert [token for _, text in segments for token in tokenize(text)] == tokenize(gloss)
+            assert pos in "nv" or "supertype" not in dict(segments)
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("gloss", "pos", "supertypes"),
+    [
+        ("any of various small birds of the tropics", "n", ["birds"]),
+        ("a kind of musical instrument with strings", "n", ["musical instrument"]),
+        ("a piece of furniture for sleeping", "n", ["piece of furniture"]),
+        ("a tree or shrub; a woody plant", "n", ["tree", "shrub", "woody plant"]),
+        ("a canvas or leather bag", "n", ["bag"]),
+        ("(botany) a plant that climbs; grows fast", "n", ["plant"]),
+        ("A mammal, Canis familiaris, that barks.", "n", ["mammal"]),
+        ("a glorpous snarfblat frobbed by wugs", "n", ["snarfblat"]),
+        ("To cut or break into pieces.", "v", ["cut", "break"]),
+        ("distilled from wine or fermented fruit juice", "n", []),
+        ("native to eastern Asia", "n", []),
+        ("red in color", "a", []),
+    ],
+)
+def test_rules_find_the_supertypes(rules, gloss, pos, supertypes):
+    assert [text for role, text in rules.label([(gloss, pos)])[0] if role == "supertype"] == supertypes
+
+
+@pytest.mark.parametrize(
+    ("gloss", "role", "text"),
+    [
+        ("a liquor distilled from wine", "differentia-event", "distilled from wine"),
+        ("a bird having a long tail", "differentia-quality", "having a long tail"),
+        ("a tool with a handle that is used for cutting", "purpose", "that is used for cutting"),
+        ("a tree of tropical regions having red fruit", "origin-location", "of tropical regions"),
+        ("a bird that sings during the night", "event-time", "during the night"),
+        ("a bird that nests in arctic regions", "event-location", "in arctic regions"),
+        ("a very large bird", "quality-modifier", "very"),
+        ("a common black bird", "accessory-quality", "common"),
+        ("any of several black birds", "accessory-determiner", "any of several"),
+        ("a black bird; often kept as a pet", "associated-fact", "often kept as a pet"),
+    ],
+)
+def test_rules_find_each_role(rules, gloss, role, text):
+    assert Segment(role, text) in rules.label([(gloss, "n")])[0]
+
+
+def test_only_the_tagger_imports_torch():
+    modules = ", ".join(f"lexiscope.knowledge.roles.{name}" for name in ("rules", "scoring", "features"))
+    subprocess.run(
+        [sys.executable, "-c", f"import sys, {modules}; assert 'torch' not in sys.modules"], check=True
+    )
+
+
+TOKENS = st.text(st.characters(categories="LNP"), min_size=1).filter(lambda text: text not in ("BOS", "EOS"))
+
+
+@given(st.lists(st.lists(st.tuples(TOKENS, st.sampled_from(TAGS)), min_size=1), min_size=1), st.booleans())
+def test_iob_files_read_back(tmp_path_factory, glosses, from_windows):
+    examples = [tuple(map(list, zip(*gloss, strict=True))) for gloss in glosses]
+    path = tmp_path_factory.mktemp("iob") / "my.iob"
+    encoding, newline = ("utf-8-sig", "\r\n") if from_windows else ("utf-8", "\n")
+    path.write_text(iob_text(examples), encoding=encoding, newline=newline)
+    assert read_iob(path) == examples
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"BOS O\ntree B-supertipe\nEOS O", "line 2: unknown role 'supertipe'. Did you mean 'supertype'"),
+        (b"BOS O\ntree supertype\nEOS O", "line 2: .* a role after B- or I-"),
+        (b"BOS O\ntree\nEOS O", "line 2: .* one token and its tag"),
+        (b"tree B-supertype", "line 1: .* Put `BOS O`"),
+        (b"BOS O\ntree O\nBOS O", "line 3: .* End it with `EOS O`"),
+        (b"BOS O\ntree O\n", "line 2: the file ends inside a gloss"),
+        (b"BOS O\nEOS O", "line 2: this gloss has no tokens"),
+        (b"BOS O\ncaf\xe9 O\nEOS O", "line 2: not UTF-8"),
+        (b"", "holds no glosses"),
+        (None, "cannot be read"),
+    ],
+)
+def test_a_bad_iob_file_is_explained(tmp_path, content, message):
+    path = tmp_path / "my.iob"
+    if content is not None:
+        path.write_bytes(content)
+    with pytest.raises(LexiscopeError, match=f"my.iob.*{message}"):
+        read_iob(path)
+
+
+def test_only_the_first_supertype_is_judged(starter_wordnet):
+    animals, tool = Segment("supertype", "Animals"), Segment("supertype", "tool")
+    assert supertype_is_ancestor([animals, tool], "dog.n.01", starter_wordnet)
+    assert not supertype_is_ancestor([tool, animals], "dog.n.01", starter_wordnet)
+    assert not supertype_is_ancestor([Segment("O", "animal")], "dog.n.01", starter_wordnet)
+
+
+def test_measures_match_a_worked_example(starter_wordnet, tmp_path):
+    class AllPurpose:
+        def label(self, glosses):
+            return [[Segment("purpose", gloss)] for gloss, _ in glosses]
+
+    gold = tmp_path / "gold.iob"
+    examples = [
+        (["tool", "for", "cutting"], ["B-supertype", "B-purpose", "I-purpose"]),
+        (["for"], ["B-purpose"]),
+    ]
+    gold.write_text(iob_text(examples))
+    rows = figures(AllPurpose(), starter_wordnet, gold)
+    assert {key: row["value"] for key, row in rows.items()} == {
+        ("supertype-is-ancestor", "all"): 0,
+        ("token-accuracy", "all"): 3 / 4,
+        ("token-accuracy-strict-iob", "all"): 2 / 4,
+        ("token-f1", "supertype"): 0,
+        ("token-f1", "purpose"): 6 / 7,
+    }
+    accuracy = rows["token-accuracy", "all"]
+    assert (accuracy["ci_low"], accuracy["ci_high"], accuracy["n"]) == (2 / 3, 1, 4)
+
+
+def test_the_tagger_never_trains_on_a_held_out_gloss(starter_wordnet):
+    held_out = {synset.gloss for synset in starter_wordnet.all_synsets() if is_held_out(synset.name)}
+    training = {gloss for gloss, _ in tagger.training_glosses(starter_wordnet)}
+    assert len(training) > len(held_out) > 100
+    assert not training & held_out
+
+
+@pytest.mark.parametrize("name", ["rules", "trained"])
+def test_labellers_work_with_an_excerpt_of_wordnet(request, name, starter_wordnet):
+    rows = figures(request.getfixturevalue(name), starter_wordnet)
+    assert rows["supertype-is-ancestor", "all"]["value"] > 0.6
+    assert rows["token-accuracy", "all"]["value"] > 0.65
+
+
+def test_the_tagger_learns_a_users_labels_repeatably(starter_wordnet, vectors):
+    # The rules would call these a differentia-quality and a differentia-event.
+    examples = [
+        (["a", "small", "bird"], ["O", "B-accessory-quality", "B-supertype"]),
+        (["move", "to", "go"], ["B-supertype", "B-purpose", "I-purpose"]),
+    ]
+    first, second = (tagger.train(starter_wordnet, vectors, examples) for _ in range(2))
+    assert all(np.array_equal(first[name], second[name]) for name in first)
+    labeller = tagger.TaggerLabeller(starter_wordnet, vectors, first)
+    labelled = labeller.label([("a small bird", "n"), ("move to go", "v")])
+    assert list(map(to_tags, labelled)) == [tags for _, tags in examples]
+
+
+def test_the_tagger_refuses_vectors_of_another_size(starter_wordnet, arrays):
+    labeller = tagger.TaggerLabeller(starter_wordnet, lambda words: np.ones((len(words), 7), "f4"), arrays)
+    with pytest.raises(LexiscopeError, match="50 dimensions, and these have 7"):
+        labeller.label([("a bird", "n")])
+
+
+def test_the_labelled_glosses_are_a_seeded_sample_of_the_held_out_ones(real_wordnet):
+    held_out = [s for s in real_wordnet.all_synsets() if s.pos in "nv" and is_held_out(s.name)]
+    wanted = [(tokenize(synset.gloss), synset.pos) for synset in random.Random(0).sample(held_out, 200)]
+    assert [(gloss.tokens, gloss.pos) for gloss in read_labelled_glosses(GOLD)] == wanted
+
+
+def test_rules_meet_their_targets_on_all_of_wordnet(real_wordnet):
+    rows = figures(RuleLabeller(real_wordnet), real_wordnet)
+    assert rows["supertype-is-ancestor", "all"]["value"] >= 0.70
+    assert rows["token-accuracy", "all"]["value"] >= 0.75
