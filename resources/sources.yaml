@@ -134,7 +134,7 @@ usf:
   title: USF free association norms
   roles: [association, knowledge]
   format: usf
-  kind: commonsense
+  kind: association
   produced_only: true
   licence: None stated; cite
   citation: Nelson, McEvoy and Schreiber (1998). The University of South Florida word association, rhyme, and word fragment norms.
@@ -249,6 +249,7 @@ vg-relationships:
   <<: *visual-genome
   title: Visual Genome relationships
   format: vg-relationships
+  kind: scene
   files:
     - name: relationships.json.zip
       size: 77904473

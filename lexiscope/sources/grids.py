@@ -23,6 +23,10 @@ INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad\x1a"))
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
+class QuotationError(LexiscopeError):
+    """Either a mistake in the file, or a sign that it has another delimiter."""
+
+
 @dataclass(frozen=True)
 class Grid:
     """One way to read a file: a sheet of a workbook, or text split at one delimiter."""
@@ -48,7 +52,13 @@ def open_grids(
         return _sheets(stream.name, content, sheet)
     if sheet:
         raise LexiscopeError(f"{path} is not an .xlsx workbook. Remove `sheet: {sheet}`.")
-    text = from_bytes(content, cp_isolation=ENCODINGS, threshold=10).best()
+    if content.count(b"\n") > MAX_TABLE_ROWS:  # a sheet cannot hold so many
+        raise LexiscopeError(
+            f"{path} has more rows than the limit of {MAX_TABLE_ROWS:,}. Add up or drop some."
+        )
+    # The library's own ranking takes short UTF-8 files for Windows-1252, so ours decides.
+    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    text = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if text is None or "\0" in str(text):
         raise LexiscopeError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
     return [
@@ -68,11 +78,11 @@ def _split(source: str, text: str, delimiter: str) -> Iterator[Row]:
                 yield line, cells
                 line = reader.line_num + 1
         except csv.Error as error:
-            raise LexiscopeError(
+            raise QuotationError(
                 f'{source}, line {line}: {error}. Close or remove the quotation mark (") or shorten the cell.'
             ) from error
 
-    return _tidy(source, records())
+    return _tidy(records())
 
 
 def _swallows_rows(cell: str, delimiter: str, cells: list[str]) -> bool:
@@ -84,13 +94,11 @@ def _swallows_rows(cell: str, delimiter: str, cells: list[str]) -> bool:
 def _sheets(source: str, content: bytes, wanted: str | None) -> list[Grid]:
     from openpyxl import load_workbook
 
-    def rows(name: str, sheet: Any) -> Iterator[Row]:
+    def rows(sheet: Any) -> Iterator[Row]:
         sheet.reset_dimensions()  # some programs record the wrong ones
         values = enumerate(sheet.iter_rows(values_only=True), 1)
         try:
-            yield from _tidy(name, ((number, [_cell_text(cell) for cell in row]) for number, row in values))
-        except LexiscopeError:
-            raise
+            yield from _tidy((number, [_cell_text(cell) for cell in row]) for number, row in values)
         except Exception as error:
             raise _damaged(source, error) from error
 
@@ -103,7 +111,7 @@ def _sheets(source: str, content: bytes, wanted: str | None) -> list[Grid]:
     if wanted and wanted not in titles:
         raise LexiscopeError(f"{source}: {unknown_name('sheet', wanted, titles)}")
     names = {title: f"{source}, sheet '{title}'" for title in ([wanted] if wanted else titles)}
-    return [Grid(name, partial(rows, name, book[title]), sheet=title) for title, name in names.items()]
+    return [Grid(name, partial(rows, book[title]), sheet=title) for title, name in names.items()]
 
 
 def _damaged(source: str, error: Exception) -> LexiscopeError:
@@ -116,12 +124,8 @@ def _cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _tidy(source: str, rows: Iterable[Row]) -> Iterator[Row]:
+def _tidy(rows: Iterable[Row]) -> Iterator[Row]:
     for number, raw_cells in rows:
-        if number > MAX_TABLE_ROWS:
-            raise LexiscopeError(
-                f"{source} has more rows than the limit of {MAX_TABLE_ROWS:,}. Add up or drop some first."
-            )
         cells = [" ".join((cell if cell.isascii() else _normalize(cell)).split()) for cell in raw_cells]
         while cells and not cells[-1]:
             cells.pop()

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
 from lexiscope.errors import LexiscopeError, unknown_name
-from lexiscope.sources.grids import Grid, Row
+from lexiscope.sources.grids import Grid, QuotationError, Row
 
 SEARCHED_ROWS = 30
+TERM = re.compile(r"[\w().'-]+( [\w().'-]+)?[,;|]*")
 WORD = ("word", "words", "stimulus", "stimuli", "item", "items", "concept", "concepts", "cue", "cues", "term")
 # The first header of each is preferred to the others, which must not compete.
 SYNONYMS = {
@@ -80,7 +82,10 @@ def _key(header: str) -> str:
 
 
 def first_rows(grid: Grid) -> list[Row]:
-    return list(islice(grid.rows(), SEARCHED_ROWS))
+    rows: list[Row] = []
+    with suppress(QuotationError):  # raised again if this grid is the one that is read
+        rows.extend(islice(grid.rows(), SEARCHED_ROWS))
+    return rows
 
 
 def find_header(grids: list[Grid], wanted: Wanted) -> Header | None:
@@ -91,16 +96,20 @@ def find_header(grids: list[Grid], wanted: Wanted) -> Header | None:
             f"({', '.join(header.grid.sheet for header in found)}). "
             "Choose one with `sheet:`, or save it as a file of its own."
         )
-    return max(found, key=lambda header: len(header.cells), default=None)
+    # The right delimiter makes the most cells, and leaves none of its own kind inside them.
+    return max(found, key=lambda header: (len(header.cells), -len("".join(header.cells))), default=None)
 
 
 def _header_of(grid: Grid, wanted: Wanted) -> Header | None:
-    widest_above, previous_line = 0, 0
-    for line, cells in first_rows(grid):
+    words_above, previous_line = 0, 0
+    rows = first_rows(grid)
+    # A title such as "Stimuli" would pass for a header, were the real one not right below it.
+    if len(rows) > 1 and len(rows[0][1]) == 1 < len(rows[1][1]) and wanted.positions(rows[1][1]):
+        del rows[0]
+    for line, cells in rows:
         positions = wanted.positions(cells)
-        width = sum(map(bool, cells))
-        # In a bare list, "item" or "word" can be one of the words. A title is narrower, or set apart.
-        among_data = len(positions) == 1 and width <= widest_above and line == previous_line + 1
+        # In a bare list, "item" or "word" can be one of the words. A title is unlike them, or set apart.
+        among_data = len(positions) == 1 and len(cells) <= words_above and line == previous_line + 1
         if all(name in positions for name in wanted.needed) and not among_data:
             for name, matches in positions.items():
                 if len(matches) > 1:
@@ -110,7 +119,8 @@ def _header_of(grid: Grid, wanted: Wanted) -> Header | None:
                         f"alone the header '{name}', or name it with `columns: {{{name}: HEADER}}`."
                     )
             return Header(grid, line, cells, {name: matches[0] for name, matches in positions.items()})
-        widest_above, previous_line = max(widest_above, width), line
+        words_above = max(words_above, sum(bool(TERM.fullmatch(cell)) for cell in cells))
+        previous_line = line
     return None
 
 

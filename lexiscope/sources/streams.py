@@ -16,7 +16,15 @@ from lexiscope.errors import LexiscopeError, unknown_name
 
 DECOMPRESSORS: dict[str, Any] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 # zipfile raises RuntimeError for passwords and for methods that it lacks.
-DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, isal_zlib.error, lzma.LZMAError)
+DAMAGE: tuple[Any, ...] = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+    isal_zlib.error,
+    lzma.LZMAError,
+)
 
 
 @contextmanager

@@ -68,13 +68,18 @@ def _implied_header(grids: list[Grid], wanted: Wanted) -> Header | None:
     filled = [(grid, rows) for grid in grids if (rows := first_rows(grid))]
     if not filled or (len(filled) > 1 and filled[0][0].sheet):
         return None
-    grid, rows = max(filled, key=lambda candidate: sum(len(cells) > 1 for _, cells in candidate[1]))
+    grid, rows = min(filled, key=lambda candidate: _characters_per_row(candidate[1]))
     width = max(len(cells) for _, cells in rows)
     has_numbers = width > 1 and any(cell[:1].isdigit() for cell in rows[-1][1])
     partly_named = len(wanted.positions(rows[0][1])) > 1
     if has_numbers or partly_named or not len(wanted.required) <= width <= len(wanted.names):
         return None
     return Header(grid, 0, wanted.names, {name: at for at, name in enumerate(wanted.names)})
+
+
+def _characters_per_row(rows: list[Row]) -> float:
+    """Fewest with the right delimiter, since the others leave it inside the cells."""
+    return sum(len(cell) for _, cells in rows for cell in cells) / len(rows)
 
 
 def _rows_under(header: Header) -> Table:

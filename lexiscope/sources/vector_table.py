@@ -18,18 +18,16 @@ def write_vectors(
 ) -> tuple[int, int]:
     """Write words in order, keeping the first of a repeated one. Return the rows and dimensions."""
     remaining = iter(blocks)
-    first = next(remaining, ([], np.empty((0, 0))))
+    first: VectorBlock = next(remaining, ([], np.empty((0, 0))))
     dimensions = first[1].shape[-1] or 1  # Parquet cannot read back lists of size zero
     schema = pa.schema({"word": pa.string(), "vector": pa.list_(pa.float32(), dimensions)}, metadata)
     rows = 0
-    waiting = schema.empty_table()
+    waiting = pa.Table.from_batches([], schema)
     with table_writer(
         output, schema, compression="none", use_dictionary=False, write_statistics=False
     ) as file:
         for words, matrix in _without_repeats(chain([first], remaining)):
-            values = pa.array(np.ascontiguousarray(matrix, np.float32).ravel())
-            table = pa.table([words, pa.FixedSizeListArray.from_arrays(values, dimensions)], schema=schema)
-            waiting = pa.concat_tables([waiting, table])
+            waiting = pa.concat_tables([waiting, _as_table(words, matrix, schema)])
             rows += len(words)
             if whole := len(waiting) // GROUP_ROWS * GROUP_ROWS:
                 file.write_table(waiting[:whole], row_group_size=GROUP_ROWS)
@@ -37,6 +35,17 @@ def write_vectors(
         if len(waiting):
             file.write_table(waiting)
     return rows, dimensions
+
+
+def _as_table(words: list[str], matrix: np.ndarray, schema: pa.Schema) -> pa.Table:
+    """Built from buffers, since `pa.array` imports pandas, which costs a fifth of the time for GloVe 50d."""
+    encoded = [word.encode() for word in words]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    texts = pa.StringArray.from_buffers(len(words), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+    numbers = np.ascontiguousarray(matrix, np.float32).ravel()
+    values = pa.Array.from_buffers(pa.float32(), len(numbers), [None, pa.py_buffer(numbers)])
+    vectors = pa.FixedSizeListArray.from_arrays(values, type=schema.field("vector").type)
+    return pa.Table.from_arrays([texts, vectors], schema=schema)
 
 
 def _without_repeats(blocks: Iterable[VectorBlock]) -> Iterator[tuple[list[str], np.ndarray]]:

@@ -20,7 +20,7 @@ NAMED = {"name": pa.string(), "names": pa.list_(pa.string())}
 # Arrow takes JSON documents of up to a million bytes, and pays for each call: so several small ones a call.
 DOCUMENT_BYTES = 2**18
 DOCUMENTS_PER_PIECE = 8
-MAX_DOCUMENT_BYTES = 1_000_000
+MAX_IMAGE_BYTES = 400_000  # a document can hold two
 IMAGE_KEY = b'"image_id":'
 STRING_OR_BRACE = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[{}]')
 REMEDY = "Check `format`, and copy or download the file again."
@@ -89,10 +89,10 @@ def _documents(stream: Stream) -> Iterator[tuple[int, bytes]]:
         if end := _last_boundary(text):
             yield offset, b"".join((b'{"images":[', memoryview(text)[:end], b"]}"))
             text, offset = text[end:].lstrip().removeprefix(b","), offset + end
-        elif len(text) > MAX_DOCUMENT_BYTES:
+        elif len(text) > 2 * MAX_IMAGE_BYTES + DOCUMENT_BYTES:
             raise LexiscopeError(
-                f"{stream.name}, after byte {offset:,}: no image ends within the limit of "
-                f"{MAX_DOCUMENT_BYTES:,} bytes. {REMEDY}"
+                f"{stream.name}, after byte {offset:,}: an image has no id, or is over the limit of "
+                f"{MAX_IMAGE_BYTES // 1000} kB. {REMEDY}"
             )
         text += chunk
     yield offset, b'{"images":[' + text + b"}"

@@ -9,9 +9,7 @@ from lexiscope.sources.streams import unpacked
 from lexiscope.sources.vector_checks import check_size, matrix_blocks, read_start, save_vectors
 
 MAGIC = struct.pack("<i", 793712314)
-# The magic number, the version, the dimensions, 52 bytes of other settings, and the vocabulary's size.
-HEADER = struct.Struct("<4sii52xi")
-SMALLEST_ENTRY_BYTES = 10
+HEADER = struct.Struct("<8xi28xi20xi")  # the numbers of dimensions, subword buckets and words
 
 
 def convert(path: Path, output: Path, options: ReadOptions) -> None:
@@ -21,14 +19,14 @@ def convert(path: Path, output: Path, options: ReadOptions) -> None:
             f"{path} is not a fastText model. Set `format` to vectors for a .vec file, "
             "or to word2vec for word2vec's binary format."
         )
-    _, _, dimensions, words = HEADER.unpack_from(start)
+    dimensions, buckets, words = HEADER.unpack_from(start)
     check_size(path, words, dimensions)
     from gensim.models.fasttext import load_facebook_vectors
 
     try:
         with unpacked(path, options.member, output.parent) as plain:
             # gensim never returns from a file that ends inside its vocabulary.
-            if plain.stat().st_size < words * (SMALLEST_ENTRY_BYTES + 4 * dimensions):
+            if plain.stat().st_size < (words + buckets) * dimensions * 4:
                 raise EOFError("fewer bytes than its header promises")
             vectors = load_facebook_vectors(str(plain))
     except (AssertionError, EOFError, ValueError, NotImplementedError, struct.error) as error:

@@ -1,0 +1,75 @@
+import hashlib
+import json
+import re
+from fnmatch import fnmatch
+
+import huggingface_hub
+import pytest
+
+from lexiscope.errors import LexiscopeError
+from lexiscope.sources import hub
+from lexiscope.sources.catalogue import load_catalogue
+
+MODULES = [{"path": "", "type": "m.Transformer"}, {"path": "1_Pooling", "type": "m.Pooling"}]
+DENSE = {"path": "2_Dense", "type": "m.Dense"}
+
+
+def test_every_source_says_where_it_is_and_on_what_terms():
+    files = {}
+    for source in load_catalogue().values():
+        assert sum(map(bool, (source.files, source.path, source.model))) == 1
+        assert source.licence and source.citation
+        assert bool(source.kind) == ("knowledge" in source.roles)
+        assert source.path is None or source.path.is_file()
+        for file in source.files:
+            assert files.setdefault(file.name, file) == file
+            assert all(address.url.startswith("https://") for address in file.addresses)
+            assert all(re.fullmatch("[0-9a-f]{64}", checksum) for checksum in file.checksums)
+
+
+@pytest.mark.parametrize("name", ["mcrae", "evocation", "usf", "semeval"])
+def test_checksums_match_the_real_files(real_data, name):
+    for file in load_catalogue()[name].files:
+        content = next(real_data.rglob(file.name)).read_bytes()
+        assert (len(content), [hashlib.sha256(content).hexdigest()]) == (file.size, file.checksums)
+
+
+@pytest.fixture
+def hub_files(monkeypatch, write, tmp_path):
+    """The files of a pretend hub's only model. Without any, the hub is unreachable."""
+    files = {}
+
+    def snapshot_download(name, revision, allow_patterns, ignore_patterns):
+        if not files:
+            raise ConnectionError("no route")
+        for file, content in files.items():
+            if any(fnmatch(file, p) for p in allow_patterns) and not any(
+                fnmatch(file, p) for p in ignore_patterns
+            ):
+                write(f"cache/{file}", content)
+        return str(tmp_path / "cache")
+
+    def try_to_load_from_cache(name, file, revision):
+        return str(path) if (path := tmp_path / "cache" / file).exists() else None
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", try_to_load_from_cache)
+    return files
+
+
+def test_one_copy_of_the_weights_is_fetched_and_then_cached(hub_files):
+    needed = ["1_Pooling/config.json", "2_Dense/pytorch_model.bin", "model.safetensors", "modules.json"]
+    hub_files.update(dict.fromkeys([*needed, "pytorch_model.bin", "onnx/config.json", "tf_model.h5"], ""))
+    hub_files["modules.json"] = json.dumps([*MODULES, DENSE])
+    folder = hub.fetch_model("org/model", None, None)
+    assert sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.*")) == needed
+    hub_files.clear()
+    assert hub.fetch_model("org/model", None, None) == folder
+
+
+def test_an_incomplete_cache_is_not_a_model_but_a_mirror_is(hub_files, write, tmp_path):
+    write("cache/modules.json", json.dumps(MODULES))
+    write("cache/model-00001-of-00002.safetensors", "")
+    with pytest.raises(LexiscopeError, match=r"(?s)org/model.*no route.*mirror"):
+        hub.fetch_model("org/model", None, tmp_path)
+    assert hub.fetch_model("org/cache", None, tmp_path) == tmp_path / "cache"
