@@ -1,7 +1,7 @@
 """WordNet's synsets, senses and morphology, read on demand from two keyed tables."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ class WordNet:
         self._synsets = KeyedTable(synsets, Synset)
         self._words = KeyedTable(words, Entry)
         self.synset = cache(self._synset)
-        self.entries = cache(self._entries)
+        self.entries = lru_cache(maxsize=2**18)(self._entries)
         self.ancestors = cache(self._ancestors)
 
     def _synset(self, name: str) -> Synset | None:

@@ -36,7 +36,11 @@ SYNSET_SCHEMA = pa.schema(
     zip(Synset._fields, [*[pa.string()] * 3, TEXTS, pa.string(), pa.bool_(), *[TEXTS] * 3], strict=True)
 )
 ENTRY_SCHEMA = pa.schema(
-    zip(Entry._fields, [pa.string(), pa.string(), TEXTS, pa.list_(pa.int32()), TEXTS, pa.float32()], strict=True)
+    zip(
+        Entry._fields,
+        [pa.string(), pa.string(), TEXTS, pa.list_(pa.int32()), TEXTS, pa.float32()],
+        strict=True,
+    )
 )
 Address = tuple[str, str]  # part of speech and byte offset
 

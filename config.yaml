@@ -1,0 +1,34 @@
+# The full reproduction. Override any key with --configfile my.yaml; docs/configuration.md explains each.
+results: null # results/full, or results/<name of the overlay file>
+downloads: resources/downloads
+mirror: null # a folder searched by file name before the network
+wordnet: wordnet-3.0
+
+embeddings: [glove-50d, glove-300d, deps, numberbatch, mpnet]
+extra_embeddings: [] # added to the list above, which an overlay would replace
+knowledge: [conceptnet, vg-attributes, vg-relationships, usf]
+
+norms:
+  datasets: [mcrae]
+  models: [frequency, knn-5, knn-10, plsr-50, plsr-100, mlp, mlp-no-dropout, kernel, fused]
+  splits: 10
+
+association:
+  datasets: [evocation, usf]
+  models: [mean, cosine, bilinear, fused]
+  variants: []
+  given_vectors: []
+
+attributes:
+  datasets: [semeval]
+  models: [dbm, vfm, ckg, edam, cosine, fused]
+
+fused:
+  embeddings: all
+  ablations: true
+
+roles:
+  labeller: rules
+  embedding: null # the first embedding
+  training: null # an IOB file; without one the tagger learns from the rules
+  report: false

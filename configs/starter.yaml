@@ -1,0 +1,11 @@
+# The data that ships with lexiscope. Its labels are model-labelled, so its figures are not research results.
+wordnet: starter-wordnet
+embeddings: [starter-glove]
+knowledge: [starter-commonsense, starter-visual]
+norms:
+  datasets: [starter-norms]
+  splits: 3
+association:
+  datasets: [starter-association]
+attributes:
+  datasets: [starter-attributes]

@@ -1,0 +1,33 @@
+"""What every attribute model returns, and the evidence that ties a word to an attribute."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexiscope.knowledge.evidence import Source, Support
+from lexiscope.lexicon.concepts import Lexicon
+
+
+class Answer(NamedTuple):
+    discriminative: bool
+    score: float
+    explanation: str
+    evidence: list[dict[str, Any]]
+
+
+def supports_for(word: str, attribute: str, source: Source, lexicon: Lexicon) -> list[Support]:
+    """The facts that give a word an attribute. For an attribute of several words, one fact must have them all."""
+    by_term = source.supports(lexicon.concept(word))
+    first, *others = lexicon.lemmatizer.terms_of_word(lexicon.concept(attribute).word)
+    found = by_term.get(first, [])
+    for term in others:
+        facts = {(support.fact.subject, support.fact.value) for support in by_term.get(term, [])}
+        found = [support for support in found if (support.fact.subject, support.fact.value) in facts]
+    return found
+
+
+def macro_f1(gold: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """The mean of the two classes' F1, along the last axis."""
+    wrong = (gold != predicted).sum(axis=-1)
+    rights = (gold & predicted).sum(axis=-1), (~gold & ~predicted).sum(axis=-1)
+    return np.mean([2 * right / np.maximum(2 * right + wrong, 1) for right in rights], axis=0)

@@ -1,0 +1,84 @@
+"""The fused model's contributions as evidence items and as a few sentences."""
+
+from typing import Any
+
+from lexiscope.attributes.answer import Answer
+from lexiscope.attributes.data import Triple
+from lexiscope.attributes.signals import Family
+from lexiscope.context import Context
+from lexiscope.knowledge.citations import citation
+from lexiscope.knowledge.evidence import strongest
+
+Part = tuple[int, Family, Any, float]  # side (0 is the pivot), family, its note, contribution
+FACTS_NAMED = 3
+
+
+def _item(word: str, attribute: str, family: Family, note: Any, context: Context) -> dict[str, Any]:
+    if family.kind in ("fact", "mention"):
+        subject = word if family.kind == "fact" else attribute
+        return citation(subject, strongest(note), context.sources[family.origin]) | {"word": word}
+    if family.kind == "norms":
+        text = f'the norms model gives {word} "{note[0]}" a probability of {note[1]:.2f}'
+    elif family.kind == "association":
+        text = f"{word} is predicted to evoke {attribute} with strength {note:.2f}"
+    elif family.kind == "overlap":
+        text = f"what is said of {word} and of {attribute} has cosine {note:.2f}"
+    else:
+        text = f"{word} and {attribute} have cosine {note:.2f}"
+    return {"word": word, "source": family.origin, "text": text}
+
+
+def explain(triple: Triple, baseline: float, parts: list[Part], context: Context) -> Answer:
+    items = [
+        _item(triple[side], triple.attribute, family, note, context)
+        | {"kind": family.kind, "contribution": value}
+        for side, family, note, value in parts
+    ]
+    items.sort(key=lambda item: -abs(item["contribution"]))
+    start = {"word": "", "source": "baseline", "text": "the log-odds before any evidence", "kind": "baseline"}
+    items.append(start | {"contribution": baseline})
+    if context.lexicon.concept(triple.pivot).key == context.lexicon.concept(triple.comparison).key:
+        text = "nothing tells a concept from itself"
+        return Answer(False, -10.0, f"No: {text}.", [start | {"text": text, "contribution": -10.0}])
+    score = sum(item["contribution"] for item in items)
+    return Answer(score > 0, score, _sentences(triple, score, items), items)
+
+
+def _sentences(triple: Triple, score: float, items: list[dict[str, Any]]) -> str:
+    """The numbers in the text add up to the score."""
+
+    def total(group: list[dict[str, Any]]) -> float:
+        return sum(item["contribution"] for item in group)
+
+    def of_kind(*kinds: str) -> list[dict[str, Any]]:
+        return [item for item in items if item["kind"] in kinds]
+
+    facts = of_kind("fact", "mention")
+    sentences = []
+    for word in triple[:2]:
+        own = [item for item in facts if item["word"] == word]
+        clauses = [f"{item['clause']} ({item['contribution']:+.2f})" for item in own[:FACTS_NAMED]]
+        if rest := own[FACTS_NAMED:]:
+            clauses.append(f"{len(rest)} more ({total(rest):+.2f})")
+        if facts:
+            sentences.append(
+                f"For {word}: {'; '.join(clauses) or f'no fact links it to {triple.attribute}'}."
+            )
+    if not facts:
+        sentences.append(f"No fact links either word to {triple.attribute}, so only similarity speaks.")
+    if predicted := of_kind("norms"):
+        said = "; ".join(
+            item["text"].removeprefix("the norms model gives ").replace(" a probability of", "")
+            for item in predicted
+        )
+        sentences.append(f"Predicted properties: {said} ({total(predicted):+.2f}).")
+    closeness = total(of_kind("similarity", "overlap", "association"))
+    sentences.append(
+        f"Similarity counts {'for' if closeness > 0 else 'against'} a difference ({closeness:+.2f})."
+    )
+    sentences.append(f"Baseline {total(of_kind('baseline')):+.2f}.")
+    agrees = any(item["contribution"] * score > 0 for item in facts)
+    verdict = ("Yes" if score > 0 else "No") + (
+        ", by similarity alone" if score > 0 and facts and not agrees else ""
+    )
+    return " ".join([f"{verdict} ({score:+.2f}).", *sentences])

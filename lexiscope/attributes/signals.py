@@ -1,0 +1,136 @@
+"""How strongly each embedding, source and adviser ties a word to an attribute. More always means a closer tie."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexiscope.association.models import fused as association
+from lexiscope.association.products import PairProducts
+from lexiscope.attributes.answer import supports_for
+from lexiscope.context import Arrays, Context
+from lexiscope.knowledge.evidence import combined_strength
+from lexiscope.knowledge.sparse import source_matrices
+from lexiscope.lexicon.vectors import unit_rows
+from lexiscope.norms.data import property_text
+from lexiscope.norms.models import fused as norms
+
+Pair = tuple[str, str]  # a word and an attribute
+
+
+class Family(NamedTuple):
+    """Signals that are reported as one contribution."""
+
+    origin: str
+    kind: str  # fact, mention, overlap, similarity, norms or association
+
+
+class Tie(NamedTuple):
+    values: Sequence[float]
+    note: Any = None  # what the explanation should mention
+
+
+def families(model: Arrays, context: Context) -> list[Family]:
+    sources = model["sources"].tolist()
+    return [
+        *(Family(name, "fact") for name in sources),
+        *(Family(name, "mention") for name in sources if context.sources[name].kind == "definition"),
+        *(Family(name, "overlap") for name in sources),
+        *(Family(name, "similarity") for name in model["embeddings"].tolist()),
+        *(Family(name, name) for name in model["advisers"].tolist()),
+    ]
+
+
+def ties(family: Family, pairs: Sequence[Pair], context: Context) -> list[Tie]:
+    known = context.memo.setdefault(family, {})
+    if missing := [pair for pair in dict.fromkeys(pairs) if pair not in known]:
+        known.update(zip(missing, MEASURES[family.kind](family.origin, missing, context), strict=True))
+    return [known[pair] for pair in pairs]
+
+
+def _facts(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
+    found = (
+        supports_for(word, attribute, context.sources[name], context.lexicon) for word, attribute in pairs
+    )
+    return [
+        Tie(
+            [
+                bool(facts),
+                combined_strength(facts),
+                any(f.own_sense and not f.depth and not f.fact.backward for f in facts),
+            ],
+            facts,
+        )
+        for facts in found
+    ]
+
+
+def _mentions(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
+    """The attribute's own definition names the word, as that of mane names the horse."""
+    found = (
+        supports_for(attribute, word, context.sources[name], context.lexicon) for word, attribute in pairs
+    )
+    return [
+        Tie([bool(facts)], facts) for facts in ([s for s in supports if not s.depth] for supports in found)
+    ]
+
+
+def _indexed(pairs: Sequence[Pair]) -> tuple[list[str], PairProducts]:
+    names, positions = np.unique(np.array(pairs).T, return_inverse=True)
+    return names.tolist(), PairProducts(*positions)
+
+
+def _overlap(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
+    names, dot = _indexed(pairs)
+    vectors, _ = source_matrices(context.sources[name], context.concepts(names))
+    return [Tie([cosine**0.5], cosine) for cosine in dot(vectors, vectors).tolist()]
+
+
+def _similarity(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
+    names, dot = _indexed(pairs)
+    embedding, concepts = context.embeddings[name], context.concepts(names)
+    words = unit_rows(embedding.concepts([concept._replace(word=concept.lemma) for concept in concepts]))
+    glosses = unit_rows(embedding.glosses(concepts))
+    return [
+        Tie(values, values[0]) for values in np.transpose([dot(words, words), dot(glosses, words)]).tolist()
+    ]
+
+
+def _norms(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
+    """The likeliest property that has the attribute's words, predicted without the word's own norms."""
+    model, lemmatizer = context.advisers[name], context.lexicon.lemmatizer
+    columns_of: dict[str, set[int]] = {}
+    for column, terms in enumerate(model["property-terms"].tolist()):
+        for term in terms.split():
+            columns_of.setdefault(term, set()).add(column)
+    words = list(dict.fromkeys(word for word, _ in pairs))
+    chances = dict(zip(words, norms.predict(model, words, context, leave_out=True), strict=True))
+    found = []
+    for word, attribute in pairs:
+        terms = lemmatizer.terms_of_word(context.lexicon.concept(attribute).word)
+        columns = sorted(set.intersection(*(columns_of.get(term, set()) for term in terms)))
+        best = max(columns, key=chances[word].__getitem__, default=None)
+        if best is None:
+            found.append(Tie([np.nan, np.nan]))
+        else:
+            chance = float(chances[word][best])
+            found.append(
+                Tie([np.log(chance + 1e-3), chance**0.5], (property_text(model["properties"][best]), chance))
+            )
+    return found
+
+
+def _association(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
+    names, dot = _indexed(pairs)
+    strengths = association.predict(context.advisers[name], names, dot.cues, dot.targets, context)
+    return [Tie([strength], strength) for strength in strengths.tolist()]
+
+
+MEASURES: dict[str, Callable[[str, Sequence[Pair], Context], list[Tie]]] = {
+    "fact": _facts,
+    "mention": _mentions,
+    "overlap": _overlap,
+    "similarity": _similarity,
+    "norms": _norms,
+    "association": _association,
+}

@@ -1,0 +1,54 @@
+"""Calibrated probabilities from all embeddings and knowledge: a small network over leave-one-out signals."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from lexiscope.context import Arrays, Context
+from lexiscope.errors import LexiscopeError
+from lexiscope.learning.network import apply_network, sigmoid
+from lexiscope.norms.data import Norms
+from lexiscope.norms.signals import Signals, describe
+
+LIKELY = 100  # per concept, the properties that training always sees
+SAMPLED_SHARE = 0.03  # of the others
+
+
+def fit(norms: Norms, context: Context) -> Arrays:
+    from lexiscope.learning.training import train_network
+
+    model = Signals.fit(norms, context)
+    signals = Signals(model, context)
+    holds = norms.frequencies > 0
+    columns = signals.compute(signals.known, np.arange(len(holds)))
+    holders, score = next(columns), next(columns)
+    likely = holds | (np.argsort(np.argsort(-score, axis=1), axis=1) < LIKELY)
+    sampled = np.random.default_rng(0).random(holds.shape) < SAMPLED_SHARE
+    # A property that no other concept has could not have been ranked for this one.
+    chosen = (likely | sampled) & (holders > 0)
+    if not holds[chosen].any():
+        raise LexiscopeError(
+            "No two training concepts share a property, so there is nothing to learn. Spell like properties alike."
+        )
+    rows = np.stack(
+        [np.broadcast_to(column, holds.shape)[chosen] for column in chain([holders, score], columns)],
+        axis=1,
+        dtype=np.float32,
+    )
+    weights = np.where(likely, 1, 1 / SAMPLED_SHARE)[chosen]
+    return model | train_network("network", rows, holds[chosen], weights, epochs=6)
+
+
+def predict(model: Arrays, concepts: Sequence[str], context: Context, leave_out: bool = False) -> np.ndarray:
+    """With `leave_out`, a training concept's own norms are not used for it."""
+    signals = Signals(model, context)
+    rows_of = {key: row for row, key in enumerate(model["keys"].tolist()) if leave_out}
+    blocks = []
+    for start in range(0, len(concepts), 200):
+        names = concepts[start : start + 200]
+        own_rows = np.array([rows_of.get(concept.key, -1) for concept in context.concepts(names)])
+        columns = np.broadcast_arrays(*signals.compute(describe(names, signals.context), own_rows))
+        rows = np.array(columns, np.float32).reshape(len(columns), -1).T
+        blocks.append(sigmoid(apply_network(model, "network", rows)).reshape(len(names), -1))
+    return np.concatenate(blocks)

@@ -1,0 +1,46 @@
+"""Kernel ridge regression as weights over the training concepts, with leave-one-out in closed form."""
+
+import numpy as np
+
+
+def kernel_of(cosines: np.ndarray, sharpness: float) -> np.ndarray:
+    """A Gaussian kernel on unit vectors. A concept without a vector (NaN) is like no other."""
+    return np.nan_to_num(np.exp(sharpness * (cosines.astype(float) - 1)))
+
+
+def invert(kernel: np.ndarray, penalty: float) -> np.ndarray:
+    """The constant added to the kernel is the intercept. Centring the labels would leak each into its own fit."""
+    return np.linalg.inv(kernel + 1 + penalty * np.eye(len(kernel)))
+
+
+def weights_for_new(kernel: np.ndarray, inverse: np.ndarray) -> np.ndarray:
+    return ((kernel + 1) @ inverse).astype(np.float32)
+
+
+def weights_leaving_out(inverse: np.ndarray) -> np.ndarray:
+    """Row i holds the weights that a model trained without concept i would give for it."""
+    return (np.eye(len(inverse)) - inverse / np.diag(inverse)[:, None]).astype(np.float32)
+
+
+def mix_kernels(kernels: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, float]:
+    """The weight of each kernel, and the penalty, that minimise the leave-one-out squared error."""
+    from scipy.optimize import minimize
+
+    gram = (targets @ targets.T).astype(float)
+    gram /= np.trace(gram)
+    start = np.log([*np.full(len(kernels), 1 / len(kernels)), 0.1])
+
+    def error(logs: np.ndarray) -> tuple[float, np.ndarray]:
+        *weights, penalty = np.exp(logs)
+        inverse = invert(np.tensordot(weights, kernels, 1), penalty)
+        diagonal, pulled = np.diag(inverse), inverse @ gram
+        residuals = (pulled * inverse).sum(axis=1) / diagonal**2
+        slope = -inverse @ (2 * pulled / diagonal[:, None] ** 2 - np.diag(2 * residuals / diagonal)) @ inverse
+        gradient = np.append(np.tensordot(kernels, slope, 2), np.trace(slope)) * np.exp(logs)
+        drift = logs - start  # a weak pull to equal weights steadies small data sets
+        return 1000 * residuals.sum() + 0.1 * drift @ drift, 1000 * gradient + 0.2 * drift
+
+    best = minimize(
+        error, start, jac=True, method="L-BFGS-B", bounds=[(-9, 3)] * len(start), options={"maxiter": 10}
+    )
+    return np.exp(best.x[:-1]), float(np.exp(best.x[-1]))

@@ -1,0 +1,5 @@
+# Snakemake applies this to every run, over any other profile, so it holds no resources.
+rerun-incomplete: true
+# A touched file is compared by content, whatever its size.
+max-checksum-file-size: 1TB
+scheduler: greedy

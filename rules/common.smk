@@ -1,0 +1,53 @@
+import re
+import sys
+import time
+from functools import partial
+
+from snakemake.settings.types import DeploymentMethod
+
+# A checkout runs the package beside it, whatever else is installed.
+if Path(workflow.basedir, "lexiscope").is_dir():
+    sys.path.insert(0, str(workflow.basedir))
+
+from lexiscope.errors import LexiscopeError
+from lexiscope.folders import Trial
+from lexiscope.pipeline.config import Settings
+from lexiscope.pipeline.messages import causes_of_failure
+from lexiscope.pipeline.plan import Plan
+from lexiscope.pipeline.step import inputs_of, needs, params_of
+from lexiscope.registry import TASKS
+
+STARTED = time.time()
+try:
+    settings = Settings(config, [Path(file) for file in workflow.config_settings.configfiles])
+except LexiscopeError as error:
+    sys.exit(f"Error: {error}")
+plan = Plan(settings)
+folder = plan.folder
+ENVIRONMENT = "../envs/lexiscope.yaml"
+IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+job = partial(params_of, results=folder.root, in_conda=IN_CONDA)
+
+
+wildcard_constraints:
+    task="|".join(TASKS),
+    dataset="[^/]+",
+    model="[^/]+",
+    embedding="[^/]+",
+    variant="[^/]+",
+
+
+def one_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def log_file(name):
+    return str(folder.root / "logs" / f"{name}.log")
+
+
+def benchmark_file(name):
+    return str(folder.root / "benchmarks" / f"{name}.tsv")
+
+
+def paths(files):
+    return [str(file) for file in files]

@@ -1,0 +1,12 @@
+from lexiscope.lexicon.synset_words import write_synset_words
+from lexiscope.lexicon.wordnet import WordNet
+from lexiscope.pipeline.job import Job
+from lexiscope.store import read_table
+
+
+def main(job: Job) -> None:
+    table = read_table(job.folder.vectors(job.settings["embedding"]), ["word"])
+    is_encoder = b"encoder" in (table.schema.metadata or {})
+    write_synset_words(
+        [] if is_encoder else table["word"].to_pylist(), WordNet(*job.folder.wordnet), job.output
+    )
