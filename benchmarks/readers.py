@@ -53,9 +53,7 @@ def _visual_genome(path: Path, output: Path) -> Result:
     with zipfile.ZipFile(path) as archive:
         plain = Path(archive.extract("relationships.json", output.parent))
     baseline = _own_timing(measure_call(_load_json, plain))
-    return Result(
-        "Visual Genome to Parquet (stand-in)", "json.load, gc off", ours, baseline, 2, max_peak_mb=1024
-    )
+    return Result("Visual Genome to Parquet (stand-in)", "json.load, gc off", ours, baseline, 2, max_peak_mb=1024)
 
 
 def _own_timing(measurement: Measurement) -> Measurement:

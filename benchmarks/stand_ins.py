@@ -81,9 +81,7 @@ def conceptnet(folder: Path, scale: float = 1) -> Path:
                 runs = [("en", english), *((code, (lines - english) // len(LANGUAGES)) for code in LANGUAGES)]
                 for language, count in sorted(runs):
                     starts = sorted(draw() for _ in range(count // 2))
-                    file.write(
-                        "".join(_assertions(relation, language, start, draw(), rng) for start in starts)
-                    )
+                    file.write("".join(_assertions(relation, language, start, draw(), rng) for start in starts))
     return path
 
 

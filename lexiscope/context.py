@@ -42,17 +42,13 @@ class Context:
 
     def covers(self, names: Names) -> np.ndarray:
         """Which items have a vector in some embedding. A model without embeddings covers all."""
-        covered = [
-            has_vector(embedding.concepts(self.concepts(names))) for embedding in self.embeddings.values()
-        ]
+        covered = [has_vector(embedding.concepts(self.concepts(names))) for embedding in self.embeddings.values()]
         return np.any(covered, axis=0) if covered else np.ones(len(names), bool)
 
     def origins(self) -> Arrays:
         """What a model records of what it consults, so that `narrowed_to` can give it the same view again."""
         groups = {"embeddings": self.embeddings, "sources": self.sources, "advisers": self.advisers}
-        return {
-            key: np.array([n for n in names if n not in self.ignored], str) for key, names in groups.items()
-        }
+        return {key: np.array([n for n in names if n not in self.ignored], str) for key, names in groups.items()}
 
     def narrowed_to(self, model: Arrays) -> "Context":
         return replace(
@@ -77,9 +73,7 @@ def open_context(
     return Context(
         lexicon,
         {
-            name: embedding_type(
-                folder.vector_tables(name, embeddings[name]), folder.synset_words(name), lexicon
-            )
+            name: embedding_type(folder.vector_tables(name, embeddings[name]), folder.synset_words(name), lexicon)
             for name in sorted(embeddings)
         },
         {name: Source(folder.index(name)) for name in sorted(sources)},

@@ -140,16 +140,12 @@ def write_wordnet(wordnet: WordNet, synsets: set[Address], path: Path) -> None:
             archive.writestr(member, "".join(lines), zipfile.ZIP_DEFLATED, compresslevel=9)
 
 
-def choose_vocabulary(
-    wordnet: WordNet, synsets: set[Address], words: set[str], available: list[str]
-) -> set[str]:
+def choose_vocabulary(wordnet: WordNet, synsets: set[Address], words: set[str], available: list[str]) -> set[str]:
     """The table words and their forms, filled up with the commonest words of the kept synsets."""
     entries = {entry for word in words for entry in wordnet.bases(word)}
     kept = {word for word in available if word in words or wordnet.bases(word) & entries}
     counts = Counter(
-        word
-        for synset in synsets
-        for word in tokens(" ".join([wordnet.definition(synset), *wordnet.lemmas(synset)]))
+        word for synset in synsets for word in tokens(" ".join([wordnet.definition(synset), *wordnet.lemmas(synset)]))
     )
     # The sort is stable, so ties keep GloVe's order of frequency.
     others = sorted((w for w in available if w in counts and w not in kept), key=lambda w: -counts[w])

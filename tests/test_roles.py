@@ -121,9 +121,7 @@ def test_rules_find_each_role(rules, gloss, role, text):
 
 def test_only_the_tagger_imports_torch():
     modules = ", ".join(f"lexiscope.knowledge.roles.{name}" for name in ("rules", "scoring", "features"))
-    subprocess.run(
-        [sys.executable, "-c", f"import sys, {modules}; assert 'torch' not in sys.modules"], check=True
-    )
+    subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'torch' not in sys.modules"], check=True)
 
 
 TOKENS = st.text(st.characters(categories="LNP"), min_size=1).filter(lambda text: text not in ("BOS", "EOS"))

@@ -7,9 +7,7 @@ from lexiscope.store import read_frame, write_frame
 
 
 def main(job: Job) -> None:
-    frames = [
-        read_frame(job.folder.analysis(task, "metrics")).assign(task=task) for task in job.settings["tasks"]
-    ]
+    frames = [read_frame(job.folder.analysis(task, "metrics")).assign(task=task) for task in job.settings["tasks"]]
     metrics = pd.concat(frames)[["task", "dataset", *METRICS]]
     write_frame(metrics, job.outputs["parquet"])
     with job.outputs["csv"].open("w", encoding="utf-8", newline="") as file:

@@ -7,6 +7,4 @@ from lexiscope.store import write_json
 
 def main(job: Job) -> None:
     lexicon = Lexicon(WordNet(*job.folder.wordnet))
-    write_json(
-        {"nouns": common_nouns(lexicon, job.settings["nouns"]), "words": common_words(lexicon)}, job.output
-    )
+    write_json({"nouns": common_nouns(lexicon, job.settings["nouns"]), "words": common_words(lexicon)}, job.output)

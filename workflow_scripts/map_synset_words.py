@@ -7,6 +7,4 @@ from lexiscope.store import read_table
 def main(job: Job) -> None:
     table = read_table(job.folder.vectors(job.settings["embedding"]), ["word"])
     is_encoder = b"encoder" in (table.schema.metadata or {})
-    write_synset_words(
-        [] if is_encoder else table["word"].to_pylist(), WordNet(*job.folder.wordnet), job.output
-    )
+    write_synset_words([] if is_encoder else table["word"].to_pylist(), WordNet(*job.folder.wordnet), job.output)

@@ -20,9 +20,7 @@ def main(job: Job) -> None:
     variant = work.trial.variant
     contexts = ablations(work.context) if variant == "ablations" else {variant: work.context}
     frames = [
-        work.task.predict_test(
-            work.model, work.settings, work.data, context, name, **job.settings["protocol"]
-        )
+        work.task.predict_test(work.model, work.settings, work.data, context, name, **job.settings["protocol"])
         for name, context in contexts.items()
     ]
     write_frame(pd.concat(frames), job.output)

@@ -82,9 +82,7 @@ def main() -> int:
             )
         except Exception as error:
             traceback.print_exc()
-            print(
-                f"Error: {step['script']} failed with {error!r}. This is a bug in lexiscope.", file=sys.stderr
-            )
+            print(f"Error: {step['script']} failed with {error!r}. This is a bug in lexiscope.", file=sys.stderr)
         finally:
             sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     return 1

@@ -12,10 +12,7 @@ from lexiscope.store import read_frame, read_table, write_frame
 def main(job: Job) -> None:
     task, folder = job.settings["task"], job.folder
     scoring = import_module(f"lexiscope.{task}.scoring")
-    normed = {
-        name: read_table(folder.table("norms", name))["concept"].to_pylist()
-        for name in job.settings["normed"]
-    }
+    normed = {name: read_table(folder.table("norms", name))["concept"].to_pylist() for name in job.settings["normed"]}
     context = open_context(folder, job.settings["embeddings"], [])
     setting = Setting(context, normed, job.places["labels"], **job.settings["protocol"])
     trials = [Trial(*trial) for trial in job.settings["trials"]]
@@ -27,9 +24,7 @@ def main(job: Job) -> None:
             if t.dataset == dataset
         )
         predictions = pd.concat([frame for frame in frames if len(frame)], ignore_index=True)
-        tables[dataset] = scoring.score(
-            scoring.load(folder.table(task, dataset), **options), predictions, setting
-        )
+        tables[dataset] = scoring.score(scoring.load(folder.table(task, dataset), **options), predictions, setting)
     for name, path in job.outputs.items():
         frame = pd.concat({dataset: own[name] for dataset, own in tables.items()}, names=["dataset"])
         write_frame(frame.reset_index("dataset"), path)

@@ -11,6 +11,4 @@ def main(job: Job) -> None:
     lexicon = Lexicon(WordNet(*job.folder.wordnet))
     embedding = Embedding([job.folder.vectors(job.settings["embedding"])], None, lexicon)
     training = job.optional_path("training")
-    write_arrays(
-        train(lexicon.wordnet, embedding.words, read_iob(training) if training else None), job.output
-    )
+    write_arrays(train(lexicon.wordnet, embedding.words, read_iob(training) if training else None), job.output)

@@ -45,25 +45,17 @@ class Pairs:
 
     def claims(self) -> list[tuple[str, str]]:
         evoked = self.strengths > 0
-        return list(
-            zip(
-                self.items[self.cues[evoked]].tolist(), self.items[self.targets[evoked]].tolist(), strict=True
-            )
-        )
+        return list(zip(self.items[self.cues[evoked]].tolist(), self.items[self.targets[evoked]].tolist(), strict=True))
 
     def texts(self, lexicon: Lexicon) -> set[str]:
         return texts_to_encode(map(lexicon.concept, self.items.tolist()))
 
     def held_out(self) -> np.ndarray:
         if self.test is None:
-            return np.random.RandomState(0).permutation(len(self.items)) < round(
-                UNSEEN_SHARE * len(self.items)
-            )
+            return np.random.RandomState(0).permutation(len(self.items)) < round(UNSEEN_SHARE * len(self.items))
         names, listed = list(map(normalize, self.items)), list(map(normalize, self.test))
         if absent := sorted(set(listed) - set(names)):
-            raise LexiscopeError(
-                f"These test items are not in the data set: {', '.join(absent[:10])}. Correct `test`."
-            )
+            raise LexiscopeError(f"These test items are not in the data set: {', '.join(absent[:10])}. Correct `test`.")
         return np.isin(names, listed)
 
     def splits(self) -> dict[str, tuple[np.ndarray, np.ndarray]]:
@@ -79,9 +71,7 @@ class Pairs:
 
     def two_way(self) -> np.ndarray:
         """Rows (forward, backward) of each pair rated both ways: oriented as first seen, last row of a repeat."""
-        last = {
-            pair: row for row, pair in enumerate(zip(self.cues.tolist(), self.targets.tolist(), strict=True))
-        }
+        last = {pair: row for row, pair in enumerate(zip(self.cues.tolist(), self.targets.tolist(), strict=True))}
         found: dict[tuple[int, int], tuple[int, int]] = {}
         for (cue, target), row in last.items():
             if cue != target and (target, cue) in last and (target, cue) not in found:
@@ -92,7 +82,5 @@ class Pairs:
 def load(path: Path, produced_only: bool = False, test: Sequence[str] | None = None) -> Pairs:
     table = read_table(path)
     items, positions = np.unique([table["cue"].to_pylist(), table["target"].to_pylist()], return_inverse=True)
-    measures = {
-        name: table[name].to_numpy() for name in table.column_names[2:] if table[name].null_count < len(table)
-    }
+    measures = {name: table[name].to_numpy() for name in table.column_names[2:] if table[name].null_count < len(table)}
     return Pairs(items, positions[0], positions[1], measures, produced_only, test)

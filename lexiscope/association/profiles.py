@@ -30,9 +30,7 @@ def _head(lexicon: Lexicon, concept: Concept) -> Concept:
     if not (concept.is_synset and concept.sense):
         return concept
     words = map(normalize, concept.sense.lemmas)
-    word = max(
-        words, key=lambda word: np.log1p(_sense_count(lexicon, word, concept)) + lexicon.zipf(word) / 2
-    )
+    word = max(words, key=lambda word: np.log1p(_sense_count(lexicon, word, concept)) + lexicon.zipf(word) / 2)
     return concept._replace(word=word, lemma=word)
 
 

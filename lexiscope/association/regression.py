@@ -32,10 +32,7 @@ def train(
     wanted = torch.tensor((strengths - mean) / unit, dtype=torch.float32, device=device())
     ends = [torch.tensor(end, device=device()) for end in (cues, targets)]
     starts = [torch.tensor(table, dtype=torch.float32, device=device()) for table in (out, into)]
-    tables = [
-        start.clone().requires_grad_(name != freeze)
-        for name, start in zip(("out", "into"), starts, strict=True)
-    ]
+    tables = [start.clone().requires_grad_(name != freeze) for name, start in zip(("out", "into"), starts, strict=True)]
     w = torch.tensor(0.01 if affine else 1.0, device=device(), requires_grad=affine)
     b = torch.zeros((), device=device(), requires_grad=affine)
     optimizer = Adam([parameter for parameter in (*tables, w, b) if parameter.requires_grad])
@@ -49,8 +46,7 @@ def train(
 
     def snapshot() -> Arrays:
         trained = {
-            name: table.detach().cpu().numpy().copy()
-            for name, table in zip(("out", "into"), tables, strict=True)
+            name: table.detach().cpu().numpy().copy() for name, table in zip(("out", "into"), tables, strict=True)
         }
         return {**trained, "w": np.array(w.item() * unit), "b": np.array(b.item() * unit + mean)}
 

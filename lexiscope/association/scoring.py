@@ -25,9 +25,7 @@ class Resampler:
 
     def means(self, rows: np.ndarray, *columns: np.ndarray) -> np.ndarray:
         shape = self._weights.shape[1], len(rows)
-        membership = csr_array(
-            (np.ones(len(rows)), (self._group_of[rows], np.arange(len(rows)))), shape=shape
-        )
+        membership = csr_array((np.ones(len(rows)), (self._group_of[rows], np.arange(len(rows)))), shape=shape)
         sums = self._weights @ (membership @ np.stack([np.ones(len(rows)), *columns], axis=1))
         with np.errstate(invalid="ignore"):
             return (sums[:, 1:] / sums[:, :1]).T
@@ -57,9 +55,7 @@ def score(pairs: Pairs, predictions: pd.DataFrame, setting: Setting) -> dict[str
         _score_ranking(pairs, system, frame, tables)
     forward, backward = two_way.T
     if len(two_way):
-        found = Resampler(pairs, forward).correlations(
-            forward, pairs.strengths[forward], pairs.strengths[backward]
-        )
+        found = Resampler(pairs, forward).correlations(forward, pairs.strengths[forward], pairs.strengths[backward])
         for metric, values in found.items():
             tables.metric(HUMANS, "all", "two-way", metric, from_resamples(values), len(two_way))
 
@@ -104,26 +100,17 @@ def _score_split(
         if system.variant == "default":
             record(system, "common", own[common[own.index]], gold, has_units=True)
             if "raw" in pairs.measures:
-                record(
-                    system._replace(variant="raw-ratings"), "all", own, pairs.measures["raw"], has_units=False
-                )
+                record(system._replace(variant="raw-ratings"), "all", own, pairs.measures["raw"], has_units=False)
     if "noise" in pairs.measures:
         gold = pairs.strengths[test]
-        noise, square = resampler.means(
-            test, np.nan_to_num(pairs.measures["noise"][test]), (gold - gold.mean()) ** 2
-        )
-        tables.metric(
-            CEILING, split, "all", "pearson", from_resamples(np.sqrt(1 - noise / square)), len(test)
-        )
+        noise, square = resampler.means(test, np.nan_to_num(pairs.measures["noise"][test]), (gold - gold.mean()) ** 2)
+        tables.metric(CEILING, split, "all", "pearson", from_resamples(np.sqrt(1 - noise / square)), len(test))
     for rivalry in rivals(scores):
         _, first, second = rivalry
         if second in scores and measures[first] == measures[second]:
             rows = scores[first].index.intersection(scores[second].index).to_numpy()
             gold = pairs.measures[measures[first]][rows]
-            draws = [
-                resampler.pearson(rows, scores[system].loc[rows].to_numpy(), gold)
-                for system in (first, second)
-            ]
+            draws = [resampler.pearson(rows, scores[system].loc[rows].to_numpy(), gold) for system in (first, second)]
             tables.comparison(rivalry, split, "pearson", from_resamples(draws[0] - draws[1]), len(rows))
 
 
@@ -143,9 +130,7 @@ def _score_ranking(pairs: Pairs, system: System, frame: pd.DataFrame, tables: Ta
     ranks = frame["score"][frame["row"].isin(first)].to_numpy()
     if not len(ranks):
         return
-    medians = np.array(
-        [np.median(np.repeat(ranks, counts.astype(int))) for counts in resampling_weights(len(ranks))]
-    )
+    medians = np.array([np.median(np.repeat(ranks, counts.astype(int))) for counts in resampling_weights(len(ranks))])
     estimates = {
         "first-associate-median-rank": from_resamples(medians),
         "first-associate-mrr": mean_of(1 / ranks),

@@ -39,9 +39,7 @@ def _neighborhoods(views: Views, known: Views, centers: Views, are_known: bool) 
     weights /= weights.sum(axis=1, keepdims=True)
     starts = np.arange(len(joined) + 1, dtype=np.int32) * count
     return {
-        "neighbors": sparse.csr_array(
-            (weights.ravel(), nearest.ravel(), starts), shape=(len(joined), len(others))
-        ),
+        "neighbors": sparse.csr_array((weights.ravel(), nearest.ravel(), starts), shape=(len(joined), len(others))),
         "crowding": np.stack([closeness.mean(axis=1), closeness.max(axis=1)], axis=1),
     }
 
@@ -83,9 +81,7 @@ class Signals:
         self.sums, self.counts = labels["sums"], labels["counts"]
         neighbors = self.views["neighbors"]
         self._itself = sparse.eye_array(*neighbors.shape, dtype=np.float32, format="csr")
-        self._evidence = sum(
-            (self.views[f"terms:{name}"] for name in self.context.sources), self.views["own"]
-        )
+        self._evidence = sum((self.views[f"terms:{name}"] for name in self.context.sources), self.views["own"])
 
     def compute(self, cues: np.ndarray, targets: np.ndarray, hidden: np.ndarray | None = None) -> np.ndarray:
         """A row of signals for each pair of positions in `items`. `hidden` (2 by pairs) treats ends as new."""
@@ -124,10 +120,7 @@ class Signals:
             return [usable * sums / (counts + prior), usable * np.log1p(counts / prior)]
 
         def labels(left: Any, right: Any, reverse: bool = False) -> list[np.ndarray]:
-            return [
-                dot.through(left, matrix.T if reverse else matrix, right)
-                for matrix in (self.sums, self.counts)
-            ]
+            return [dot.through(left, matrix.T if reverse else matrix, right) for matrix in (self.sums, self.counts)]
 
         yield from average(*labels(neighbors, neighbors), 0.01, True)
         yield from average(*labels(itself, itself, True), 0.5, cue_seen & target_seen)
@@ -137,15 +130,9 @@ class Signals:
         own_sum, own_count = labels(itself, itself)
         for axis, ends, end_seen in ((1, dot.cues, cue_seen), (0, dot.targets, target_seen)):
             sums, counts = self.sums.sum(axis=axis), self.counts.sum(axis=axis)
-            yield from average(
-                (itself @ sums)[ends] - own_sum, (itself @ counts)[ends] - own_count, 5, end_seen
-            )
+            yield from average((itself @ sums)[ends] - own_sum, (itself @ counts)[ends] - own_count, 5, end_seen)
             yield from average((neighbors @ sums)[ends], (neighbors @ counts)[ends], 5, True)
 
 
 def _stack(top: Any, bottom: Any) -> Any:
-    return (
-        np.vstack([top, bottom])
-        if isinstance(top, np.ndarray)
-        else sparse.vstack([top, bottom], format="csr")
-    )
+    return np.vstack([top, bottom]) if isinstance(top, np.ndarray) else sparse.vstack([top, bottom], format="csr")

@@ -52,9 +52,7 @@ def predict_test(
         if hasattr(model, "other_readings") and variant == "default":
             scores |= model.other_readings(*asked)
         for name, values in scores.items():
-            frames.append(
-                pd.DataFrame({"variant": name, "split": split, "row": test, "score": values.astype(float)})
-            )
+            frames.append(pd.DataFrame({"variant": name, "split": split, "row": test, "score": values.astype(float)}))
         if ranks_targets:
             frames.append(_rank_targets(model, fitted, pairs, covered, context).assign(variant=variant))
     return pd.concat(frames).dropna().assign(measure=measure)
@@ -64,9 +62,7 @@ def _rank_targets(
     model: ModuleType, fitted: Arrays, pairs: Pairs, covered: np.ndarray, context: Context
 ) -> pd.DataFrame:
     """For a sample of unseen cues, where each listed response stands among all the data set's targets."""
-    cues = np.random.RandomState(0).permutation(np.unique(pairs.cues[pairs.held_out()[pairs.cues]]))[
-        :RANKED_CUES
-    ]
+    cues = np.random.RandomState(0).permutation(np.unique(pairs.cues[pairs.held_out()[pairs.cues]]))[:RANKED_CUES]
     cues, targets = cues[covered[cues]], np.unique(pairs.targets)
     score = getattr(model, "expect", model.predict)
     grid = score(fitted, pairs.items, np.repeat(cues, len(targets)), np.tile(targets, len(cues)), context)

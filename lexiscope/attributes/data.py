@@ -43,10 +43,7 @@ class Triples:
         """Split, training rows and predicted rows. Validation is predicted out of fold, with folds by attribute."""
         validation = np.flatnonzero(~self.is_test)
         groups = _shuffled_groups([self.triples[row] for row in validation]) % FOLDS
-        folds = [
-            ("validation", validation[groups != fold], validation[groups == fold])
-            for fold in np.unique(groups)
-        ]
+        folds = [("validation", validation[groups != fold], validation[groups == fold]) for fold in np.unique(groups)]
         return [*folds, ("test", validation, np.flatnonzero(self.is_test))]
 
 
@@ -65,9 +62,7 @@ def load(path: Path, test: Sequence[str] | None = None) -> Triples:
     if test is not None:
         listed = set(map(normalize, test))
         if absent := sorted(listed - {normalize(word) for triple in triples for word in triple}):
-            raise LexiscopeError(
-                f"These test items are in no triple: {', '.join(absent[:10])}. Correct `test`."
-            )
+            raise LexiscopeError(f"These test items are in no triple: {', '.join(absent[:10])}. Correct `test`.")
         is_test = np.array([not listed.isdisjoint(map(normalize, triple)) for triple in triples])
     elif not is_test.any():
         groups = _shuffled_groups(triples)

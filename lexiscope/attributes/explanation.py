@@ -30,8 +30,7 @@ def _item(word: str, attribute: str, family: Family, note: Any, context: Context
 
 def explain(triple: Triple, baseline: float, parts: list[Part], context: Context) -> Answer:
     items = [
-        _item(triple[side], triple.attribute, family, note, context)
-        | {"kind": family.kind, "contribution": value}
+        _item(triple[side], triple.attribute, family, note, context) | {"kind": family.kind, "contribution": value}
         for side, family, note, value in parts
     ]
     items.sort(key=lambda item: -abs(item["contribution"]))
@@ -61,24 +60,17 @@ def _sentences(triple: Triple, score: float, items: list[dict[str, Any]]) -> str
         if rest := own[FACTS_NAMED:]:
             clauses.append(f"{len(rest)} more ({total(rest):+.2f})")
         if facts:
-            sentences.append(
-                f"For {word}: {'; '.join(clauses) or f'no fact links it to {triple.attribute}'}."
-            )
+            sentences.append(f"For {word}: {'; '.join(clauses) or f'no fact links it to {triple.attribute}'}.")
     if not facts:
         sentences.append(f"No fact links either word to {triple.attribute}, so only similarity speaks.")
     if predicted := of_kind("norms"):
         said = "; ".join(
-            item["text"].removeprefix("the norms model gives ").replace(" a probability of", "")
-            for item in predicted
+            item["text"].removeprefix("the norms model gives ").replace(" a probability of", "") for item in predicted
         )
         sentences.append(f"Predicted properties: {said} ({total(predicted):+.2f}).")
     closeness = total(of_kind("similarity", "overlap", "association"))
-    sentences.append(
-        f"Similarity counts {'for' if closeness > 0 else 'against'} a difference ({closeness:+.2f})."
-    )
+    sentences.append(f"Similarity counts {'for' if closeness > 0 else 'against'} a difference ({closeness:+.2f}).")
     sentences.append(f"Baseline {total(of_kind('baseline')):+.2f}.")
     agrees = any(item["contribution"] * score > 0 for item in facts)
-    verdict = ("Yes" if score > 0 else "No") + (
-        ", by similarity alone" if score > 0 and facts and not agrees else ""
-    )
+    verdict = ("Yes" if score > 0 else "No") + (", by similarity alone" if score > 0 and facts and not agrees else "")
     return " ".join([f"{verdict} ({score:+.2f}).", *sentences])

@@ -45,24 +45,18 @@ def score(data: Triples, predictions: pd.DataFrame, setting: Setting) -> dict[st
 
     answers_on = {}
     for split, part in predictions.groupby("split"):
-        answers_on[split] = answers = {
-            s: frame.set_index("row")["predicted"] for s, frame in by_system(part).items()
-        }
+        answers_on[split] = answers = {s: frame.set_index("row")["predicted"] for s, frame in by_system(part).items()}
         for system, own in answers.items():
             for subset, keep in subsets.items():
                 if len(kept := own[keep[own.index]]):
-                    tables.metric(
-                        system, split, subset, "macro-f1", from_resamples(macro_f1(kept)), len(kept)
-                    )
+                    tables.metric(system, split, subset, "macro-f1", from_resamples(macro_f1(kept)), len(kept))
         for rivalry in rivals(answers):
             first, second = answers[rivalry[1]].align(answers[rivalry[2]], join="inner")
             tables.comparison(
                 rivalry, split, "macro-f1", from_resamples(macro_f1(first) - macro_f1(second)), len(first)
             )
 
-    tested = {
-        system: own for system, own in answers_on.get("test", {}).items() if system.variant == "default"
-    }
+    tested = {system: own for system, own in answers_on.get("test", {}).items() if system.variant == "default"}
     categories = {"all": np.flatnonzero(data.is_test), **_categories(data, setting.labels[0])}
     headline = predictions[predictions["variant"] == "default"]
     rows = headline["row"].to_numpy()
@@ -95,11 +89,7 @@ def _categories(data: Triples, path: Path) -> dict[str, np.ndarray]:
         return {}
     labels = pd.read_csv(path)
     rows = test[labels["row"] - 1]
-    return {
-        name: rows[labels[first] == (name == first)]
-        for first in OPPOSITES
-        for name in (first, OPPOSITES[first])
-    }
+    return {name: rows[labels[first] == (name == first)] for first in OPPOSITES for name in (first, OPPOSITES[first])}
 
 
 def _share(part: float, whole: float) -> float:
@@ -115,16 +105,12 @@ def _by_category(
             said = own[own.index.isin(rows)]
             gold = labels[said.index]
             missed, invented = int((gold & ~said).sum()), int((~gold & said).sum())
-            records.append(
-                (*system[:2], category, 1 - _share(missed, gold.sum()), int(gold.sum()), missed, invented)
-            )
+            records.append((*system[:2], category, 1 - _share(missed, gold.sum()), int(gold.sum()), missed, invented))
     columns = ["embedding", "model", "category", "recall", "positives", "false_negatives", "false_positives"]
     return pd.DataFrame(records, columns=columns)
 
 
-def _overlaps(
-    answers: dict[System, pd.Series], labels: np.ndarray, categories: dict[str, np.ndarray]
-) -> pd.DataFrame:
+def _overlaps(answers: dict[System, pd.Series], labels: np.ndarray, categories: dict[str, np.ndarray]) -> pd.DataFrame:
     """Of EDAM's true or false positives, the share on which several components say yes together."""
     said = {system.model: own for system, own in answers.items() if system.model in COMPONENTS}
     records = []

@@ -49,9 +49,7 @@ def ties(family: Family, pairs: Sequence[Pair], context: Context) -> list[Tie]:
 
 
 def _facts(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
-    found = (
-        supports_for(word, attribute, context.sources[name], context.lexicon) for word, attribute in pairs
-    )
+    found = (supports_for(word, attribute, context.sources[name], context.lexicon) for word, attribute in pairs)
     return [
         Tie(
             [
@@ -67,12 +65,8 @@ def _facts(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
 
 def _mentions(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
     """The attribute's own definition names the word, as that of mane names the horse."""
-    found = (
-        supports_for(attribute, word, context.sources[name], context.lexicon) for word, attribute in pairs
-    )
-    return [
-        Tie([bool(facts)], facts) for facts in ([s for s in supports if not s.depth] for supports in found)
-    ]
+    found = (supports_for(attribute, word, context.sources[name], context.lexicon) for word, attribute in pairs)
+    return [Tie([bool(facts)], facts) for facts in ([s for s in supports if not s.depth] for supports in found)]
 
 
 def _indexed(pairs: Sequence[Pair]) -> tuple[list[str], PairProducts]:
@@ -91,9 +85,7 @@ def _similarity(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]
     embedding, concepts = context.embeddings[name], context.concepts(names)
     words = unit_rows(embedding.concepts([concept._replace(word=concept.lemma) for concept in concepts]))
     glosses = unit_rows(embedding.glosses(concepts))
-    return [
-        Tie(values, values[0]) for values in np.transpose([dot(words, words), dot(glosses, words)]).tolist()
-    ]
+    return [Tie(values, values[0]) for values in np.transpose([dot(words, words), dot(glosses, words)]).tolist()]
 
 
 def _norms(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
@@ -114,9 +106,7 @@ def _norms(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
             found.append(Tie([np.nan, np.nan]))
         else:
             chance = float(chances[word][best])
-            found.append(
-                Tie([np.log(chance + 1e-3), chance**0.5], (property_text(model["properties"][best]), chance))
-            )
+            found.append(Tie([np.log(chance + 1e-3), chance**0.5], (property_text(model["properties"][best]), chance)))
     return found
 
 

@@ -42,7 +42,5 @@ def predict_test(
         fitted = fit(model, settings, data.subset(training), context)
         rows = _covered(data, test, context)
         for row, answer in zip(rows, model.predict(fitted, data.subset(rows).triples, context), strict=True):
-            records.append(
-                (variant, split, row, answer.discriminative, answer.explanation * (variant == "default"))
-            )
+            records.append((variant, split, row, answer.discriminative, answer.explanation * (variant == "default")))
     return pd.DataFrame(records, columns=["variant", "split", "row", "predicted", "explanation"])

@@ -51,9 +51,7 @@ class Tables:
         self._comparisons: list[tuple[Any, ...]] = []
         self._coverage: list[tuple[Any, ...]] = []
 
-    def metric(
-        self, system: System, split: str, subset: str, metric: str, estimate: Estimate, n: int
-    ) -> None:
+    def metric(self, system: System, split: str, subset: str, metric: str, estimate: Estimate, n: int) -> None:
         if not np.isnan(estimate.value):
             low = -1 if metric in ("pearson", "spearman") else 0
             high = np.inf if metric == "mse" or metric.endswith("rank") else 1

@@ -23,9 +23,7 @@ RELATION_WORDS = {
 
 def _verb(relation: str) -> str:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", relation).lower()
-    needs_is = words != relation.lower() and words.endswith(
-        (" of", " to", " for", " from", " by", " as", " near")
-    )
+    needs_is = words != relation.lower() and words.endswith((" of", " to", " for", " from", " by", " as", " near"))
     return RELATION_WORDS.get(relation, f"is {words}" if needs_is and words != "pertains to" else words)
 
 

@@ -27,9 +27,7 @@ def index_edges(
         _lemmatize_phrases(connection, lemmatizer)
         both_ways = kind != "visual"
         directions = [_facts("subject", "value", False), *([_facts("value", "subject", True)] * both_ways)]
-        connection.execute(
-            f"CREATE VIEW facts AS FROM ({' UNION ALL '.join(directions)}) WHERE concept <> term"
-        )
+        connection.execute(f"CREATE VIEW facts AS FROM ({' UNION ALL '.join(directions)}) WHERE concept <> term")
         write_index(connection, output, name, kind)
 
 
@@ -71,9 +69,7 @@ def _merge_repeats(connection: duckdb.DuckDBPyConnection, table: Path, sightings
 
 def _lemmatize_phrases(connection: duckdb.DuckDBPyConnection, lemmatizer: Lemmatizer) -> None:
     # Sorted, so that WordNet's tables are read in order.
-    phrases = connection.execute(
-        "SELECT subject FROM edges UNION SELECT value FROM edges ORDER BY 1"
-    ).to_arrow_table()
+    phrases = connection.execute("SELECT subject FROM edges UNION SELECT value FROM edges ORDER BY 1").to_arrow_table()
     batches = []
     for batch in phrases.to_batches(50_000):
         texts = batch.column(0).to_pylist()

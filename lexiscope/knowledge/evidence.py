@@ -25,9 +25,7 @@ class Fact(NamedTuple):
     subject: str
     relation: str  # for a definition, the term's role
     value: str
-    phrase: (
-        str | None
-    )  # the part of a gloss that holds the term; the related object of an inherited attribute
+    phrase: str | None  # the part of a gloss that holds the term; the related object of an inherited attribute
     weight: float
     backward: bool  # the concept is the edge's value, and the term comes from its subject
     whole: bool  # the term is all that its end of the edge says
@@ -103,10 +101,7 @@ class Source:
 
     def vector(self, concept: Concept) -> dict[str, float]:
         """The concept in this source's sparse space: idf-weighted terms, of unit length."""
-        weights = {
-            term: combined_strength(found) * found[0].fact.idf
-            for term, found in self.supports(concept).items()
-        }
+        weights = {term: combined_strength(found) * found[0].fact.idf for term, found in self.supports(concept).items()}
         length = math.hypot(*weights.values())
         return {term: weight / length for term, weight in weights.items()}
 
@@ -116,9 +111,7 @@ class Source:
             supports = self.supports(concept)
             columns, first = np.unique(np.fromiter(map(column_of, supports), np.int32), return_index=True)
             strengths = np.fromiter(map(combined_strength, supports.values()), np.float32)[first]
-            weights = (
-                strengths * np.array([found[0].fact.idf for found in supports.values()], np.float32)[first]
-            )
+            weights = strengths * np.array([found[0].fact.idf for found in supports.values()], np.float32)[first]
             self._profiles[key] = Profile(columns, strengths, weights / (np.linalg.norm(weights) or 1))
         return self._profiles[key]
 

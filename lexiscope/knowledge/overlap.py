@@ -35,9 +35,7 @@ def overlap(wanted: set[str], index: Path) -> tuple[float, float]:
                 direction = pc.equal(batch["backward"], backward)
                 restated[backward] += pc.and_(found, direction).true_count
                 stated[backward] += direction.true_count
-    return len(shared) / max(len(wanted), 1), max(
-        (restated[d] / max(stated[d], 1) for d in stated), default=0.0
-    )
+    return len(shared) / max(len(wanted), 1), max((restated[d] / max(stated[d], 1) for d in stated), default=0.0)
 
 
 def restates(share_of_dataset: float, share_of_source: float) -> bool:

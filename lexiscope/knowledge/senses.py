@@ -16,9 +16,7 @@ from lexiscope.lexicon.words import normalize
 from lexiscope.store import read_table
 
 Labeller = Callable[[Sequence[tuple[str, str]]], list[list[Segment]]]
-Statement = tuple[
-    str, str, str, str | None, str | None, str | None
-]  # term, relation, value, phrase, parent, its sense
+Statement = tuple[str, str, str, str | None, str | None, str | None]  # term, relation, value, phrase, parent, its sense
 POS_CODES = {"verb": "v", "adj": "a", "adjective": "a", "adv": "r", "adverb": "r"}
 
 
@@ -30,9 +28,7 @@ def index_glosses(lexicon: Lexicon, label: Labeller, output: Path) -> None:
         def supertype_sense(supertype: str) -> str | None:
             """The gloss names the word; the taxonomy, where it can, tells which sense is meant."""
             entries = lexicon.lemmatizer.forms(supertype, synset.pos)
-            senses = [
-                name for entry in entries if normalize(entry.word) == supertype for name in entry.synsets
-            ]
+            senses = [name for entry in entries if normalize(entry.word) == supertype for name in entry.synsets]
             ancestors = wordnet.ancestors(synset.name)
             return min(senses, key=lambda name: ancestors.get(name, 99), default=None)
 
@@ -83,9 +79,7 @@ def _gloss_statements(
         parent_sense = supertype_sense(parent) if parent else None
         for term in lexicon.lemmatizer.terms(phrase):
             if term in asserted:
-                statements.setdefault(
-                    (term, role), (term, role, gloss, phrase, parent_sense and parent, parent_sense)
-                )
+                statements.setdefault((term, role), (term, role, gloss, phrase, parent_sense and parent, parent_sense))
     return list(statements.values())
 
 

@@ -27,9 +27,7 @@ def source_matrices(source: Source, concepts: Sequence[Concept]) -> tuple[csr_ar
     starts = np.cumsum([0, *(len(profile.columns) for profile in profiles)], dtype=np.int32)
     columns, strengths, weights = (np.concatenate(part) for part in zip(*profiles, strict=True))
     shape = len(profiles), COLUMNS
-    return csr_array((weights, columns, starts), shape=shape), csr_array(
-        (strengths, columns, starts), shape=shape
-    )
+    return csr_array((weights, columns, starts), shape=shape), csr_array((strengths, columns, starts), shape=shape)
 
 
 def pack(matrices: Mapping[str, np.ndarray | csr_array], prefix: str) -> dict[str, np.ndarray]:

@@ -48,9 +48,7 @@ def train_network(
     biases = [torch.zeros(members, 1, b) for _, b in sizes]
     steps = max(int(epochs * len(inputs) / BATCH), MIN_STEPS)
     # Little data gets more restraint.
-    jitter = torch.randn(8 * BATCH, signals.shape[1], generator=generator) * max(
-        noise, 20 / len(inputs) ** 0.5
-    )
+    jitter = torch.randn(8 * BATCH, signals.shape[1], generator=generator) * max(noise, 20 / len(inputs) ** 0.5)
     optimizer = Adam([p.requires_grad_() for p in (*matrices, *biases)], decay)
     for step in range(steps):
         rows = torch.randint(len(inputs), (members, BATCH), generator=generator)

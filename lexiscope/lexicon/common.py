@@ -13,12 +13,7 @@ def common_nouns(lexicon: Lexicon, count: int) -> list[str]:
         concept = lexicon.concept(entry.word)
         sense = concept.sense
         is_thing = sense and sense.category in PHYSICAL and entry.word in sense.lemmas
-        if (
-            is_thing
-            and len(entry.word) > 2
-            and concept.lemma == entry.word
-            and lexicon.lemmatizer.terms(entry.word)
-        ):
+        if is_thing and len(entry.word) > 2 and concept.lemma == entry.word and lexicon.lemmatizer.terms(entry.word):
             found.append(entry.word)
         if len(found) == count:
             break

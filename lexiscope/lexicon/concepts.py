@@ -80,10 +80,7 @@ class Lexicon:
         return found
 
     def _likeliest_sense(self, lemma: str, cue: str | None) -> Synset | None:
-        scored = [
-            (prior + (10 * self.cue_fit(sense, cue) if cue else 0), sense)
-            for sense, prior in self.senses(lemma)
-        ]
+        scored = [(prior + (10 * self.cue_fit(sense, cue) if cue else 0), sense) for sense, prior in self.senses(lemma)]
         return max(scored, key=lambda pair: pair[0])[1] if scored else None
 
     def cue_fit(self, sense: Synset, cue: str) -> float:
@@ -93,9 +90,7 @@ class Lexicon:
         def mentions(text: str) -> bool:
             return not wanted.isdisjoint(self.lemmatizer.terms(text))
 
-        ancestors = {
-            self.wordnet[name].name: steps for name, steps in self.wordnet.ancestors(sense.name).items()
-        }
+        ancestors = {self.wordnet[name].name: steps for name, steps in self.wordnet.ancestors(sense.name).items()}
         classes = [sense, *(self.wordnet[name] for name in ancestors)]
         if any(normalize(lemma) == cue for synset in classes for lemma in synset.lemmas):
             return 1.0
@@ -105,6 +100,4 @@ class Lexicon:
         return 0.5 * any(mentions(" ".join([self.wordnet[n].gloss, *self.wordnet[n].lemmas])) for n in nearby)
 
     def zipf(self, word: str) -> float:
-        return max(
-            (entry.zipf for entry in self.wordnet.entries(word.replace(" ", "_")).values()), default=0.0
-        )
+        return max((entry.zipf for entry in self.wordnet.entries(word.replace(" ", "_")).values()), default=0.0)

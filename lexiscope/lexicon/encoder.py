@@ -46,7 +46,5 @@ def encode(encoder: Any, texts: Sequence[str]) -> np.ndarray:
     # The library batches by characters; batching by tokens wastes less on padding.
     order = np.argsort([len(tokens) for tokens in encoder.tokenizer(list(texts))["input_ids"]], kind="stable")
     batches = [[texts[i] for i in order[start : start + 128]] for start in range(0, len(texts), 128)]
-    encoded = [
-        encoder.encode(batch, batch_size=128, convert_to_tensor=True).float().cpu() for batch in batches
-    ]
+    encoded = [encoder.encode(batch, batch_size=128, convert_to_tensor=True).float().cpu() for batch in batches]
     return np.concatenate(encoded)[np.argsort(order)]

@@ -96,9 +96,7 @@ class Embedding:
         for table in self.tables:
             if missing and (rows := table.rows(missing)):
                 vectors = self._read(table, np.array(list(rows.values())))
-                self._known.update(
-                    {key: v if v.any() else None for key, v in zip(rows, vectors, strict=True)}
-                )
+                self._known.update({key: v if v.any() else None for key, v in zip(rows, vectors, strict=True)})
                 missing = [key for key in missing if key not in rows]
         if missing and self.encoder:
             from lexiscope.lexicon.encoder import encode, load_encoder
@@ -123,9 +121,7 @@ class Embedding:
         self._load(words)
         options = [[[word]] if self._known[word] is not None else self._spellings(word) for word in words]
         self._load(key for groups in options for group in groups for key in group)
-        complete = [
-            [g for g in groups if all(self._known[key] is not None for key in g)] for groups in options
-        ]
+        complete = [[g for g in groups if all(self._known[key] is not None for key in g)] for groups in options]
         return self._means([groups[0] if groups else [] for groups in complete])
 
     def _spellings(self, word: str) -> list[list[str]]:

@@ -38,29 +38,21 @@ class Norms:
 
     def claims(self) -> list[tuple[str, str]]:
         rows, columns = self.frequencies.nonzero()
-        return list(
-            zip(self.concepts[rows].tolist(), map(property_text, self.properties[columns]), strict=True)
-        )
+        return list(zip(self.concepts[rows].tolist(), map(property_text, self.properties[columns]), strict=True))
 
     def texts(self, lexicon: Lexicon) -> set[str]:
-        return texts_to_encode(map(lexicon.concept, self.concepts.tolist())) | set(
-            map(property_text, self.properties)
-        )
+        return texts_to_encode(map(lexicon.concept, self.concepts.tolist())) | set(map(property_text, self.properties))
 
     def splits(self, count: int) -> dict[str, tuple[np.ndarray, np.ndarray]]:
         """Training and test rows by split. They depend on the concepts' names alone, so all models share them."""
         excluded = set(map(normalize, self.exclude))
-        rows = {
-            normalize(name): row for row, name in enumerate(self.concepts) if normalize(name) not in excluded
-        }
+        rows = {normalize(name): row for row, name in enumerate(self.concepts) if normalize(name) not in excluded}
         usable = np.array(sorted(rows.values()), int)
         if self.test is None:
             size = round(len(usable) * TEST_SHARE)
             tests = [np.sort(np.random.RandomState(seed).permutation(usable)[:size]) for seed in range(count)]
         elif absent := [name for name in self.test if normalize(name) not in rows]:
-            raise LexiscopeError(
-                f"These test items are not in the norms: {', '.join(absent[:10])}. Correct `test`."
-            )
+            raise LexiscopeError(f"These test items are not in the norms: {', '.join(absent[:10])}. Correct `test`.")
         else:
             tests = [np.unique([rows[normalize(name)] for name in self.test])]
         return {str(number): (np.setdiff1d(usable, test), test) for number, test in enumerate(tests)}

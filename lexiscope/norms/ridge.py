@@ -40,7 +40,5 @@ def mix_kernels(kernels: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, f
         drift = logs - start  # a weak pull to equal weights steadies small data sets
         return 1000 * residuals.sum() + 0.1 * drift @ drift, 1000 * gradient + 0.2 * drift
 
-    best = minimize(
-        error, start, jac=True, method="L-BFGS-B", bounds=[(-9, 3)] * len(start), options={"maxiter": 10}
-    )
+    best = minimize(error, start, jac=True, method="L-BFGS-B", bounds=[(-9, 3)] * len(start), options={"maxiter": 10})
     return np.exp(best.x[:-1]), float(np.exp(best.x[-1]))

@@ -28,9 +28,7 @@ class Ranking:
         self.hits = np.take_along_axis(self.gold, self.columns, axis=1)
         predicted = np.zeros(self.gold.shape, np.float32)
         np.put_along_axis(predicted, self.columns, self.scores, axis=1)
-        self.nearest = test[
-            np.argsort(-predicted @ unit_rows(norms.frequencies[test]).T, axis=1, kind="stable")
-        ]
+        self.nearest = test[np.argsort(-predicted @ unit_rows(norms.frequencies[test]).T, axis=1, kind="stable")]
 
     def per_concept(self) -> pd.DataFrame:
         found, wanted = self.hits.cumsum(axis=1), self.gold.sum(axis=1)
@@ -78,9 +76,7 @@ def score(norms: Norms, predictions: pd.DataFrame, setting: Setting) -> dict[str
         record(system, "all", scored[system])
         if system.variant != "default":
             continue
-        record(
-            system, "common", {split: own[own.index.isin(common)] for split, own in scored[system].items()}
-        )
+        record(system, "common", {split: own[own.index.isin(common)] for split, own in scored[system].items()})
         for kind in np.unique(types[types != ""]):
             counts = [ranking.by_type(types == kind) for ranking in rankings.values()]
             for metric in counts[0]:
@@ -116,9 +112,7 @@ def _examples(system: System, ranking: Ranking, norms: Norms) -> pd.DataFrame:
     human = np.argsort(-norms.frequencies[ranking.rows], axis=1, kind="stable")[:, :5]
     columns = {
         "concept": norms.concepts[ranking.rows],
-        "human": [
-            norms.properties[top[gold[top]]].tolist() for top, gold in zip(human, ranking.gold, strict=True)
-        ],
+        "human": [norms.properties[top[gold[top]]].tolist() for top, gold in zip(human, ranking.gold, strict=True)],
         "predicted": norms.properties[ranking.columns[:, :5]].tolist(),
         "is_listed": ranking.hits[:, :5].tolist(),
         "neighbors": norms.concepts[ranking.nearest[:, :5]].tolist(),
@@ -127,8 +121,6 @@ def _examples(system: System, ranking: Ranking, norms: Norms) -> pd.DataFrame:
 
 
 def _calibration(rankings: list[Ranking]) -> pd.DataFrame:
-    scores, hits = (
-        np.concatenate([getattr(r, part).ravel() for r in rankings]) for part in ("scores", "hits")
-    )
+    scores, hits = (np.concatenate([getattr(r, part).ravel() for r in rankings]) for part in ("scores", "hits"))
     bins = pd.DataFrame({"score": scores, "hit": hits}).groupby(np.digitize(scores, CALIBRATION_EDGES))
     return bins.agg(predicted=("score", "mean"), observed=("hit", "mean"), n=("hit", "size"))

@@ -98,10 +98,7 @@ class Signals:
     def by_origin(self, kernels: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
         """One kernel for each embedding and each source."""
         return {
-            **{
-                name: (kernels[f"word:{name}"] + kernels[f"gloss:{name}"]) / 2
-                for name in self.context.embeddings
-            },
+            **{name: (kernels[f"word:{name}"] + kernels[f"gloss:{name}"]) / 2 for name in self.context.embeddings},
             **{name: kernels[f"terms:{name}"] for name in self.context.sources},
         }
 
@@ -111,9 +108,7 @@ class Signals:
         return ridge.weights_for_new(kernel, self.model["inverse:mixed"])
 
     def _evidence(self, views: dict[str, np.ndarray]) -> list[np.ndarray]:
-        return [
-            products(views[f"strengths:{name}"], self.properties["terms"]) for name in self.context.sources
-        ]
+        return [products(views[f"strengths:{name}"], self.properties["terms"]) for name in self.context.sources]
 
     def _text_fit(self, views: dict[str, np.ndarray], kind: str) -> Iterator[np.ndarray]:
         for name in self.context.embeddings:
@@ -191,9 +186,7 @@ class Signals:
         suggested = self._known_hints[0]
         right, asked = total(suggested * holds), total(suggested)
         yield (right + 0.1) / (asked + 1)
-        alike = [
-            np.bincount(openings, values.sum(axis=0))[openings] for values in (suggested * holds, suggested)
-        ]
+        alike = [np.bincount(openings, values.sum(axis=0))[openings] for values in (suggested * holds, suggested)]
         yield np.log((alike[0] + 1) / (alike[1] + 20))
         # Properties that say the same in other words.
         for name in self.context.embeddings:

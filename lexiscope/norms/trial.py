@@ -36,9 +36,7 @@ def predict_test(
 ) -> pd.DataFrame:
     """A test concept without a vector gets no rows."""
     frames = []
-    for split, (training, test) in norms.splits(
-        min(splits, ABLATION_SPLITS) if context.ignored else splits
-    ).items():
+    for split, (training, test) in norms.splits(min(splits, ABLATION_SPLITS) if context.ignored else splits).items():
         fitted = fit(model, settings, norms.subset(training), context)
         concepts = norms.concepts[test][context.covers(norms.concepts[test])].tolist()
         if not concepts:

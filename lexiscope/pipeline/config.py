@@ -45,9 +45,7 @@ class Settings:
         self.splits = config.norms.splits
         self.ablations = config.fused.ablations
         self.roles = config.roles
-        self.role_training = (
-            existing_path(config.roles.training, "roles.training") if config.roles.training else None
-        )
+        self.role_training = existing_path(config.roles.training, "roles.training") if config.roles.training else None
 
         in_catalogue = config.wordnet in load_catalogue()
         wordnet = Input(name=config.wordnet) if in_catalogue else Input(name="wordnet", path=config.wordnet)
@@ -64,9 +62,7 @@ class Settings:
         self.variants = {choice.name: self._variant(choice) for choice in config.association.variants}
 
         if not self.embeddings or not self.datasets or config.fused.embeddings == []:
-            raise LexiscopeError(
-                "The config needs at least one data set, and one embedding (for `fused` too)."
-            )
+            raise LexiscopeError("The config needs at least one data set, and one embedding (for `fused` too).")
         self.fused_embeddings = sorted(set(config.fused.embeddings or self.embeddings))
         self.role_embedding = config.roles.embedding or next(iter(self.embeddings))
         for name in (*self.fused_embeddings, self.role_embedding):
@@ -79,17 +75,13 @@ class Settings:
 
     def _models(self, task: str, choices: list[Choice]) -> dict[str, Model]:
         if not choices:
-            raise LexiscopeError(
-                f"{task}.models is empty. To switch the task off, empty {task}.datasets instead."
-            )
+            raise LexiscopeError(f"{task}.models is empty. To switch the task off, empty {task}.datasets instead.")
         _check_distinct(choice.name for choice in choices)
         models = {}
         for choice in choices:
             _check_known(f"{task} model", choice.like or choice.name, TASKS[task].models)
             model = TASKS[task].models[choice.like or choice.name]
-            models[choice.name] = model._replace(
-                settings={**model.settings, **self._changes(choice, model.settings)}
-            )
+            models[choice.name] = model._replace(settings={**model.settings, **self._changes(choice, model.settings)})
         return models
 
     def _variant(self, choice: Choice) -> dict[str, Any]:
@@ -105,13 +97,9 @@ class Settings:
             _check_known(f"setting of {choice.name}", key, defaults)
             kind = type(defaults[key])
             changes[key] = value = float(value) if kind is float and type(value) is int else value
-            too_small = (
-                (kind is int and value < 1) or (kind is float and value < 0) if type(value) is kind else True
-            )
+            too_small = (kind is int and value < 1) or (kind is float and value < 0) if type(value) is kind else True
             if too_small or (key == "dropout" and value >= 1):
-                raise LexiscopeError(
-                    f"{choice.name}: `{key}` cannot be {value!r}. Its default is {defaults[key]!r}."
-                )
+                raise LexiscopeError(f"{choice.name}: `{key}` cannot be {value!r}. Its default is {defaults[key]!r}.")
             if key in options:
                 _check_known(f"value of `{key}` in {choice.name}", value, options[key])
         return changes
@@ -131,7 +119,5 @@ def _check_distinct(names: Iterable[str]) -> None:
     seen = set()
     for name in names:
         if name.lower() in seen:  # some file systems ignore case
-            raise LexiscopeError(
-                f"The name '{name}' is used twice in the config, or is built in. Rename one."
-            )
+            raise LexiscopeError(f"The name '{name}' is used twice in the config, or is built in. Rename one.")
         seen.add(name.lower())

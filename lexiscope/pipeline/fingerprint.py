@@ -27,10 +27,7 @@ def _parse(path: Path) -> tuple[str, frozenset[Path]]:
             imported |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and node.module:
             imported |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
-        elif (
-            isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef)
-            and ast.get_docstring(node) is not None
-        ):
+        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
             del node.body[0]
     paths = {module_path(name) for name in imported if name.startswith("lexiscope.")}
     return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), frozenset(filter(Path.is_file, paths))
@@ -49,9 +46,7 @@ def code_hash(files: Iterable[Path]) -> str:
 def content_hash(path: Path) -> str:
     """A file's sha256; for a folder, that of the names and hashes of its visible files."""
     if path.is_dir():
-        files = [
-            child for child in sorted(path.iterdir()) if not child.name.startswith(".") and child.exists()
-        ]
+        files = [child for child in sorted(path.iterdir()) if not child.name.startswith(".") and child.exists()]
         return hashlib.sha256(json.dumps([(f.name, content_hash(f)) for f in files]).encode()).hexdigest()
     # No edit keeps the change time, even one that restores the modification time.
     status = path.stat()

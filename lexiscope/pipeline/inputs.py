@@ -73,9 +73,7 @@ def resolve(entry: Input, role: str) -> Resolved:
     if "path" not in given and "model" not in given:
         catalogue = {name: source for name, source in load_catalogue().items() if role in source.roles}
         if entry.name not in catalogue:
-            raise LexiscopeError(
-                f"{unknown_name(f'{role} source', entry.name, catalogue)} Your own needs a `path`."
-            )
+            raise LexiscopeError(f"{unknown_name(f'{role} source', entry.name, catalogue)} Your own needs a `path`.")
         source = catalogue[entry.name]
         given = {key: value for key, value in vars(source).items() if value} | given
         files = source.files
@@ -100,9 +98,7 @@ def resolve(entry: Input, role: str) -> Resolved:
     if "words" in read_options:
         read_options["words"] = str(existing_path(read_options["words"], owner))
     data_options = _data_options(given, role, format_name, owner)
-    return Resolved(
-        role, entry.name, format_name, path, files, None, kind, read_options, data_options, credit
-    )
+    return Resolved(role, entry.name, format_name, path, files, None, kind, read_options, data_options, credit)
 
 
 def _usual_format(role: str, path: Path | None) -> str:

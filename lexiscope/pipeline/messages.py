@@ -10,6 +10,4 @@ def causes_of_failure(log_folders: list[Path], since: float) -> str:
         if log.stat().st_mtime >= since:
             _, found, cause = f"\n{log.read_text(encoding='utf-8', errors='replace')}".rpartition("\nError: ")
             causes += [f"Error: {cause.strip()}"] * bool(found)
-    return "\n".join(
-        ["", *dict.fromkeys(causes), "Finished jobs are kept. The same command goes on from here.", ""]
-    )
+    return "\n".join(["", *dict.fromkeys(causes), "Finished jobs are kept. The same command goes on from here.", ""])

@@ -29,7 +29,5 @@ def independent_of(data: Any, context: Context) -> Context:
     sources = {name: s for name, s in context.sources.items() if not restates(*overlap(claims, s.path))}
     for name in context.sources.keys() - sources.keys():
         print(f"{name} restates this data set, so it is not evidence for it.")
-    advisers = {
-        task: model for task, model in context.advisers.items() if set(model["sources"]) <= sources.keys()
-    }
+    advisers = {task: model for task, model in context.advisers.items() if set(model["sources"]) <= sources.keys()}
     return replace(context, sources=sources, advisers=advisers)

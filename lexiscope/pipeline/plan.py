@@ -37,29 +37,21 @@ class Plan(Preparation):
     def _advisers(self, trial: Trial) -> list[Trial]:
         """The fused model of the first data set of each task that informs this one."""
         tasks = TASKS[trial.task].advisers if trial.embedding == "all" else ()
-        found = (
-            [model for model in self.final_models(task) if model.embedding == "all"][:1] for task in tasks
-        )
+        found = ([model for model in self.final_models(task) if model.embedding == "all"][:1] for task in tasks)
         return [model for models in found for model in models]
 
-    def _modelling(
-        self, script: str, trial: Trial, extra_inputs: tuple[Path, ...] = (), **settings: Any
-    ) -> Step:
+    def _modelling(self, script: str, trial: Trial, extra_inputs: tuple[Path, ...] = (), **settings: Any) -> Step:
         if trial not in (known := list(self.trials(trial.task))):
             raise LexiscopeError(unknown_name("trial", "/".join(trial), map("/".join, known)))
         task, dataset = trial[:2]
         model = self.settings.models[task][trial.model]
-        names = {"none": [], "all": self.settings.fused_embeddings, "each": [trial.embedding]}[
-            model.embeddings
-        ]
+        names = {"none": [], "all": self.settings.fused_embeddings, "each": [trial.embedding]}[model.embeddings]
         embeddings = {name: [(task, dataset)] * self._is_encoder(name) for name in names}
         kinds = BUILT_IN_SOURCES | {name: entry.kind for name, entry in self.settings.knowledge.items()}
         sources = sorted(name for name, kind in kinds.items() if kind in model.knowledge)
         advisers = self._advisers(trial)
         model_settings = {**model.settings, **self.settings.variants.get(trial.variant, {})}
-        given = sorted(
-            {model_settings.get(key) for key in ("out", "into")} & self.settings.given_vectors.keys()
-        )
+        given = sorted({model_settings.get(key) for key in ("out", "into")} & self.settings.given_vectors.keys())
         inputs = [
             self.folder.table(task, dataset),
             *self.folder.wordnet,
@@ -125,9 +117,7 @@ class Plan(Preparation):
 
     def metrics(self) -> Step:
         tasks = self._scored()
-        return Step(
-            "gather_metrics", [self.folder.analysis(task, "metrics") for task in tasks], {"tasks": tasks}
-        )
+        return Step("gather_metrics", [self.folder.analysis(task, "metrics") for task in tasks], {"tasks": tasks})
 
     def _noun_model(self, dataset: str) -> Trial:
         models = [trial for trial in self.final_models("norms") if trial.dataset == dataset]
@@ -140,8 +130,7 @@ class Plan(Preparation):
 
     def common_noun_targets(self) -> list[Path]:
         return [
-            self.folder.export("norms", name, "common-nouns.csv")
-            for name in self.settings.datasets.get("norms", ())
+            self.folder.export("norms", name, "common-nouns.csv") for name in self.settings.datasets.get("norms", ())
         ]
 
     def export_vectors(self, dataset: str, embedding: str) -> Step:
@@ -150,9 +139,7 @@ class Plan(Preparation):
 
     def vector_targets(self) -> list[Path]:
         models = [trial for trial in self.final_models("association") if trial.model == "bilinear"]
-        return [
-            self.folder.export("association", trial.dataset, f"{trial.embedding}.out.txt") for trial in models
-        ]
+        return [self.folder.export("association", trial.dataset, f"{trial.embedding}.out.txt") for trial in models]
 
     def _run(self) -> tuple[dict[str, Any], list[Path]]:
         """What the report and the manifest say of this run, and the files that queries need."""
@@ -210,6 +197,4 @@ class Plan(Preparation):
     def manifest(self) -> Step:
         run, files = self._run()
         names = [path.relative_to(self.folder.root).as_posix() for path in files]
-        return Step(
-            "write_manifest", [self.folder.report, self.folder.metrics, *files], {"run": run, "files": names}
-        )
+        return Step("write_manifest", [self.folder.report, self.folder.metrics, *files], {"run": run, "files": names})

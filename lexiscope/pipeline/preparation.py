@@ -27,19 +27,13 @@ class Preparation:
         return self.folder.root / "lexicon" / embedding / "hub.json"
 
     def fetched(self, entry: Resolved) -> list[Path]:
-        return (
-            [self.hub_receipt(entry.name)]
-            if entry.hub
-            else [self.verified / file.name for file in entry.files]
-        )
+        return [self.hub_receipt(entry.name)] if entry.hub else [self.verified / file.name for file in entry.files]
 
     def downloads(self) -> list[Path]:
         return [path for entry in self.entries.values() for path in self.fetched(entry)]
 
     def download(self, file: str) -> Step:
-        remote = next(
-            remote for entry in self.entries.values() for remote in entry.files if remote.name == file
-        )
+        remote = next(remote for entry in self.entries.values() for remote in entry.files if remote.name == file)
         places = {
             "file": asdict(remote),
             "downloads": self.settings.downloads,
@@ -54,9 +48,7 @@ class Preparation:
 
     def download_model(self, embedding: str) -> Step:
         hub = self.entries["embeddings", embedding].hub or {}
-        return Step(
-            "download_model", settings=hub, places={"mirror": self.settings.mirror}, tracks_code=False
-        )
+        return Step("download_model", settings=hub, places={"mirror": self.settings.mirror}, tracks_code=False)
 
     def _reading(self, script: str, entry: Resolved, **settings: Any) -> Step:
         fetched = self.fetched(entry)
@@ -74,9 +66,7 @@ class Preparation:
         entry = self.entries[role, name]
         reader = f"lexiscope.sources.readers.{entry.format.replace('-', '_')}"
         options = {key: value for key, value in entry.read_options.items() if key != "words"}
-        return replace(
-            self._reading("read_source", entry, reader=reader, role=role, options=options), modules=[reader]
-        )
+        return replace(self._reading("read_source", entry, reader=reader, role=role, options=options), modules=[reader])
 
     def reader_threads(self, role: str, name: str) -> int:
         """A second thread pays only on large files. For others it would keep a core from the next job."""
@@ -110,9 +100,7 @@ class Preparation:
         if kind == "definition":
             return self._labelling("index_definitions", [table], source=source)
         knowledge = self.settings.knowledge.items()
-        sightings = sorted(
-            name for name, entry in knowledge if entry.format == "vg-attributes" and kind == "scene"
-        )
+        sightings = sorted(name for name, entry in knowledge if entry.format == "vg-attributes" and kind == "scene")
         inputs = [table, *(self.folder.table("knowledge", name) for name in sightings), *self.folder.wordnet]
         return Step("index_edges", inputs, {"source": source, "kind": kind, "sightings": sightings})
 
@@ -121,9 +109,7 @@ class Preparation:
             return Step(script, [*tables, *self.folder.wordnet], {**settings, "tagger": None})
         embedding = self.settings.role_embedding
         inputs = [*tables, *self.folder.wordnet, self.folder.tagger, self.folder.vectors(embedding)]
-        return Step(
-            script, inputs, {**settings, "tagger": embedding}, modules=["lexiscope.knowledge.roles.tagger"]
-        )
+        return Step(script, inputs, {**settings, "tagger": embedding}, modules=["lexiscope.knowledge.roles.tagger"])
 
     def train_tagger(self) -> Step:
         embedding, training = self.settings.role_embedding, self.settings.role_training
@@ -138,6 +124,4 @@ class Preparation:
 
     def score_roles(self) -> Step:
         gold = LABELS / "definition-roles.iob"
-        return replace(
-            self._labelling("score_roles", [], use_tagger=True), places={"gold": gold}, own_files=[gold]
-        )
+        return replace(self._labelling("score_roles", [], use_tagger=True), places={"gold": gold}, own_files=[gold])

@@ -53,17 +53,14 @@ def open_grids(
     if sheet:
         raise LexiscopeError(f"{path} is not an .xlsx workbook. Remove `sheet: {sheet}`.")
     if content.count(b"\n") > MAX_TABLE_ROWS:  # a sheet cannot hold so many
-        raise LexiscopeError(
-            f"{path} has more rows than the limit of {MAX_TABLE_ROWS:,}. Add up or drop some."
-        )
+        raise LexiscopeError(f"{path} has more rows than the limit of {MAX_TABLE_ROWS:,}. Add up or drop some.")
     # The library's own ranking takes short UTF-8 files for Windows-1252, so ours decides.
     readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
     text = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if text is None or "\0" in str(text):
         raise LexiscopeError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
     return [
-        Grid(stream.name, partial(_split, stream.name, str(text), delimiter), delimiter)
-        for delimiter in DELIMITERS
+        Grid(stream.name, partial(_split, stream.name, str(text), delimiter), delimiter) for delimiter in DELIMITERS
     ]
 
 

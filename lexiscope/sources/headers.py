@@ -49,9 +49,7 @@ class Wanted:
     @property
     def needed(self) -> list[str]:
         """An optional column that the user has named must be there."""
-        return [
-            name for name in self.names if name in self.required or self.renamed.get(name, "none") != "none"
-        ]
+        return [name for name in self.names if name in self.required or self.renamed.get(name, "none") != "none"]
 
     def positions(self, cells: list[str]) -> dict[str, list[int]]:
         """For each of our columns that the row names, the cells that do."""

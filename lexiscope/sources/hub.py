@@ -45,11 +45,7 @@ def _download(name: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
     def get(patterns: list[str]) -> Path:
-        return Path(
-            snapshot_download(
-                name, revision=revision, allow_patterns=patterns, ignore_patterns=OTHER_RUNTIMES
-            )
-        )
+        return Path(snapshot_download(name, revision=revision, allow_patterns=patterns, ignore_patterns=OTHER_RUNTIMES))
 
     folder = get(SETTINGS)
     for weights in WEIGHTS:  # last, so that a folder with its weights is complete

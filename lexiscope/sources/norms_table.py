@@ -48,10 +48,7 @@ def _categories(table: Table, concepts: list[str], properties: list[str]) -> dic
 
 def _refuse_dense(path: Path, pairs: list[tuple[str, str]]) -> None:
     concepts, properties = len({pair[0] for pair in pairs}), len({pair[1] for pair in pairs})
-    if (
-        min(concepts, properties) >= DENSE_FROM
-        and (share := len(pairs) / concepts / properties) > DENSE_SHARE
-    ):
+    if min(concepts, properties) >= DENSE_FROM and (share := len(pairs) / concepts / properties) > DENSE_SHARE:
         raise LexiscopeError(
             f"{path} holds dense ratings: {share:.0%} of its {concepts} x {properties} cells "
             "are not zero, so almost any ten properties would be right and P@10 would mean nothing. "

@@ -9,9 +9,7 @@ import pyarrow as pa
 Role = Literal["embeddings", "knowledge", "norms", "association", "attributes"]
 
 # `category` is the type of the property, where the data set gives one.
-NORMS = pa.schema(
-    {"concept": pa.string(), "property": pa.string(), "frequency": pa.float64(), "category": pa.string()}
-)
+NORMS = pa.schema({"concept": pa.string(), "property": pa.string(), "frequency": pa.float64(), "category": pa.string()})
 # Where single ratings are known: the mean of the raw ones, the median of the standardised ones, and the
 # sampling variance of `strength`, which serves the rater-noise ceiling alone.
 ASSOCIATION = pa.schema(

@@ -84,9 +84,7 @@ def unpacked(path: Path, member: str | None, scratch: Path) -> Iterator[Path]:
 
 
 def _choose_member(path: Path, names: list[str], member: str | None, usual: str | None) -> str:
-    files = [
-        name for name in names if not name.endswith("/") and not PurePosixPath(name).name.startswith(".")
-    ]
+    files = [name for name in names if not name.endswith("/") and not PurePosixPath(name).name.startswith(".")]
     if member in files:
         return str(member)
     matches = [name for name in files if PurePosixPath(name).name == (member or usual)]

@@ -27,17 +27,13 @@ class Table:
     def filled(self, name: str) -> list[str]:
         cells = self.cells(name)
         if "" in cells:
-            raise self.error(
-                cells.index(""), f"the {name} is empty. Fill it in on every row, or delete this row."
-            )
+            raise self.error(cells.index(""), f"the {name} is empty. Fill it in on every row, or delete this row.")
         return cells
 
     def describe(self) -> str:
         header = self.header
         used = ", ".join(f"{name} from '{header.cells[at]}'" for name, at in header.positions.items())
-        unused = [
-            cell for at, cell in enumerate(header.cells) if cell and at not in header.positions.values()
-        ]
+        unused = [cell for at, cell in enumerate(header.cells) if cell and at not in header.positions.values()]
         ignored = f"; ignored {', '.join(unused[:8])}{', ...' if unused[8:] else ''}" if unused else ""
         return f"{header.grid.source}: read {len(self.rows):,} rows; {used}{ignored}"
 

@@ -23,9 +23,7 @@ def write_vectors(
     schema = pa.schema({"word": pa.string(), "vector": pa.list_(pa.float32(), dimensions)}, metadata)
     rows = 0
     waiting = pa.Table.from_batches([], schema)
-    with table_writer(
-        output, schema, compression="none", use_dictionary=False, write_statistics=False
-    ) as file:
+    with table_writer(output, schema, compression="none", use_dictionary=False, write_statistics=False) as file:
         for words, matrix in _without_repeats(chain([first], remaining)):
             waiting = pa.concat_tables([waiting, _as_table(words, matrix, schema)])
             rows += len(words)

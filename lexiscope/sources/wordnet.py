@@ -108,9 +108,7 @@ def _read_synsets(database: Database, senses: dict[tuple[str, str], list[str]]) 
             pointers[pos, offset] = list(dict.fromkeys(found))
             definition = re.split(r'[;:]\s*"', gloss)[0].strip(" ;")
             is_instance = any(symbol == "@i" for symbol, _ in found)
-            synsets[pos, offset] = Synset(
-                name, pos, categories[category], lemmas, definition, is_instance, [], [], []
-            )
+            synsets[pos, offset] = Synset(name, pos, categories[category], lemmas, definition, is_instance, [], [], [])
     for address, synset in synsets.items():
         for symbol, target in pointers[address]:
             if target not in synsets:  # an excerpt points outside itself

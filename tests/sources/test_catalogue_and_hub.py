@@ -43,9 +43,7 @@ def hub_files(monkeypatch, write, tmp_path):
         if not files:
             raise ConnectionError("no route")
         for file, content in files.items():
-            if any(fnmatch(file, p) for p in allow_patterns) and not any(
-                fnmatch(file, p) for p in ignore_patterns
-            ):
+            if any(fnmatch(file, p) for p in allow_patterns) and not any(fnmatch(file, p) for p in ignore_patterns):
                 write(f"cache/{file}", content)
         return str(tmp_path / "cache")
 

@@ -119,9 +119,7 @@ def test_faults_are_survived(server, tmp_path, capsys, faults, offsets):
 )
 def test_no_bad_file_gets_the_final_name(server, tmp_path, fault, cause):
     server.faults = [fault] * 20
-    with pytest.raises(
-        LexiscopeError, match=f"(?s)/0/remote.bin: .*{cause}.*/1/remote.bin.*mirror.*--starter"
-    ):
+    with pytest.raises(LexiscopeError, match=f"(?s)/0/remote.bin: .*{cause}.*/1/remote.bin.*mirror.*--starter"):
         fetch(server.file(addresses=2), tmp_path, None)
     assert not stored_files(tmp_path)
 
@@ -139,9 +137,7 @@ def test_the_store_is_reused_unless_damaged(server, tmp_path):
     assert fetch(server.file(), tmp_path, None).read_bytes() == CONTENT
 
 
-@pytest.mark.parametrize(
-    ("left", "offsets"), [(CONTENT, [len(CONTENT)]), (b"junk", [4, 0])], ids=["all", "junk"]
-)
+@pytest.mark.parametrize(("left", "offsets"), [(CONTENT, [len(CONTENT)]), (b"junk", [4, 0])], ids=["all", "junk"])
 def test_bytes_left_by_an_earlier_run(server, tmp_path, left, offsets):
     server.faults = ["drop", 404]
     with pytest.raises(LexiscopeError):

@@ -96,9 +96,7 @@ def test_evocation_files_must_align(convert, write, tmp_path):
     write("controlled.word-pos-sense.txt", "a.n.01,b.n.01\n")
     write("controlled.standard", " 0 1 5\n")
     write("controlled.raw", " 30 0 0\n")
-    assert convert(evocation, tmp_path, "association") == [
-        ("a.n.01", "b.n.01", 2, 10, 1, pytest.approx(7 / 3))
-    ]
+    assert convert(evocation, tmp_path, "association") == [("a.n.01", "b.n.01", 2, 10, 1, pytest.approx(7 / 3))]
     write("controlled.raw", " 30 0 0\n 1 1\n")
     with pytest.raises(LexiscopeError, match="must align by line"):
         convert(evocation, tmp_path, "association")

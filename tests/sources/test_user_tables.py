@@ -112,9 +112,7 @@ def test_mcrae_as_a_workbook_and_cslb(convert, write, tmp_path):
 
 
 def test_dense_ratings_are_refused_until_thresholded(convert, write):
-    ratings = "".join(
-        f"c{row},p{column},{1 + (row + column) % 6}\n" for row in range(12) for column in range(12)
-    )
+    ratings = "".join(f"c{row},p{column},{1 + (row + column) % 6}\n" for row in range(12) for column in range(12))
     path = write("ratings.csv", HEADER + ratings)
     with pytest.raises(LexiscopeError, match=r"dense ratings: 100%.*P@10"):
         convert(table, path, "norms")
@@ -137,9 +135,7 @@ def test_association_counts_are_shares_of_all_responses(convert, write):
 
 def test_attribute_triples(convert, write):
     text = "pivot,comparison,attribute,label,split\napple,pear,red,yes,Dev\nApple,pear,red,1,dev\n"
-    assert convert(table, write("a.csv", text), "attributes") == [
-        ("apple", "pear", "red", True, "validation")
-    ]
+    assert convert(table, write("a.csv", text), "attributes") == [("apple", "pear", "red", True, "validation")]
     with pytest.raises(LexiscopeError, match=r"line 4: .* also on line 2, with another label"):
         convert(table, write("a.csv", text + "apple,pear,red,0,dev\n"), "attributes")
 

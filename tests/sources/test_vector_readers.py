@@ -138,9 +138,7 @@ def test_any_vectors_survive_a_round_trip(convert, tmp_path_factory, table, sepa
 
 def test_word2vec_binary(convert, write):
     rows = [*ROWS, ("the", [9, 9, 9])]
-    binary = b"3 3\n" + b"".join(
-        word.encode() + b" " + struct.pack("<3f", *row) + b"\n" for word, row in rows
-    )
+    binary = b"3 3\n" + b"".join(word.encode() + b" " + struct.pack("<3f", *row) + b"\n" for word, row in rows)
     assert convert(word2vec, write("v.bin", binary), "embeddings") == ROWS
     assert convert(word2vec, write("v.bin.gz", gzip.compress(binary)), "embeddings") == ROWS
     with pytest.raises(LexiscopeError, match="cut short"):

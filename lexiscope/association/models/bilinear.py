@@ -20,37 +20,25 @@ def starting_vectors(start: str, items: Names, dimensions: int, table: str, cont
     if start == "random":
         seeds = (crc32(f"{table} {name}".encode()) for name in items)
         return np.array([np.random.default_rng(seed).normal(size=dimensions) for seed in seeds], np.float32)
-    return (
-        context.vectors(items) if start == "embedding" else context.given[start].words(list(map(str, items)))
-    )
+    return context.vectors(items) if start == "embedding" else context.given[start].words(list(map(str, items)))
 
 
 def fit(pairs: Pairs, context: Context, out: str, into: str, target: str, **training: Any) -> Arrays:
     from lexiscope.association.regression import train
 
     if target not in pairs.measures:
-        raise LexiscopeError(
-            f"`target: {target}` needs single ratings, which this data set lacks. Remove it."
-        )
-    sizes = {
-        context.given.get(start, context.embedding).dimensions for start in (out, into) if start != "random"
-    }
+        raise LexiscopeError(f"`target: {target}` needs single ratings, which this data set lacks. Remove it.")
+    sizes = {context.given.get(start, context.embedding).dimensions for start in (out, into) if start != "random"}
     if len(sizes) > 1:
-        raise LexiscopeError(
-            f"`out: {out}` and `into: {into}` differ in dimensions. Set both to the same vectors."
-        )
+        raise LexiscopeError(f"`out: {out}` and `into: {into}` differ in dimensions. Set both to the same vectors.")
     dimensions = sizes.pop() if sizes else context.embedding.dimensions
     model: Arrays = {}
     for table, start in zip(TABLES, (out, into), strict=True):
         vectors = starting_vectors(start, pairs.items, dimensions, table, context)
         if not has_vector(vectors).any():
-            raise LexiscopeError(
-                f"{start} has no vector for any item, such as {pairs.items[0]}. Check its names."
-            )
+            raise LexiscopeError(f"{start} has no vector for any item, such as {pairs.items[0]}. Check its names.")
         # Random tables start small, so that what they learn is not lost in noise.
-        scale = (
-            TYPICAL_LENGTH * (0.1 if start == "random" else 1) / np.nanmean(np.linalg.norm(vectors, axis=1))
-        )
+        scale = TYPICAL_LENGTH * (0.1 if start == "random" else 1) / np.nanmean(np.linalg.norm(vectors, axis=1))
         model |= {
             table: vectors * scale,
             f"{table}-start": np.array(start),
@@ -71,9 +59,7 @@ def _tables(model: Arrays, items: Names, context: Context) -> list[np.ndarray]:
     return [extended(model["items"], model[table], items, untrained(table)) for table in TABLES]
 
 
-def predict(
-    model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context
-) -> np.ndarray:
+def predict(model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context) -> np.ndarray:
     return model["w"] * PairProducts(cues, targets)(*_tables(model, items, context)) + model["b"]
 
 

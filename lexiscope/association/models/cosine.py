@@ -14,8 +14,6 @@ def fit(pairs: Pairs, context: Context) -> Arrays:
     return {"vectors": vectors, "line": np.polyfit(cosines.astype(float), pairs.strengths, 1)}
 
 
-def predict(
-    model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context
-) -> np.ndarray:
+def predict(model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context) -> np.ndarray:
     vectors = extended(model["items"], model["vectors"], items, lambda new: unit_rows(context.vectors(new)))
     return np.polyval(model["line"], PairProducts(cues, targets)(vectors, vectors))

@@ -34,9 +34,7 @@ def fit(pairs: Pairs, context: Context) -> Arrays:
     return model
 
 
-def _unlisted(
-    pairs: Pairs, signals: Signals, random: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _unlisted(pairs: Pairs, signals: Signals, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Pairs that nobody produced, drawn evenly, and how many such pairs each stands for."""
     cues = random.choice(np.unique(pairs.cues), 3 * len(pairs.cues))
     targets = random.integers(len(pairs.items), size=len(cues))
@@ -48,23 +46,17 @@ def _in_blocks(
     score: Callable[[np.ndarray], np.ndarray], signals: Signals, cues: np.ndarray, targets: np.ndarray
 ) -> np.ndarray:
     blocks = (slice(start, start + BLOCK) for start in range(0, len(cues), BLOCK))
-    return np.concatenate(
-        [np.empty(0), *(score(signals.compute(cues[block], targets[block])) for block in blocks)]
-    )
+    return np.concatenate([np.empty(0), *(score(signals.compute(cues[block], targets[block])) for block in blocks)])
 
 
-def predict(
-    model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context
-) -> np.ndarray:
+def predict(model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context) -> np.ndarray:
     """On data that lists only produced responses, the strength given that the target is produced."""
     return _in_blocks(
         lambda rows: apply_network(model, "strength", rows), Signals(model, items, context), cues, targets
     )
 
 
-def expect(
-    model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context
-) -> np.ndarray:
+def expect(model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context) -> np.ndarray:
     """The strength of any pair, produced or not, by which targets are ranked."""
     if "sampling" not in model:
         return predict(model, items, cues, targets, context)

@@ -10,7 +10,5 @@ def fit(pairs: Pairs, context: Context) -> Arrays:
     return {"mean": np.array(pairs.strengths.mean())}
 
 
-def predict(
-    model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context
-) -> np.ndarray:
+def predict(model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context) -> np.ndarray:
     return np.full(len(cues), model["mean"])

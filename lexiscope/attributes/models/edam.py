@@ -42,21 +42,15 @@ class Rule(NamedTuple):
 
 BOTH = (True, False)
 RULES = {
-    "definition": [
-        Rule(depth, own) for depth, own in product((1, 0, *range(2, MAX_DEPTH + 1)), (False, True))
-    ],
+    "definition": [Rule(depth, own) for depth, own in product((1, 0, *range(2, MAX_DEPTH + 1)), (False, True))],
     "commonsense": [Rule(0, False, *options) for options in product((0, 1, 2), BOTH, BOTH)],
     "visual": [Rule(min_weight=weight) for weight in (0, 2, 3, 5, 10, 20, 50)],
-    "scene": [
-        Rule(min_weight=weight, inherited=keep) for weight, keep in product((0, 2, 3, 5, 10, 20, 50), BOTH)
-    ],
+    "scene": [Rule(min_weight=weight, inherited=keep) for weight, keep in product((0, 2, 3, 5, 10, 20, 50), BOTH)],
 }
 
 
 def _components(components: Sequence[str], context: Context) -> dict[str, list[str]]:
-    return {
-        c: [name for name, source in context.sources.items() if source.kind in KINDS[c]] for c in components
-    }
+    return {c: [name for name, source in context.sources.items() if source.kind in KINDS[c]] for c in components}
 
 
 def fit(data: Triples, context: Context, components: Sequence[str]) -> Arrays:
@@ -109,18 +103,13 @@ def predict(model: Arrays, triples: Sequence[Triple], context: Context) -> list[
         for rules in components.values():
             items.append(None)
             for source, rule in rules:
-                if found := list(
-                    filter(rule.accepts, supports_for(word, attribute, source, context.lexicon))
-                ):
+                if found := list(filter(rule.accepts, supports_for(word, attribute, source, context.lexicon))):
                     items[-1] = citation(word, strongest(found), source)
                     break
         return items
 
     kinds = [EVIDENCE_NAMES[component] for component in components]
-    return [
-        _answer(t, kinds, evidence(t.pivot, t.attribute), evidence(t.comparison, t.attribute))
-        for t in triples
-    ]
+    return [_answer(t, kinds, evidence(t.pivot, t.attribute), evidence(t.comparison, t.attribute)) for t in triples]
 
 
 def _answer(triple: Triple, kinds: list[str], of_pivot: list[Any], of_comparison: list[Any]) -> Answer:
@@ -132,12 +121,8 @@ def _answer(triple: Triple, kinds: list[str], of_pivot: list[Any], of_comparison
         return Answer(True, len(telling) / len(kinds), text, [item for _, item in telling])
     for _, item, other in sides:
         if item:
-            return Answer(
-                False, 0.0, f"No, both have it: {item['clause']}; {other['clause']}.", [item, other]
-            )
+            return Answer(False, 0.0, f"No, both have it: {item['clause']}; {other['clause']}.", [item, other])
     any_kind = " or ".join(filter(None, [", ".join(kinds[:-1]), kinds[-1]]))
     if other := next(filter(None, of_comparison), None):
-        return Answer(
-            False, 0.0, f"No: {other['clause']}, but no {any_kind} links {pivot} to {attribute}.", [other]
-        )
+        return Answer(False, 0.0, f"No: {other['clause']}, but no {any_kind} links {pivot} to {attribute}.", [other])
     return Answer(False, 0.0, f"No: no {any_kind} links {pivot} or {comparison} to {attribute}.", [])

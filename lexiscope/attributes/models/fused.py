@@ -38,14 +38,10 @@ def fit(data: Triples, context: Context) -> Arrays:
     groups, _, signals, owners = _measure(model, data.triples, context)
     known = np.ma.masked_invalid(signals.reshape(-1, len(owners)))
     # A missing fact counts for nothing, and a similarity for how far it is from the usual one.
-    center = np.where(
-        [groups[owner].kind in ("fact", "mention") for owner in owners], 0, known.mean(axis=0).filled(0)
-    )
+    center = np.where([groups[owner].kind in ("fact", "mention") for owner in owners], 0, known.mean(axis=0).filled(0))
     scale = np.maximum(known.std(axis=0).filled(1), 1e-3)
     inputs = np.hstack(SIGNS * np.nan_to_num((signals - center) / scale))
-    importance = 0.5 / np.where(
-        data.labels, data.labels.mean(), 1 - data.labels.mean()
-    )  # as macro-F1 weighs them
+    importance = 0.5 / np.where(data.labels, data.labels.mean(), 1 - data.labels.mean())  # as macro-F1 weighs them
 
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
         weights, logits = parameters[:-1], inputs @ parameters[:-1] + parameters[-1]

@@ -93,9 +93,7 @@ def _next_role(clause: Clause, at: int, role: str, pos: str) -> str | None:
     text, found = clause.texts[at], clause.classes[at]
     if role == ASSOCIATED_FACT:
         return None
-    if role != PURPOSE and (
-        _states_use(clause, at) or _states_aim(clause, at) or _follows_as_aim(clause, at)
-    ):
+    if role != PURPOSE and (_states_use(clause, at) or _states_aim(clause, at) or _follows_as_aim(clause, at)):
         return PURPOSE
     if pos == "v":
         return EVENT_TIME if text in TIME_LINKS else None
@@ -122,9 +120,7 @@ def _next_role(clause: Clause, at: int, role: str, pos: str) -> str | None:
 def _prepositional_role(clause: Clause, at: int, role: str) -> str | None:
     text = clause.texts[at]
     if role in EVENT_ROLES:
-        if role != EVENT_TIME and (
-            text in TIME_LINKS or (text in ("in", "at", "from") and _is_time(clause, at))
-        ):
+        if role != EVENT_TIME and (text in TIME_LINKS or (text in ("in", "at", "from") and _is_time(clause, at))):
             return EVENT_TIME
         if role != EVENT_LOCATION and text in PLACE_PREPOSITIONS and _is_place(clause, at):
             return EVENT_LOCATION
@@ -179,6 +175,4 @@ def _is_place(clause: Clause, preposition: int) -> bool:
 
 
 def _is_time(clause: Clause, preposition: int) -> bool:
-    return any(
-        word.is_time for word in clause.words[preposition : clause.skip(preposition + 1, *PHRASE_CLASSES)]
-    )
+    return any(word.is_time for word in clause.words[preposition : clause.skip(preposition + 1, *PHRASE_CLASSES)])

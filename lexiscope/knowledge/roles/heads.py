@@ -52,11 +52,7 @@ def mark_noun_heads(clause: Clause, lexicon: WordClasses) -> int:
     while end and (following := _after_coordinator(clause, end)):
         if clause.classes[following] in ("gerund", "participle") and clause.classes[following + 1] != "noun":
             break
-        if (
-            clause.texts[following - 1] == ","
-            and following < clause.length
-            and clause.words[following].is_name
-        ):
+        if clause.texts[following - 1] == "," and following < clause.length and clause.words[following].is_name:
             break  # an apposition: "a mammal, Canis familiaris"
         if not (next_end := _mark_noun_phrase(clause, following, lexicon)):
             break
@@ -123,11 +119,7 @@ def _mark_noun_phrase(clause: Clause, start: int, lexicon: WordClasses) -> int:
 
 def _opens_of_compound(clause: Clause, head: int, lexicon: WordClasses) -> bool:
     """Whether the supertype goes on, as in "piece of furniture"."""
-    if (
-        clause.texts[head + 1] != "of"
-        or clause.classes[head + 2] != "noun"
-        or clause.classes[head + 3] == "noun"
-    ):
+    if clause.texts[head + 1] != "of" or clause.classes[head + 2] != "noun" or clause.classes[head + 3] == "noun":
         return False
     return lexicon.is_listed(clause.words[head : head + 3], "n")
 
@@ -156,9 +148,7 @@ def _find_head(clause: Clause, start: int, lexicon: WordClasses) -> int | None:
             break
         at += 1
     if head is None and classes[start - 1] == "determiner":  # an excerpt can lack the head's noun senses
-        head = max(
-            (last for last in range(start, at) if classes[last] in ("adjective", "verb")), default=None
-        )
+        head = max((last for last in range(start, at) if classes[last] in ("adjective", "verb")), default=None)
     return head
 
 
@@ -214,9 +204,7 @@ def _continues_phrase(clause: Clause, at: int, lexicon: WordClasses) -> bool:
     if found in ("adjective", "possessive"):
         return following not in ("preposition", "to") or word.can_be == "na"
     if found == "gerund" and "n" in word.can_be:
-        ends_here = (
-            following in ("", "relative", "participle", "subordinator") or clause.texts[at + 1] == "of"
-        )
+        ends_here = following in ("", "relative", "participle", "subordinator") or clause.texts[at + 1] == "of"
         if ends_here or lexicon.is_listed(clause.words[at - 1 : at + 1], "n"):
             return True
     if found in ("gerund", "participle") and following == "noun":

@@ -47,8 +47,7 @@ def _token_rows(labeller: Labeller, gold: Path) -> list[Row]:
     glosses = read_labelled_glosses(gold)
     labelled = labeller.label([(" ".join(gloss.tokens), gloss.pos) for gloss in glosses])
     tags = [
-        list(zip(gloss.tags, to_tags(segments), strict=True))
-        for gloss, segments in zip(glosses, labelled, strict=True)
+        list(zip(gloss.tags, to_tags(segments), strict=True)) for gloss, segments in zip(glosses, labelled, strict=True)
     ]
     roles = [[(role_of(wanted), role_of(found)) for wanted, found in pairs] for pairs in tags]
     rows = []
@@ -57,9 +56,7 @@ def _token_rows(labeller: Labeller, gold: Path) -> list[Row]:
         rows.append(_ratio(metric, "all", counts, sum(map(len, compared))))
     for role in ROLES:
         if support := sum(wanted == role for pairs in roles for wanted, _ in pairs):
-            counts = [
-                (2 * pairs.count((role, role)), sum(pair.count(role) for pair in pairs)) for pairs in roles
-            ]
+            counts = [(2 * pairs.count((role, role)), sum(pair.count(role) for pair in pairs)) for pairs in roles]
             rows.append(_ratio("token-f1", role, counts, support))
     return rows
 

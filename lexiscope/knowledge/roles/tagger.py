@@ -61,9 +61,7 @@ def train(wordnet: WordNet, vectors: Vectors, examples: list[Example] | None) ->
         glosses = [(tokens, _defined_pos(tokens, tags, lexicon)) for tokens, tags in examples]
         labels = [tags for _, tags in examples]
     if not any(labels):
-        raise LexiscopeError(
-            "The role tagger has no glosses to learn from. Set `roles.training` to an IOB file."
-        )
+        raise LexiscopeError("The role tagger has no glosses to learn from. Set `roles.training` to an IOB file.")
     features = Features(glosses, lexicon, vectors)
     counts = Counter(token.lower() for tokens, _ in glosses for token in tokens)
     frequent = [word for word, count in counts.most_common(FREQUENT_WORDS) if count > 1]
@@ -88,9 +86,7 @@ class TaggerLabeller:
         self._vectors = vectors
         self._frequent = arrays["words"].tolist()
         self._network = Network(arrays["projection.weight"].shape[1], len(self._frequent))
-        self._network.load_state_dict(
-            {name: torch.tensor(arrays[name]) for name in arrays if name != "words"}
-        )
+        self._network.load_state_dict({name: torch.tensor(arrays[name]) for name in arrays if name != "words"})
 
     def label(self, glosses: Sequence[tuple[str, str]]) -> list[list[Segment]]:
         tokenized = [(tokenize(gloss), pos) for gloss, pos in glosses]
@@ -121,9 +117,7 @@ def _fit(network: Network, features: Features, ranks: np.ndarray, labels: list[l
     batches = _batches(list(map(len, labels)), BATCH_SIZE)
     epochs = max(EPOCHS, math.ceil(MINIMUM_STEPS / len(batches)))
     optimiser = torch.optim.Adam(network.parameters(), fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, LEARNING_RATE, epochs * len(batches), pct_start=0.1
-    )
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, epochs * len(batches), pct_start=0.1)
     shuffler = random.Random(SEED)
     for _ in range(epochs):
         for batch in shuffler.sample(batches, len(batches)):

@@ -33,9 +33,7 @@ CLOSED_CLASSES = {
 }
 CLOSED_CLASS_OF = {word: name for name, words in CLOSED_CLASSES.items() for word in words.split()}
 OPEN_CLASSES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
-CLASSES = tuple(
-    dict.fromkeys([*CLOSED_CLASSES, *OPEN_CLASSES.values(), "gerund", "participle", "possessive", "mark"])
-)
+CLASSES = tuple(dict.fromkeys([*CLOSED_CLASSES, *OPEN_CLASSES.values(), "gerund", "participle", "possessive", "mark"]))
 ADJECTIVE_ENDINGS = ("ous", "ful", "less", "able", "ible", "ic", "ical", "ial", "ish", "ive", "like", "ular")
 PLACE_WORDS = word_set(
     "tropical tropics subtropical temperate arctic northern southern eastern western northeastern "

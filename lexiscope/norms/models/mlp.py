@@ -60,9 +60,7 @@ def train(vectors: np.ndarray, shares: np.ndarray, dropout: float, epochs: int, 
 def forward(model: Arrays, vectors: np.ndarray) -> np.ndarray:
     values = (vectors - model["center"]) / model["scale"]
     for layer in range(len(HIDDEN) + 1):
-        values = (np.maximum(values, 0) if layer else values) @ model[f"weight{layer}"].T + model[
-            f"bias{layer}"
-        ]
+        values = (np.maximum(values, 0) if layer else values) @ model[f"weight{layer}"].T + model[f"bias{layer}"]
     values = np.exp(values - values.max(axis=1, keepdims=True))
     return values / values.sum(axis=1, keepdims=True)
 

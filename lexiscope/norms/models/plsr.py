@@ -26,9 +26,7 @@ def fit(norms: Norms, context: Context, components: int) -> Arrays:
         loading = remaining.T @ score / (score @ score)
         pulled = remaining.T @ (gram @ score)
         cross += (
-            (score @ gram @ score) * np.outer(loading, loading)
-            - np.outer(loading, pulled)
-            - np.outer(pulled, loading)
+            (score @ gram @ score) * np.outer(loading, loading) - np.outer(loading, pulled) - np.outer(pulled, loading)
         )
         remaining -= np.outer(score, loading)
         directions.append(direction)
@@ -44,6 +42,4 @@ def _leading_eigenvector(matrix: np.ndarray) -> np.ndarray:
 
 
 def predict(model: Arrays, concepts: Sequence[str], context: Context) -> np.ndarray:
-    return (context.vectors(concepts) - model["center"]) @ model["weights"] @ model["loadings"] + model[
-        "intercept"
-    ]
+    return (context.vectors(concepts) - model["center"]) @ model["weights"] @ model["loadings"] + model["intercept"]

@@ -34,9 +34,7 @@ def _open_matrix(path: Path, plain: Path) -> np.ndarray:
     try:
         matrix = np.load(plain, mmap_mode="r", allow_pickle=False)
     except (ValueError, EOFError, SyntaxError, TokenError) as error:
-        raise LexiscopeError(
-            f"{path} is cut short or holds Python objects ({error}). {SAVE_AGAIN}"
-        ) from error
+        raise LexiscopeError(f"{path} is cut short or holds Python objects ({error}). {SAVE_AGAIN}") from error
     if matrix.ndim != 2 or matrix.dtype.kind not in "fiu":
         raise LexiscopeError(f"{path} holds {matrix.dtype} of shape {matrix.shape}. {SAVE_AGAIN}")
     check_size(path, *matrix.shape)
