@@ -1,0 +1,119 @@
+"""What a page is made of: sections that hold paragraphs, tables and charts."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from math import isfinite, nan
+from typing import Any, ClassVar, NamedTuple
+
+
+class Number(NamedTuple):
+    value: float
+    low: float = nan
+    high: float = nan
+    style: str = ".3f"
+
+    @property
+    def has_interval(self) -> bool:
+        return isfinite(self.low) and isfinite(self.high)
+
+    def _written(self, value: float) -> str:
+        return format(value, self.style).replace("-", "−")
+
+    @property
+    def text(self) -> str:
+        return self._written(self.value)
+
+    @property
+    def interval(self) -> str:
+        return f"{self._written(self.low)} to {self._written(self.high)}"
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.interval})" if self.has_interval else self.text
+
+
+class Item(NamedTuple):
+    """One of a cell's list of words."""
+
+    text: str
+    mark: str = ""  # `miss` or `match`
+
+
+Cell = str | Number | list[Item] | None
+
+
+def score(row: Any) -> Number:
+    style = ".4f" if row.metric == "mse" else ".1f" if row.metric.endswith("rank") else ".3f"
+    return Number(row.value, row.ci_low, row.ci_high, style)
+
+
+def difference(comparison: Any) -> Number:
+    return Number(comparison.difference, comparison.ci_low, comparison.ci_high, "+.3f")
+
+
+def number(value: float | None, style: str = ".3f") -> Number | None:
+    return Number(value, style=style) if value is not None and isfinite(value) else None
+
+
+def count(value: float | None) -> Number | None:
+    return number(value, ",.0f")
+
+
+def p_value(value: float) -> Number | None:
+    return number(value, ".0e" if value < 0.001 else ".3f")
+
+
+def listing(names: Iterable[str]) -> str:
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: ClassVar[str] = "table"
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    def __bool__(self) -> bool:
+        return bool(self.rows)
+
+    @property
+    def is_numeric(self) -> list[bool]:
+        return [any(isinstance(cell, Number) for cell in column) for column in zip(*self.rows, strict=True)]
+
+
+def cross_table(
+    title: str,
+    keys: Sequence[str],
+    rows: Iterable[Any],
+    column: Callable[[Any], str] = lambda row: row.metric,
+    cell: Callable[[Any], Cell] = score,
+) -> Table:
+    """A line for each value of the fields `keys`, and a column for each `column(row)`, in the order first seen."""
+    lines: dict[tuple[str, ...], dict[str, Cell]] = {}
+    columns: dict[str, None] = {}
+    for row in rows:
+        columns[column(row)] = None
+        lines.setdefault(tuple(getattr(row, key) for key in keys), {})[column(row)] = cell(row)
+    return Table(title, [*keys, *columns], [[*key, *map(cells.get, columns)] for key, cells in lines.items()])
+
+
+@dataclass(frozen=True)
+class Section:
+    """`lead` introduces the blocks, so a section with none of them is left out."""
+
+    title: str
+    lead: str
+    blocks: Sequence[Any]
+    is_open: bool = False
+
+    def __bool__(self) -> bool:
+        return any(self.blocks)
+
+
+class Chapter(NamedTuple):
+    anchor: str
+    title: str
+    subject: str
+    lead: str
+    sections: Sequence[Section]

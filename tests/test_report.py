@@ -1,0 +1,284 @@
+import csv
+import html
+import io
+import json
+import re
+import shutil
+
+import pandas as pd
+import pytest
+
+from lexiscope.folders import ResultsFolder, Trial
+from lexiscope.report.diagram import RULES
+from lexiscope.report.jobs import UNTIMED, jobs_by_rule
+from lexiscope.report.page import render_report
+from lexiscope.spreadsheet import cell
+from lexiscope.store import read_arrays, read_frame, write_arrays, write_frame
+
+HOSTILE = ["<script>alert(1)</script>", "</script><!--", "=1+1", 'a; "b", c', "$x$_%", r"\input{x}", "-2+3", "@x"]
+QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+class Run:
+    """A copy of the starter's results, to edit and render."""
+
+    def __init__(self, source, root):
+        shutil.copytree(source, root, ignore=shutil.ignore_patterns("mlp*.npz", "mlp*glove.npz", "evidence", "logs"))
+        self.folder = ResultsFolder(root)
+        self.run = json.loads(self.folder.manifest.read_text())
+        trials = root / "trials"
+        self.trials = [Trial(*path.relative_to(trials).with_suffix("").parts) for path in trials.rglob("*.parquet")]
+
+    def edit(self, pattern, change):
+        paths = list(self.folder.root.glob(pattern))
+        assert paths
+        for path in paths:
+            write_frame(change(read_frame(path)), path)
+
+    def add_metrics(self, task, **columns):
+        def extended(frame):
+            like = frame[(frame["task"] == task) & (frame["variant"] == "default")].iloc[0].to_dict()
+            return pd.concat([frame, pd.DataFrame(like | {"ci_low": None, "ci_high": None} | columns)])
+
+        self.edit("metrics.parquet", lambda frame: extended(frame).astype({"ci_low": float, "ci_high": float}))
+
+    def use_published_formats(self):
+        formats = {"norms": "mcrae", "association": "evocation", "attributes": "semeval"}
+        for entry in self.run["inputs"]:
+            entry.update(format=formats.get(entry["role"], entry["format"]), model_labelled=False)
+
+    def page(self):
+        return render_report(self.folder, self.run, self.trials)
+
+    def text(self, anchor=None):
+        page = re.sub(r"<(script|style).*?</\1>", "", self.page(), flags=re.DOTALL)
+        if anchor:
+            page = re.search(rf'<(\w+) id="{anchor}">.*?</\1>', page, re.DOTALL)[0]
+        return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", page)).split())
+
+
+@pytest.fixture
+def run(starter_run, tmp_path):
+    return Run(starter_run, tmp_path / "results")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a run's report with every section unfolded. An error, a dialog or a request fails the test."""
+    tab, problems = browser.new_page(), []
+    tab.set_default_timeout(15_000)
+    tab.on("console", lambda message: problems.append(message.text))
+    tab.on("pageerror", problems.append)
+    tab.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+    tab.on("request", lambda request: request.url.endswith("/report.html") or problems.append(request.url))
+
+    def open_report(run):
+        run.folder.report.write_text(run.page(), encoding="utf-8")
+        tab.goto(run.folder.report.as_uri())
+        tab.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
+        return tab
+
+    yield open_report
+    tab.close()
+    assert not problems
+
+
+def table_titled(tab, title):
+    return tab.locator("figure.table", has=tab.locator("figcaption", has_text=title))
+
+
+def export(table, kind):
+    with table.page.expect_download() as download:
+        table.get_by_role("button", name=kind, exact=True).click()
+    return download.value.path().read_text(encoding="utf-8")
+
+
+def norms_headline(run):
+    metrics = read_frame(run.folder.metrics)
+    return metrics.query("metric == 'precision@10' and split == 'mean' and variant == 'default' and subset == 'all'")
+
+
+def test_findings_give_the_best_score_and_warn_of_model_labels(run):
+    best = norms_headline(run).sort_values("value").iloc[-1]
+    findings = run.text("findings")
+    assert f"{best.value:.3f} ({best.ci_low:.3f} to {best.ci_high:.3f})" in findings
+    assert "not research results" in findings
+
+
+@pytest.mark.parametrize(("p_holm", "sign", "claims"), [(0.01, 1, {"better"}), (0.01, -1, {"worse"}), (0.2, 1, set())])
+def test_only_a_corrected_test_makes_a_model_better(run, p_holm, sign, claims):
+    run.edit("metrics.parquet", lambda frame: frame.assign(value=frame["value"].mask(frame["model"] == "fused", 1)))
+    run.edit("analyses/*-comparisons.parquet", lambda frame: frame.assign(p_value=0, p_holm=p_holm, difference=sign))
+    findings = run.text("findings")
+    assert set(re.findall(r"is (better|worse) than", findings)) == claims
+    assert ("does worse without" in findings) == (sign < 0)
+
+
+def test_a_test_stored_the_other_way_round_is_reversed(run):
+    def with_rival(frame):
+        own = frame[frame["embedding"] == "starter-glove"]
+        return pd.concat([frame, own.assign(embedding="rival", value=own["value"] + 0.01)])
+
+    def with_test(frame):
+        names = {"embedding": "starter-glove", "other_embedding": "rival", "model": "kernel", "other_model": "kernel"}
+        figures = {"difference": -0.25, "ci_low": -0.3, "ci_high": -0.1, "p_holm": 0.01}
+        return pd.concat([frame, frame[:1].assign(kind="embeddings", **names, **figures)])
+
+    run.run["embeddings"]["rival"] = []
+    run.edit("metrics.parquet", lambda frame: with_rival(frame[frame["model"] == "kernel"]))
+    run.edit("analyses/norms-comparisons.parquet", with_test)
+    claim = "rival, is better than the next, starter-glove: the paired difference is +0.250 (+0.100 to +0.300)"
+    assert claim in run.text("findings")
+
+
+def test_published_figures_appear_only_beside_human_data(run):
+    figures = ["0.4246", "0.3240", "0.3849", "0.477", "Lai et al.", "paper 0.23 0.07 0.08 0.06 0.11"]
+    run.use_published_formats()
+    run.run["config"]["knowledge"][0]["path"] = "/private/facts.csv"
+    text = run.text()
+    assert [figure for figure in figures if figure not in text] == []
+    assert "(starter-commonsense) may be extracts" in text
+    assert "not research results" not in text
+    assert "/private" not in text
+
+    run.run["inputs"][-1]["model_labelled"] = True
+    text = run.text()
+    assert [figure for figure in figures if figure in text] == []
+
+
+def test_analyses_that_the_starter_lacks_get_their_sections(run):
+    run.use_published_formats()
+    run.run["scored"].append("roles")
+    run.add_metrics("norms", subset=["type:taxonomic"], value=0.111)
+    run.add_metrics("association", variant=["raw-ratings", "frozen-in"], value=[0.222, 0.333])
+    run.add_metrics("norms", **{"subset": ["purpose"], "metric": "token-f1", "value": 0.444})
+    run.edit("metrics.parquet", lambda frame: frame.assign(task=frame["task"].mask(frame["value"] == 0.444, "roles")))
+    for name in ("categories", "overlaps"):
+        run.edit(f"analyses/attributes-{name}.parquet", lambda all: pd.concat([all, all.assign(category="relative")]))
+    text = run.text()
+    for expected in ("taxonomic 0.111", "fused all 0.222", "frozen-in fused pairs 0.333", "purpose 0.444"):
+        assert expected in text
+    for expected in ("paper: edam none 0.50", "relative paper 0.20 0.10", "categories are model-labelled"):
+        assert expected in text
+
+
+def test_a_refused_source_is_named_under_its_data_set(run):
+    path = run.folder.final_model(Trial("association", "starter-association", "fused", "all"))
+    sources = read_arrays(path)["sources"]
+    write_arrays({"sources": sources[sources != "starter-visual"]}, path)
+    assert re.findall(r"Refused as evidence, for restating (.*?)\.", run.text()) == [
+        "starter-association: starter-visual"
+    ]
+
+
+def test_the_jobs_listed_are_those_that_ran(run):
+    benchmarks = run.folder.root / "benchmarks"
+    ran = {path.relative_to(benchmarks).as_posix().removesuffix(".tsv") for path in benchmarks.rglob("*.tsv")}
+    jobs = jobs_by_rule(run.run, run.trials)
+    listed = {f"{rule}/{job}".rstrip("/") for rule, names in jobs.items() for job in names}
+    assert listed - set(UNTIMED) == ran - set(UNTIMED)
+    assert set(jobs) <= set(RULES)
+
+
+def test_stale_and_damaged_benchmarks_and_local_paths_stay_out(run):
+    own = run.folder.root / "benchmarks" / "read_vectors" / "starter-glove.tsv"
+    own.write_text("s\tmax_rss\n987.6\tNA\n")
+    shutil.copy(own, own.with_stem("removed"))
+    (run.folder.root / "benchmarks" / "read_wordnet.tsv").write_text("")
+    page = run.page()
+    assert "987.6" in page
+    assert "removed" not in page
+    assert str(run.folder.root.parent) not in page
+
+
+def test_a_lone_model_without_intervals_or_analyses(run, visit):
+    run.run["scored"] = ["norms", "attributes"]
+    run.run["models"] = []
+    lone = "model == 'knn-5'"
+    run.edit("metrics.parquet", lambda frame: frame.query(lone).assign(ci_low=float("nan"), ci_high=float("nan")))
+    run.edit("analyses/*.parquet", lambda frame: frame[:0])
+    run.folder.analysis("norms", "calibration").unlink()
+    tab = visit(run)
+    text = tab.inner_text("main")
+    assert (
+        f"knn-5 on starter-glove has a precision@10 on held-out concepts: {norms_headline(run).value.item():.3f}."
+        in text
+    )
+    assert not re.search(r"\bnan\b|Ablations|Calibration|Paired tests|Forward against", text)
+    tab.fill("#query", "zebra")
+    assert "by knn-5 on starter-glove" in tab.inner_text("#matches")
+
+
+def test_search_shows_each_task_s_predictions(run, visit):
+    tab = visit(run)
+    norms, pairs, triples = (
+        read_frame(run.folder.predictions(task)).query("model == 'fused'")
+        for task in ("norms", "association", "attributes")
+    )
+    concept, pair, triple = norms.iloc[0], pairs.iloc[-1], triples.iloc[-1]
+    listed = read_frame(run.folder.table("norms", "starter-norms")).query("concept == @concept.concept")
+
+    tab.fill("#query", concept.concept.upper())
+    card = tab.locator(".card").first
+    assert card.locator("h4").inner_text() == concept.concept
+    predicted, human = card.locator(".lines").all_inner_texts()
+    assert predicted.split("\n")[2].rstrip("*") == concept.property
+    assert set(listed["property"]) <= set(human.split("\n"))
+    tab.fill("#query", pair.cue)
+    assert f"{pair.target}\n{pair.gold:.3f}" in tab.inner_text("#matches")
+    tab.fill("#query", f"{triple['pivot']}, {triple.comparison}, {triple.attribute}")
+    assert tab.locator(".card p").first.text_content() == triple.explanation
+    tab.fill("#query", "qqq")
+    assert "No test item matches" in tab.inner_text("#matches")
+
+
+def test_tables_sort_and_export_as_sorted_and_fit_a_phone(run, visit):
+    tab = visit(run)
+    table = table_titled(tab, "Scores on held-out concepts")
+    expected = norms_headline(run).sort_values("value")
+    for order in (-1, 1):
+        table.get_by_role("button", name="precision@10").click()
+        exported = pd.read_csv(io.StringIO(export(table, "CSV")))
+        assert exported["precision@10"].tolist() == pytest.approx(expected["value"].tolist()[::order], abs=1e-6)
+    assert exported["precision@10 ci_low"][0] == pytest.approx(expected["ci_low"].iloc[0], abs=1e-6)
+    table.get_by_role("button", name="model").click()
+    assert table.locator("td:first-child").all_inner_texts()[:5] == ["frequency", "fused", "kernel", "knn-5", "knn-10"]
+    best = expected.iloc[-1]
+    assert f"& {best.value:.3f} ({best.ci_low:.3f} to {best.ci_high:.3f}) &" in export(table, "LaTeX")
+    variants = table_titled(tab, "Between variants: precision@10")
+    assert pd.read_csv(io.StringIO(export(variants, "CSV")))["difference"].min() < 0  # a number, not guarded text
+
+    tab.set_viewport_size({"width": 360, "height": 740})
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_users_text_stays_text(run, visit):
+    concepts = read_frame(run.folder.analysis("norms", "examples"))["concept"].unique()[: len(HOSTILE)]
+    names = dict(zip(concepts, HOSTILE, strict=True))
+    run.edit("analyses/norms-examples.parquet", lambda frame: frame[frame["concept"].isin(names)])
+    for pattern in ("analyses/norms-examples.parquet", "predictions/norms.parquet", "tables/norms/*"):
+        run.edit(pattern, lambda frame: frame.assign(concept=frame["concept"].replace(names)))
+    run.edit("predictions/attributes.parquet", lambda frame: frame.assign(pivot="=1+1", explanation=HOSTILE[0]))
+    run.run["inputs"][0]["citation"] = "<img src=x>"
+    tab = visit(run)
+
+    assert tab.locator("main script, main img").count() == 0
+    for name in HOSTILE:
+        tab.fill("#query", name)
+        assert tab.locator(".card h4").first.text_content() == name
+    tab.fill("#query", "=1+1")
+    assert tab.locator(".card p").last.text_content() == HOSTILE[0]
+    table = table_titled(tab, "Top five properties")
+    _, *rows = csv.reader(io.StringIO(export(table, "CSV")))
+    assert {row[0] for row in rows} == set(map(cell, HOSTILE))
+    latex = export(table, "LaTeX")
+    for escaped in (r"\textless{}script\textgreater{}", r"\$x\$\_\% &", r"\textbackslash{}input\{x\} &"):
+        assert escaped in latex
