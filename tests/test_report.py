@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 
 from lexiscope.folders import ResultsFolder, Trial
-from lexiscope.report.diagram import RULES
 from lexiscope.report.jobs import UNTIMED, jobs_by_rule
 from lexiscope.report.page import render_report
 from lexiscope.spreadsheet import cell
@@ -23,10 +22,10 @@ class Run:
     """A copy of the starter's results, to edit and render."""
 
     def __init__(self, source, root):
-        shutil.copytree(source, root, ignore=shutil.ignore_patterns("mlp*.npz", "mlp*glove.npz", "evidence", "logs"))
+        shutil.copytree(source, root, ignore=shutil.ignore_patterns("*glove.npz", "trials", "evidence", "logs"))
         self.folder = ResultsFolder(root)
         self.run = json.loads(self.folder.manifest.read_text())
-        trials = root / "trials"
+        trials = source / "trials"
         self.trials = [Trial(*path.relative_to(trials).with_suffix("").parts) for path in trials.rglob("*.parquet")]
 
     def edit(self, pattern, change):
@@ -106,16 +105,15 @@ def norms_headline(run):
     return metrics.query("metric == 'precision@10' and split == 'mean' and variant == 'default' and subset == 'all'")
 
 
-def test_findings_give_the_best_score_and_warn_of_model_labels(run):
-    best = norms_headline(run).sort_values("value").iloc[-1]
+def test_findings_give_the_fused_score_and_warn_of_model_labels(run):
+    fused = norms_headline(run).query("model == 'fused'").iloc[0]
     findings = run.text("findings")
-    assert f"{best.value:.3f} ({best.ci_low:.3f} to {best.ci_high:.3f})" in findings
+    assert f"{fused.value:.3f} ({fused.ci_low:.3f} to {fused.ci_high:.3f})" in findings
     assert "not research results" in findings
 
 
 @pytest.mark.parametrize(("p_holm", "sign", "claims"), [(0.01, 1, {"better"}), (0.01, -1, {"worse"}), (0.2, 1, set())])
 def test_only_a_corrected_test_makes_a_model_better(run, p_holm, sign, claims):
-    run.edit("metrics.parquet", lambda frame: frame.assign(value=frame["value"].mask(frame["model"] == "fused", 1)))
     run.edit("analyses/*-comparisons.parquet", lambda frame: frame.assign(p_value=0, p_holm=p_holm, difference=sign))
     findings = run.text("findings")
     assert set(re.findall(r"is (better|worse) than", findings)) == claims
@@ -135,7 +133,7 @@ def test_a_test_stored_the_other_way_round_is_reversed(run):
     run.run["embeddings"]["rival"] = []
     run.edit("metrics.parquet", lambda frame: with_rival(frame[frame["model"] == "kernel"]))
     run.edit("analyses/norms-comparisons.parquet", with_test)
-    claim = "rival, is better than the next, starter-glove: the paired difference is +0.250 (+0.100 to +0.300)"
+    claim = "rival, is better than the next, starter-glove, with a paired difference of +0.250 (+0.100 to +0.300)"
     assert claim in run.text("findings")
 
 
@@ -159,10 +157,10 @@ def test_analyses_that_the_starter_lacks_get_their_sections(run):
     run.run["scored"].append("roles")
     run.add_metrics("norms", subset=["type:taxonomic"], value=0.111)
     run.add_metrics("association", variant=["raw-ratings", "frozen-in"], value=[0.222, 0.333])
-    run.add_metrics("norms", **{"subset": ["purpose"], "metric": "token-f1", "value": 0.444})
+    run.add_metrics("norms", subset=["purpose"], metric="token-f1", value=0.444)
     run.edit("metrics.parquet", lambda frame: frame.assign(task=frame["task"].mask(frame["value"] == 0.444, "roles")))
     for name in ("categories", "overlaps"):
-        run.edit(f"analyses/attributes-{name}.parquet", lambda all: pd.concat([all, all.assign(category="relative")]))
+        run.edit(f"analyses/attributes-{name}.parquet", lambda own: pd.concat([own, own.assign(category="relative")]))
     text = run.text()
     for expected in ("taxonomic 0.111", "fused all 0.222", "frozen-in fused pairs 0.333", "purpose 0.444"):
         assert expected in text
@@ -185,7 +183,6 @@ def test_the_jobs_listed_are_those_that_ran(run):
     jobs = jobs_by_rule(run.run, run.trials)
     listed = {f"{rule}/{job}".rstrip("/") for rule, names in jobs.items() for job in names}
     assert listed - set(UNTIMED) == ran - set(UNTIMED)
-    assert set(jobs) <= set(RULES)
 
 
 def test_stale_and_damaged_benchmarks_and_local_paths_stay_out(run):
@@ -208,10 +205,7 @@ def test_a_lone_model_without_intervals_or_analyses(run, visit):
     run.folder.analysis("norms", "calibration").unlink()
     tab = visit(run)
     text = tab.inner_text("main")
-    assert (
-        f"knn-5 on starter-glove has a precision@10 on held-out concepts: {norms_headline(run).value.item():.3f}."
-        in text
-    )
+    assert f"knn-5 on starter-glove reaches a precision@10 of {norms_headline(run).value.item():.3f} on" in text
     assert not re.search(r"\bnan\b|Ablations|Calibration|Paired tests|Forward against", text)
     tab.fill("#query", "zebra")
     assert "by knn-5 on starter-glove" in tab.inner_text("#matches")

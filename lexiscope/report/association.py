@@ -40,9 +40,9 @@ def sections(study: Study) -> list[Section]:
 
 
 def _beside_original(study: Study) -> Table | None:
-    if not (work := published(study)):
+    if not (work := published(study)) or not study.featured:
         return None
-    models = [work["best"]["model"], *(system.model for system in study.order[:1])]
+    models = [work["best"]["model"], study.featured.model]
     measured = study.in_order(study.scores(split="pairs", metric=FIT, model=models))
     table = cross_table("Scores on held-out pairs", SYSTEM, measured)
     figures = [number(work["saved_model"][metric]) for metric in table.header[len(SYSTEM) :]]

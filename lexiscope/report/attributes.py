@@ -37,9 +37,9 @@ def sections(study: Study) -> list[Section]:
 
 
 def _beside_paper(study: Study) -> Table | None:
-    if not (work := published(study)):
+    if not (work := published(study)) or not study.featured:
         return None
-    measured = study.ranking("test", model=[work["best"]["model"], *(system.model for system in study.order[:1])])
+    measured = study.ranking("test", model=[work["best"]["model"], study.featured.model])
     rows: list[list[Cell]] = [[system_name(system_of(row)), "this run", score(row)] for row in measured]
     rows += [[system["name"], "paper", number(system["macro-f1"], ".2f")] for system in work["systems"]]
     return Table("macro-F1 on the test triples", ["system", "from", "macro-f1"], rows)
@@ -53,10 +53,10 @@ def _without_normed_concepts(study: Study) -> Section:
         "macro-F1 with and without normed concepts",
         [*SYSTEM, "split"],
         study.in_order(rows),
-        lambda row: f"{row.subset} ({sizes[row.subset]:,} triples)",
+        lambda row: f"{row.subset} (n = {sizes[row.subset]:,})",
     )
     lead = (
-        "The fused model takes advice from a model trained on property norms, and a triple may restate those norms. "
+        "A fused model can take advice from one trained on property norms, which a triple may restate. "
         "The subset keeps only the triples where neither word is a normed concept."
     )
     return Section("Without normed concepts", lead, [table])
@@ -89,14 +89,13 @@ def _recall(study: Study) -> Section:
 
 def _overlap_table(title: str, key: str, found: list[Any], work: dict[str, Any], figures: str) -> Table:
     table = cross_table(title, [key], found, lambda row: row.components, lambda row: number(row.share))
-    groups, rows = table.header[1:], []
+    columns, rows = [*table.header[1:], "mean"], []
     for name, *cells in table.rows:
         shares = [row.share for row in found if getattr(row, key) == name]
         rows.append([name, "this run", *cells, number(fmean(shares))])
         if values := work.get(figures, {}).get(name):
-            mean = number(fmean(values), ".2f")
-            rows.append([*_papers_row([str(name), "paper"], work["components"], values, groups), mean])
-    return Table(title, [key, "from", *groups, "mean"], rows)
+            rows.append(_papers_row([str(name), "paper"], work["components"], values, columns))
+    return Table(title, [key, "from", *columns], rows)
 
 
 def _overlaps(study: Study) -> Section:

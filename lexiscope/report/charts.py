@@ -26,6 +26,7 @@ class Axis:
         first = floor(round(low / step, 6))
         last = max(ceil(round(high / step, 6)), first + 1)
         self.ticks = [multiple * step for multiple in range(first, last + 1)]
+        self.minor_ticks = self.ticks[1 - first % 2 :: 2]  # a narrow screen drops these, and never zero
 
     def percent(self, value: float) -> float:
         return round(100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 2)

@@ -31,42 +31,35 @@ def measure_name(study: Study, split: str) -> str:
 
 
 def finding(study: Study) -> Finding | None:
-    """The model is chosen on one split, and where there is another, reported on that too."""
-    if not study.order:
+    if (system := study.featured) is None:
         return None
-    best = study.order[0]
-    own = [row for split in study.splits for row in study.ranking(split, **best._asdict())]
+    own = [row for split in study.splits for row in study.ranking(split, **system._asdict())]
     split = own[0].split
+    scores = listing(f"{score(row)} on {SPLIT_NAMES[row.split]}" for row in own)
     sentences = [
-        *_scores(study, best, own),
-        *_against_other_models(study, best, split),
+        f"The model {system_name(system)} reaches a {METRIC_NAMES[study.metric]} of {scores}.",
+        *_against_other_models(study, system, split),
         *_embeddings(study, split),
         *_ablations(study),
         *_published(study),
     ]
-    return Finding(study, score(own[0]), f"{measure_name(study, split)}, {system_name(best)}", sentences)
-
-
-def _scores(study: Study, best: System, own: list[Any]) -> Iterator[str]:
-    row = next(row for row in own if row.split == study.choosing_split)
-    rank = "the highest" if len(study.order) > 1 else "a"
-    yield f"The model {system_name(best)} has {rank} {measure_name(study, row.split)}: {score(row)}."
+    return Finding(study, score(own[0]), f"{measure_name(study, split)}, {system_name(system)}", sentences)
 
 
 def _verdict(test: Any, rival: str) -> str:
     gap = difference(test)
     if is_confirmed(test):
-        return f"is {'better' if test.difference > 0 else 'worse'} than {rival}: the paired difference is {gap}"
+        return f"is {'better' if test.difference > 0 else 'worse'} than {rival} with a paired difference of {gap}"
     if isnan(test.p_holm):
         return f"differs from {rival} by {gap}, with too little data for a test"
     return f"differs from {rival} by {gap}, which the corrected paired test does not confirm"
 
 
-def _against_other_models(study: Study, best: System, split: str) -> Iterator[str]:
+def _against_other_models(study: Study, system: System, split: str) -> Iterator[str]:
     for row in study.ranking(split):
-        if row.model != best.model and (test := study.paired_test(best, system_of(row), split)):
-            opening = "It" if split == study.choosing_split else f"On {SPLIT_NAMES[split]} it"
-            yield f"{opening} {_verdict(test, system_name(system_of(row)))}."
+        if row.model != system.model and (test := study.paired_test(system, system_of(row), split)):
+            opening = f"On {SPLIT_NAMES[split]} it" if len(study.splits) > 1 else "It"
+            yield f"{opening} {_verdict(test, f'its strongest tested rival, {system_name(system_of(row))},')}."
             return
 
 
@@ -74,7 +67,7 @@ def _embeddings(study: Study, split: str) -> Iterator[str]:
     rows = study.ranking(split, embedding=list(study.run["embeddings"]))
     alike = [system_of(row) for row in rows if row.model == rows[0].model]
     if len(alike) > 1 and (test := study.paired_test(alike[0], alike[1], split)):
-        verdict = _verdict(test, f"the next, {alike[1].embedding}")
+        verdict = _verdict(test, f"the next, {alike[1].embedding},")
         yield f"Under {alike[0].model}, the leading embedding, {alike[0].embedding}, {verdict}."
 
 
@@ -97,6 +90,6 @@ def _published(study: Study) -> Iterator[str]:
         best = work["best"]
         for row in study.ranking(best["split"], model=best["model"])[:1]:
             yield (
-                f"The original, {work['source']}, reached {best['value']}; "
-                f"its method here ({system_name(system_of(row))}) reaches {score(row)}."
+                f"The {best['name']} of {work['source']} scored {best['value']}; "
+                f"the same method here, at its best ({system_name(system_of(row))}), scores {score(row)}."
             )

@@ -116,14 +116,10 @@ class Study:
         return sorted(self.scores(split=split, metric=self.metric, **wanted), key=lambda row: -row.value)
 
     @cached_property
-    def choosing_split(self) -> str:
-        preferred = TASKS[self.task].headline[0]
-        return preferred if preferred in self.splits else self.splits[0]
-
-    @cached_property
     def order(self) -> list[System]:
-        """The models and embeddings, best first."""
-        return [system_of(row) for row in self.ranking(self.choosing_split)] if self.splits else []
+        """The models and embeddings, best first on the split that the task chooses by, or else on one that it has."""
+        rankings = map(self.ranking, (TASKS[self.task].headline[0], *self.splits))
+        return list(map(system_of, next(filter(None, rankings), [])))
 
     def in_order(self, rows: list[Any]) -> list[Any]:
         places = {system[:2]: place for place, system in enumerate(self.order)}
@@ -131,7 +127,7 @@ class Study:
 
     @property
     def featured(self) -> System | None:
-        """The model whose predictions are shown."""
+        """The model that the findings and the search box are about: the fused one, or else the best."""
         return next((system for system in self.order if system.embedding == "all"), next(iter(self.order), None))
 
     def paired_test(self, first: System, second: System, split: str) -> Any:

@@ -3,11 +3,11 @@
 
 mcrae:
   source: Li and Summers-Stay (2019)
-  best: {model: mlp, split: mean, value: 0.4246}
+  best: {name: best model, model: mlp, split: mean, value: 0.4246}
   differences: >-
     The paper used one split of 400 training and 138 test concepts, and 300-dimensional vectors by Melamud et al.
-    (2016): word2vec with windows of 1, 5 and 10, and dependency contexts. Neither the split nor the vectors are
-    available, so its figures can be approached but not matched, and no paired test against them is possible.
+    (2016): word2vec with windows of 1, 5 and 10, and dependency contexts. The split and the vectors are
+    unavailable, so its figures can be approached but not matched, and no paired test against them is possible.
     Only someone who has those vectors can test its windows of 1 and 10.
   embeddings: [W2V1, W2V5, W2V10, DEP]
   precision@10: # Table 4
@@ -27,7 +27,7 @@ mcrae:
 
 evocation:
   source: the evocation_emb project
-  best: {model: bilinear, split: pairs, value: 0.359}
+  best: {name: saved model, model: bilinear, split: pairs, value: 0.359}
   differences: >-
     The project's README gives the forward and backward correlations but no test score. The scores shown for it
     are those of its saved model (GloVe 6B with 50 dimensions, 3 epochs) on its own split, which the split called
@@ -37,9 +37,9 @@ evocation:
 
 semeval:
   source: Stepanjans and Freitas (2019)
-  best: {model: edam, split: test, value: 0.69}
+  best: {name: combined model, model: edam, split: test, value: 0.69}
   differences: >-
-    The paper used the whole of WordNet 3.0, ConceptNet 5 and Visual Genome 1.4, and a role tagger whose training
+    The paper used WordNet 3.0, ConceptNet 5 and Visual Genome 1.4, and a role tagger whose training
     set is not available. Its 230 categorised triples were never released: the categories here are model-labelled,
     on another sample of 230 test triples.
   systems: # Table 1
@@ -53,15 +53,15 @@ semeval:
     vfm: [0.13, 0.11, 0.05, 0.14, 0.10, 0.13]
     edam: [0.62, 0.63, 0.50, 0.65, 0.68, 0.60]
   gain: [0.27, 0.26, 0.25, 0.48, 0.17, 0.30]
-  components: [dbm & ckg, dbm & vfm, ckg & vfm, dbm & ckg & vfm]
+  components: [dbm & ckg, dbm & vfm, ckg & vfm, dbm & ckg & vfm, mean]
   overlap: # Table 3
-    "true": [0.23, 0.07, 0.08, 0.06]
-    "false": [0.05, 0.01, 0.02, 0.01]
-  overlap_by_category: # Table 4
-    sensory: [0.31, 0.10, 0.14, 0.10]
-    logical: [0.35, 0.09, 0.15, 0.09]
-    relative: [0.20, 0.10, 0.10, 0.10]
-    absolute: [0.36, 0.09, 0.15, 0.09]
-    essential: [0.33, 0.05, 0.10, 0.05]
-    incidental: [0.33, 0.12, 0.17, 0.12]
+    "true": [0.23, 0.07, 0.08, 0.06, 0.11]
+    "false": [0.05, 0.01, 0.02, 0.01, 0.02]
+  overlap_by_category: # Table 4, with its means as printed
+    sensory: [0.31, 0.10, 0.14, 0.10, 0.16]
+    logical: [0.35, 0.09, 0.15, 0.09, 0.17]
+    relative: [0.20, 0.10, 0.10, 0.10, 0.13]
+    absolute: [0.36, 0.09, 0.15, 0.09, 0.15]
+    essential: [0.33, 0.05, 0.10, 0.05, 0.13]
+    incidental: [0.33, 0.12, 0.17, 0.12, 0.19]
   false_negative_share: {dbm: 0.83, ckg: 0.80, vfm: 0.94, edam: 0.47} # Section 5.1
