@@ -25,6 +25,10 @@ include: "rules/exports.smk"
 include: "rules/report.smk"
 
 
+onstart:
+    hold_lock(folder.root)
+
+
 onsuccess:
     if folder.manifest.exists():
         print(f"Report: {folder.report}", file=sys.stderr)

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lexiscope.errors import LexiscopeError
@@ -37,6 +38,14 @@ def open_table(path: Path) -> pq.ParquetFile:
 def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
     with reading(path):
         return open_table(path).read(columns, use_threads=False)
+
+
+def is_among(column: Any, texts: Iterable[str]) -> Any:
+    # Built from buffers because `pa.array` imports pandas, which would add a third to a query's time.
+    encoded = [text.encode(errors="replace") for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    wanted = pa.StringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+    return pc.is_in(column, value_set=wanted)
 
 
 def table_writer(path: Path, schema: pa.Schema, **options: Any) -> pq.ParquetWriter:

@@ -12,7 +12,7 @@ if Path(workflow.basedir, "lexiscope").is_dir():
 from lexiscope.errors import LexiscopeError
 from lexiscope.folders import Trial
 from lexiscope.pipeline.config import Settings
-from lexiscope.pipeline.messages import causes_of_failure
+from lexiscope.pipeline.hooks import causes_of_failure, hold_lock
 from lexiscope.pipeline.plan import Plan
 from lexiscope.pipeline.step import inputs_of, needs, params_of
 from lexiscope.registry import TASKS

@@ -1,5 +1,6 @@
 """Run one workflow script: keep a log, show the cause of a failure, and name outputs only once they are whole."""
 
+import gc
 import importlib.util
 import json
 import os
@@ -36,7 +37,11 @@ def run(call: dict[str, Any], step: dict[str, Any]) -> None:
 
     folder = ResultsFolder(Path(call["results"]))
     final = {name: Path(path) for name, path in call["outputs"].items()}
-    partial = {name: path.with_name(f".partial.{path.name}") for name, path in final.items()}
+    # A name of its own keeps this job apart from one that outlived a killed run.
+    partial = {name: path.with_name(f".{path.name}.{os.getpid()}.partial") for name, path in final.items()}
+    for path in final.values():
+        for leftover in path.parent.glob(f".{path.name}.*.partial"):
+            leftover.unlink(missing_ok=True)
     unfinish_run(folder.manifest, list(final.values()))
     try:
         script = runpy.run_path(str(Path(__file__).with_name(f"{step['script']}.py")))
@@ -61,6 +66,7 @@ def unfinish_run(manifest: Path, outputs: list[Path]) -> None:
 def main() -> int:
     call, step, log_path = json.loads(sys.argv[1]), json.loads(sys.argv[2]), Path(sys.argv[3])
     del sys.path[0]  # the scripts' names must not hide libraries
+    gc.set_threshold(500_000, 100, 100)  # jobs make millions of small rows and hardly any cycles
     threads = str(call["threads"])
     for library in ("OMP", "OPENBLAS", "MKL", "RAYON"):
         os.environ[f"{library}_NUM_THREADS"] = threads

@@ -55,7 +55,8 @@ def train(
     batch = max(ORIGINAL_BATCH, size // 150)
     rate = ORIGINAL_RATE * (batch / ORIGINAL_BATCH) ** 0.43
     generator = torch.Generator().manual_seed(0)
-    best, lowest = {}, np.inf
+    best: Arrays = {}
+    lowest = np.inf
     for _ in range(epochs):
         for rows in torch.randperm(size, generator=generator).to(device()).split(batch):
             error(rows, penalized=bool(l2 or retrofit)).backward()

@@ -116,22 +116,23 @@ class Signals:
         itself, neighbors = self._itself, self.views["neighbors"]
         cue_seen, target_seen = seen
 
-        def average(sums: np.ndarray, counts: np.ndarray, prior: float, usable: Any) -> list[np.ndarray]:
+        def average(totals: list[np.ndarray], prior: float, usable: Any) -> list[np.ndarray]:
+            sums, counts = totals
             return [usable * sums / (counts + prior), usable * np.log1p(counts / prior)]
 
         def labels(left: Any, right: Any, reverse: bool = False) -> list[np.ndarray]:
             return [dot.through(left, matrix.T if reverse else matrix, right) for matrix in (self.sums, self.counts)]
 
-        yield from average(*labels(neighbors, neighbors), 0.01, True)
-        yield from average(*labels(itself, itself, True), 0.5, cue_seen & target_seen)
+        yield from average(labels(neighbors, neighbors), 0.01, True)
+        yield from average(labels(itself, itself, True), 0.5, cue_seen & target_seen)
         for reverse in (False, True):
-            yield from average(*labels(itself, neighbors, reverse), 0.05, cue_seen)
-            yield from average(*labels(neighbors, itself, reverse), 0.05, target_seen)
+            yield from average(labels(itself, neighbors, reverse), 0.05, cue_seen)
+            yield from average(labels(neighbors, itself, reverse), 0.05, target_seen)
         own_sum, own_count = labels(itself, itself)
         for axis, ends, end_seen in ((1, dot.cues, cue_seen), (0, dot.targets, target_seen)):
             sums, counts = self.sums.sum(axis=axis), self.counts.sum(axis=axis)
-            yield from average((itself @ sums)[ends] - own_sum, (itself @ counts)[ends] - own_count, 5, end_seen)
-            yield from average((neighbors @ sums)[ends], (neighbors @ counts)[ends], 5, True)
+            yield from average([(itself @ sums)[ends] - own_sum, (itself @ counts)[ends] - own_count], 5, end_seen)
+            yield from average([(neighbors @ sums)[ends], (neighbors @ counts)[ends]], 5, True)
 
 
 def _stack(top: Any, bottom: Any) -> Any:

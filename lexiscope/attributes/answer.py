@@ -16,14 +16,7 @@ class Answer(NamedTuple):
 
 
 def supports_for(word: str, attribute: str, source: Source, lexicon: Lexicon) -> list[Support]:
-    """The facts that give a word an attribute. For an attribute of several words, one fact must have them all."""
-    by_term = source.supports(lexicon.concept(word))
-    first, *others = lexicon.lemmatizer.terms_of_word(lexicon.concept(attribute).word)
-    found = by_term.get(first, [])
-    for term in others:
-        facts = {(support.fact.subject, support.fact.value) for support in by_term.get(term, [])}
-        found = [support for support in found if (support.fact.subject, support.fact.value) in facts]
-    return found
+    return source.stating(lexicon.concept(word), lexicon.lemmatizer.terms_of_word(lexicon.concept(attribute).word))
 
 
 def macro_f1(gold: np.ndarray, predicted: np.ndarray) -> np.ndarray:

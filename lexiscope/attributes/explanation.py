@@ -21,15 +21,13 @@ def _item(word: str, attribute: str, family: Family, note: Any, context: Context
         text = f'the norms model gives {word} "{note[0]}" a probability of {note[1]:.2f}'
     elif family.kind == "association":
         text = f"{word} is predicted to evoke {attribute} with strength {note:.2f}"
-    elif family.kind == "overlap":
-        text = f"what is said of {word} and of {attribute} has cosine {note:.2f}"
     else:
         text = f"{word} and {attribute} have cosine {note:.2f}"
     return {"word": word, "source": family.origin, "text": text}
 
 
 def explain(triple: Triple, baseline: float, parts: list[Part], context: Context) -> Answer:
-    items = [
+    items: list[dict[str, Any]] = [
         _item(triple[side], triple.attribute, family, note, context) | {"kind": family.kind, "contribution": value}
         for side, family, note, value in parts
     ]
@@ -68,7 +66,7 @@ def _sentences(triple: Triple, score: float, items: list[dict[str, Any]]) -> str
             item["text"].removeprefix("the norms model gives ").replace(" a probability of", "") for item in predicted
         )
         sentences.append(f"Predicted properties: {said} ({total(predicted):+.2f}).")
-    closeness = total(of_kind("similarity", "overlap", "association"))
+    closeness = total(of_kind("similarity", "association"))
     sentences.append(f"Similarity counts {'for' if closeness > 0 else 'against'} a difference ({closeness:+.2f}).")
     sentences.append(f"Baseline {total(of_kind('baseline')):+.2f}.")
     agrees = any(item["contribution"] * score > 0 for item in facts)

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -22,7 +23,7 @@ LABELLED_TEST_SET = 0x94BC8342  # checksum of SemEval's test triples, to whose r
 def score(data: Triples, predictions: pd.DataFrame, setting: Setting) -> dict[str, pd.DataFrame]:
     tables, lexicon = Tables(), setting.context.lexicon
     words, positions = np.unique(np.array(data.triples), return_inverse=True)
-    subsets = {
+    subsets: dict[str, Any] = {
         "all": np.ones(len(data.labels), bool),
         "common": setting.covered_by_all(words, tables)[positions].all(axis=1),
     }
@@ -41,7 +42,8 @@ def score(data: Triples, predictions: pd.DataFrame, setting: Setting) -> dict[st
         counts = np.zeros((len(attributes), 4))
         np.add.at(counts, (groups[answers.index], 2 * data.labels[answers.index] + answers.to_numpy()), 1)
         true_no, false_yes, false_no, true_yes = (weights @ counts).T
-        return sum(right / np.maximum(2 * right + false_yes + false_no, 1) for right in (true_no, true_yes))
+        rights = np.array([true_no, true_yes])
+        return (rights / np.maximum(2 * rights + false_yes + false_no, 1)).sum(axis=0)
 
     answers_on = {}
     for split, part in predictions.groupby("split"):

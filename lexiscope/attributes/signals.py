@@ -10,7 +10,7 @@ from lexiscope.association.products import PairProducts
 from lexiscope.attributes.answer import supports_for
 from lexiscope.context import Arrays, Context
 from lexiscope.knowledge.evidence import combined_strength
-from lexiscope.knowledge.sparse import source_matrices
+from lexiscope.knowledge.sparse import unpack
 from lexiscope.lexicon.vectors import unit_rows
 from lexiscope.norms.data import property_text
 from lexiscope.norms.models import fused as norms
@@ -22,7 +22,7 @@ class Family(NamedTuple):
     """Signals that are reported as one contribution."""
 
     origin: str
-    kind: str  # fact, mention, overlap, similarity, norms or association
+    kind: str  # fact, mention, similarity, norms or association
 
 
 class Tie(NamedTuple):
@@ -35,7 +35,6 @@ def families(model: Arrays, context: Context) -> list[Family]:
     return [
         *(Family(name, "fact") for name in sources),
         *(Family(name, "mention") for name in sources if context.sources[name].kind == "definition"),
-        *(Family(name, "overlap") for name in sources),
         *(Family(name, "similarity") for name in model["embeddings"].tolist()),
         *(Family(name, name) for name in model["advisers"].tolist()),
     ]
@@ -74,12 +73,6 @@ def _indexed(pairs: Sequence[Pair]) -> tuple[list[str], PairProducts]:
     return names.tolist(), PairProducts(*positions)
 
 
-def _overlap(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
-    names, dot = _indexed(pairs)
-    vectors, _ = source_matrices(context.sources[name], context.concepts(names))
-    return [Tie([cosine**0.5], cosine) for cosine in dot(vectors, vectors).tolist()]
-
-
 def _similarity(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
     names, dot = _indexed(pairs)
     embedding, concepts = context.embeddings[name], context.concepts(names)
@@ -92,7 +85,7 @@ def _norms(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
     """The likeliest property that has the attribute's words, predicted without the word's own norms."""
     model, lemmatizer = context.advisers[name], context.lexicon.lemmatizer
     columns_of: dict[str, set[int]] = {}
-    for column, terms in enumerate(model["property-terms"].tolist()):
+    for column, terms in enumerate(unpack(model, "property")["words"].tolist()):
         for term in terms.split():
             columns_of.setdefault(term, set()).add(column)
     words = list(dict.fromkeys(word for word, _ in pairs))
@@ -119,7 +112,6 @@ def _association(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie
 MEASURES: dict[str, Callable[[str, Sequence[Pair], Context], list[Tie]]] = {
     "fact": _facts,
     "mention": _mentions,
-    "overlap": _overlap,
     "similarity": _similarity,
     "norms": _norms,
     "association": _association,

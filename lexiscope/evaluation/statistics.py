@@ -47,9 +47,10 @@ def from_resamples(values: np.ndarray) -> Estimate:
     draws = values[1:][np.isfinite(values[1:])]
     if not len(draws) or np.isnan(values[0]):
         return Estimate(values[0])
-    tail = min((draws <= 0).sum(), (draws >= 0).sum())
+    # From the standard error: counting draws would put a floor under p that corrections for many tests exceed.
+    p_value = 2 * special.ndtr(-abs(values[0]) / draws.std()) if draws.std() else float(values[0] == 0)
     low, high = np.quantile(draws, [0.025, 0.975])
-    return Estimate(values[0], low, high, min(2 * (tail + 1) / (len(draws) + 1), 1.0))
+    return Estimate(values[0], low, high, p_value)
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:

@@ -69,7 +69,9 @@ def _merge_repeats(connection: duckdb.DuckDBPyConnection, table: Path, sightings
 
 def _lemmatize_phrases(connection: duckdb.DuckDBPyConnection, lemmatizer: Lemmatizer) -> None:
     # Sorted, so that WordNet's tables are read in order.
-    phrases = connection.execute("SELECT subject FROM edges UNION SELECT value FROM edges ORDER BY 1").to_arrow_table()
+    phrases: pa.Table = connection.execute(
+        "SELECT subject FROM edges UNION SELECT value FROM edges ORDER BY 1"
+    ).to_arrow_table()
     batches = []
     for batch in phrases.to_batches(50_000):
         texts = batch.column(0).to_pylist()

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -98,6 +99,15 @@ class Source:
     def supports(self, concept: Concept) -> dict[str, list[Support]]:
         """By term, the concept's own facts and those it inherits from its supertypes."""
         return self._cached_supports(concept.lemma, concept.sense_name, concept.sense_is_chosen)
+
+    def stating(self, concept: Concept, terms: Sequence[str]) -> list[Support]:
+        """The facts about a concept that have all of some terms."""
+        by_term = self.supports(concept)
+        found = by_term.get(terms[0], []) if terms else []
+        for term in terms[1:]:
+            facts = {(support.fact.subject, support.fact.value) for support in by_term.get(term, [])}
+            found = [support for support in found if (support.fact.subject, support.fact.value) in facts]
+        return found
 
     def vector(self, concept: Concept) -> dict[str, float]:
         """The concept in this source's sparse space: idf-weighted terms, of unit length."""

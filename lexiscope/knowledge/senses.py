@@ -60,10 +60,10 @@ def index_links(lexicon: Lexicon, output: Path) -> None:
         links = [("IsA", name) for name in synset.hypernyms]
         for relation, name in [*links, *zip(synset.link_relations, synset.link_targets, strict=True)]:
             for lemma in map(normalize, wordnet[name].lemmas[:3] if relation != "Antonym" else []):
-                parent = (lemma, name) if relation == "IsA" else (None, None)
+                parent = name if relation == "IsA" else None
                 # The head alone: a sea horse is not evidence for the sea.
                 for term in lexicon.lemmatizer.terms(lemma)[-1:]:
-                    yield term, relation, lemma, None, *parent
+                    yield term, relation, lemma, None, parent and lemma, parent
 
     by_sense = {synset.name: list(statements(synset)) for synset in wordnet.all_synsets()}
     _write(_senses_by_word(wordnet), by_sense, output, "wordnet-links", "taxonomy")
@@ -84,7 +84,7 @@ def _gloss_statements(
 
 
 def _senses_by_word(wordnet: WordNet) -> dict[str, list[str]]:
-    senses = defaultdict(list)
+    senses: dict[str, list[str]] = defaultdict(list)
     for entry in sorted(wordnet.all_entries(), key=lambda entry: PARTS_OF_SPEECH.index(entry.pos)):
         senses[normalize(entry.word)] += entry.synsets
     return senses

@@ -1,6 +1,7 @@
 """Bags of terms as sparse matrices."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -42,7 +43,7 @@ def pack(matrices: Mapping[str, np.ndarray | csr_array], prefix: str) -> dict[st
     return arrays
 
 
-def unpack(arrays: Mapping[str, np.ndarray], prefix: str) -> dict[str, np.ndarray | csr_array]:
+def unpack(arrays: Mapping[str, np.ndarray], prefix: str) -> dict[str, Any]:
     matrices = {}
     for key, array in arrays.items():
         stem, _, part = key.rpartition("/")

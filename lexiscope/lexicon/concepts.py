@@ -10,6 +10,7 @@ from lexiscope.lexicon.words import Lemmatizer, normalize
 
 SYNSET_NAME = re.compile(r"(.+)\.([nvasr])\.(\d+)")
 CUED_NAME = re.compile(r"(.+?) ?\((.+)\)")
+POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 PHYSICAL = {f"noun.{kind}" for kind in ("animal", "artifact", "body", "food", "object", "plant", "substance")}
 
 
@@ -75,29 +76,34 @@ class Lexicon:
                 for rank, (name, count) in enumerate(zip(entry.synsets, entry.counts, strict=True)):
                     synset = self.wordnet[name]
                     is_name = synset.is_instance or entry.word not in synset.lemmas
-                    prior = math.log1p(count) - 0.2 * rank + (pos == "n") - 2 * is_name - 3 * inflected
-                    found.append((synset, prior + 1.5 * (synset.category in PHYSICAL)))
+                    prior = math.log1p(count) - 0.2 * rank + 1.5 * (pos == "n") - 2 * is_name - 3 * inflected
+                    # A synset's later lemmas are often slang: skunk for cannabis, mug for face.
+                    prior += 1.5 * (synset.category in PHYSICAL) + 0.7 * (synset.lemmas[0] == entry.word)
+                    found.append((synset, prior))
         return found
 
     def _likeliest_sense(self, lemma: str, cue: str | None) -> Synset | None:
-        scored = [(prior + (10 * self.cue_fit(sense, cue) if cue else 0), sense) for sense, prior in self.senses(lemma)]
+        scored = [(prior + 10 * self.cue_fit(lemma, sense, cue), sense) for sense, prior in self.senses(lemma)]
         return max(scored, key=lambda pair: pair[0])[1] if scored else None
 
-    def cue_fit(self, sense: Synset, cue: str) -> float:
-        """From 0 to 1: whether the cue names the sense's class, or occurs in its gloss or a nearby one."""
-        wanted = set(self.lemmatizer.terms(cue))
+    def cue_fit(self, lemma: str, sense: Synset, cue: str | None) -> float:
+        """From 0 to 1: how well a cue, such as the "baseball" of bat_(baseball), picks out a sense."""
+        if cue is None:
+            return 0.0
+        wordnet, wanted = self.wordnet, set(self.lemmatizer.terms(cue))
 
-        def mentions(text: str) -> bool:
-            return not wanted.isdisjoint(self.lemmatizer.terms(text))
+        def mentioned_by(synset: Synset) -> bool:
+            return not wanted.isdisjoint(self.lemmatizer.terms("; ".join([synset.gloss, *synset.lemmas])))
 
-        ancestors = {self.wordnet[name].name: steps for name, steps in self.wordnet.ancestors(sense.name).items()}
-        classes = [sense, *(self.wordnet[name] for name in ancestors)]
-        if any(normalize(lemma) == cue for synset in classes for lemma in synset.lemmas):
+        compounds = [name for entry in self.lemmatizer.forms(f"{cue} {lemma}", "n") for name in entry.synsets]
+        if any(sense.name in (name, *wordnet[name].hypernyms) for name in compounds):
             return 1.0
-        if mentions(" ".join([sense.gloss, sense.category.partition(".")[2], *sense.lemmas])):
-            return 0.8
-        nearby = [*(name for name, steps in ancestors.items() if steps <= 2), *sense.link_targets]
-        return 0.5 * any(mentions(" ".join([self.wordnet[n].gloss, *self.wordnet[n].lemmas])) for n in nearby)
+        above = {sense.name: 0, **wordnet.ancestors(sense.name)}
+        distances = [steps for name, steps in above.items() if cue in map(normalize, wordnet[name].lemmas)]
+        if distances or cue in (sense.category.partition(".")[2], POS_NAMES[sense.pos]):
+            return 1.0 - 0.04 * min([*distances, 4])
+        nearby = [*(name for name, steps in above.items() if steps <= 2), *sense.link_targets]
+        return 0.7 if mentioned_by(sense) else 0.5 * any(mentioned_by(wordnet[name]) for name in nearby)
 
     def zipf(self, word: str) -> float:
         return max((entry.zipf for entry in self.wordnet.entries(word.replace(" ", "_")).values()), default=0.0)

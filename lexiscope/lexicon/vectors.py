@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from lexiscope.lexicon.concepts import Concept, Lexicon
 from lexiscope.lexicon.words import WORD, content_words, normalize
-from lexiscope.store import KeyedTable, open_table, read_table, reading
+from lexiscope.store import KeyedTable, is_among, open_table, read_table, reading
 
 
 def has_vector(matrix: np.ndarray) -> np.ndarray:
@@ -24,13 +24,6 @@ def unit_rows(matrix: np.ndarray) -> np.ndarray:
 
 def mean_row(matrix: np.ndarray) -> np.ndarray:
     return np.nansum(matrix, axis=0) / max(int(has_vector(matrix).sum()), 1)
-
-
-def _string_array(texts: Sequence[str]) -> pa.Array:
-    """As `pa.array`, which imports pandas and so adds a third to a query's time."""
-    encoded = [text.encode(errors="replace") for text in texts]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
 
 
 class VectorTable:
@@ -52,7 +45,7 @@ class VectorTable:
 
     def rows(self, keys: Iterable[str]) -> dict[str, int]:
         """Where a cased vocabulary has several spellings of a key, lower case wins, then the first."""
-        found = pc.indices_nonzero(pc.is_in(self._keys, value_set=_string_array(list(keys))))
+        found = pc.indices_nonzero(is_among(self._keys, keys))
         rows: dict[str, int] = {}
         for row, key, word in zip(
             found.to_pylist(),

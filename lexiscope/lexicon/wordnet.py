@@ -45,6 +45,7 @@ class Entry(NamedTuple):
 class WordNet:
     def __init__(self, synsets: Path, words: Path) -> None:
         self._synsets = KeyedTable(synsets, Synset)
+        self.words_path = words
         self._words = KeyedTable(words, Entry)
         self.synset = cache(self._synset)
         self.entries = lru_cache(maxsize=2**18)(self._entries)

@@ -39,6 +39,7 @@ class Lemmatizer:
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
         self.headword = lru_cache(maxsize=2**16)(self._headword)
+        self.terms_of_word = lru_cache(maxsize=2**16)(self._terms_of_word)
         self.term = lru_cache(maxsize=2**16)(self._term)
 
     def forms(self, word: str, pos: str) -> list[Entry]:
@@ -76,6 +77,6 @@ class Lemmatizer:
         """The distinct lemmas that a text asserts."""
         return list(dict.fromkeys(map(self.term, content_words(NEGATED.sub(" ", normalize(text))))))
 
-    def terms_of_word(self, word: str) -> list[str]:
+    def _terms_of_word(self, word: str) -> list[str]:
         """As `terms`, but a word that is asked about counts even if it is a stop word."""
         return self.terms(word) or [normalize(word)]

@@ -66,7 +66,7 @@ def load(path: Path, exclude: Collection[str] = (), test: Sequence[str] | None =
     np.add.at(frequencies, (rows, columns), table["frequency"])
     typed = Counter(pair for pair in zip(table["property"], table["category"], strict=True) if pair[1])
     categories = dict(sorted(typed, key=lambda pair: (typed[pair], pair)))
-    norms = Norms(concepts, properties, frequencies, {}).subset(frequencies.any(axis=1))
+    norms = Norms(concepts, properties, frequencies, {}).subset(frequencies.sum(axis=1) > 0)
     return replace(norms, categories=categories, exclude=exclude, test=test)
 
 

@@ -17,9 +17,11 @@ def weights_for_new(kernel: np.ndarray, inverse: np.ndarray) -> np.ndarray:
     return ((kernel + 1) @ inverse).astype(np.float32)
 
 
-def weights_leaving_out(inverse: np.ndarray) -> np.ndarray:
-    """Row i holds the weights that a model trained without concept i would give for it."""
-    return (np.eye(len(inverse)) - inverse / np.diag(inverse)[:, None]).astype(np.float32)
+def weights_leaving_out(inverse: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """For each of some training concepts, the weights that a model trained without it would give."""
+    weights = -inverse[rows] / inverse[rows, rows][:, None]
+    weights[np.arange(len(rows)), rows] = 0
+    return weights.astype(np.float32)
 
 
 def mix_kernels(kernels: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, float]:

@@ -10,6 +10,7 @@ import pandas as pd
 from lexiscope.context import Arrays, Context
 from lexiscope.errors import LexiscopeError
 from lexiscope.norms.data import Norms, load
+from lexiscope.norms.distance import fit_distances
 
 __all__ = ["fit", "load", "predict_test"]
 
@@ -28,7 +29,7 @@ def fit(model: ModuleType, settings: Mapping[str, Any], norms: Norms, context: C
         )
     keys = [concept.key for concept in context.concepts(training.concepts)]
     fitted = {"properties": training.properties, "concepts": training.concepts, "keys": np.array(keys)}
-    return fitted | model.fit(training, context, **settings)
+    return fitted | fit_distances(training.concepts, context) | model.fit(training, context, **settings)
 
 
 def predict_test(

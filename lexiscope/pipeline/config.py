@@ -81,6 +81,8 @@ class Settings:
         for choice in choices:
             _check_known(f"{task} model", choice.like or choice.name, TASKS[task].models)
             model = TASKS[task].models[choice.like or choice.name]
+            if any(choice.model_extra and choice.model_extra.get(key) in self.given_vectors for key in ("out", "into")):
+                raise LexiscopeError(f"{choice.name}: given vectors know no new words. Use association.variants.")
             models[choice.name] = model._replace(settings={**model.settings, **self._changes(choice, model.settings)})
         return models
 
@@ -101,7 +103,7 @@ class Settings:
             if too_small or (key == "dropout" and value >= 1):
                 raise LexiscopeError(f"{choice.name}: `{key}` cannot be {value!r}. Its default is {defaults[key]!r}.")
             if key in options:
-                _check_known(f"value of `{key}` in {choice.name}", value, options[key])
+                _check_known(f"value of `{key}` in {choice.name}", str(value), options[key])
         return changes
 
 

@@ -8,6 +8,7 @@ from lexiscope.errors import LexiscopeError, unknown_name
 from lexiscope.folders import Trial
 from lexiscope.pipeline.config import BUILT_IN_SOURCES
 from lexiscope.pipeline.fingerprint import content_hash
+from lexiscope.pipeline.layout import PACKAGE, WORKFLOW_ROOT
 from lexiscope.pipeline.preparation import LABELS, Preparation
 from lexiscope.pipeline.step import Step
 from lexiscope.registry import TASKS
@@ -51,7 +52,7 @@ class Plan(Preparation):
         sources = sorted(name for name, kind in kinds.items() if kind in model.knowledge)
         advisers = self._advisers(trial)
         model_settings = {**model.settings, **self.settings.variants.get(trial.variant, {})}
-        given = sorted({model_settings.get(key) for key in ("out", "into")} & self.settings.given_vectors.keys())
+        given = sorted({model_settings.get(key, "") for key in ("out", "into")} & self.settings.given_vectors.keys())
         inputs = [
             self.folder.table(task, dataset),
             *self.folder.wordnet,
@@ -190,9 +191,9 @@ class Plan(Preparation):
         tasks = self.settings.datasets
         analyses = [self.folder.analysis(task, name) for task in tasks for name in TASKS[task].analyses]
         trials = [trial for task in tasks for trial in self.trials(task)]
-        templates = Path(__file__).parent.parent / "report" / "assets"
+        own_files = [PACKAGE / "report" / "assets", WORKFLOW_ROOT / "resources" / "sources.yaml"]
         inputs = [self.folder.metrics, *map(self.folder.predictions, tasks), *analyses, *files]
-        return Step("write_report", inputs, {"run": run, "trials": trials}, own_files=[templates])
+        return Step("write_report", inputs, {"run": run, "trials": trials}, own_files=own_files)
 
     def manifest(self) -> Step:
         run, files = self._run()

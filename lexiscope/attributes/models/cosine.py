@@ -22,6 +22,8 @@ def fit(data: Triples, context: Context) -> Arrays:
 
 
 def predict(model: Arrays, triples: Sequence[Triple], context: Context) -> list[Answer]:
+    if not triples:
+        return []
     margin, (name,) = float(model["margin"]), context.embeddings
     answers = []
     for triple, cosines in zip(triples, _cosines(triples, context).tolist(), strict=True):

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -96,7 +95,6 @@ def predict(model: Arrays, triples: Sequence[Triple], context: Context) -> list[
         for component, rules in json.loads(str(model["rules"])).items()
     }
 
-    @cache
     def evidence(word: str, attribute: str) -> list[dict[str, Any] | None]:
         """For each component, the best fact of its first source that has one."""
         items: list[dict[str, Any] | None] = []
@@ -109,7 +107,9 @@ def predict(model: Arrays, triples: Sequence[Triple], context: Context) -> list[
         return items
 
     kinds = [EVIDENCE_NAMES[component] for component in components]
-    return [_answer(t, kinds, evidence(t.pivot, t.attribute), evidence(t.comparison, t.attribute)) for t in triples]
+    # In order, so that each word's facts are read once.
+    found = {pair: evidence(*pair) for pair in sorted({(word, t.attribute) for t in triples for word in t[:2]})}
+    return [_answer(t, kinds, found[t.pivot, t.attribute], found[t.comparison, t.attribute]) for t in triples]
 
 
 def _answer(triple: Triple, kinds: list[str], of_pivot: list[Any], of_comparison: list[Any]) -> Answer:

@@ -15,7 +15,7 @@ from lexiscope.context import Arrays, Context
 from lexiscope.learning.network import sigmoid
 
 PENALTY = 30.0
-ASYMMETRY_PENALTY = 100.0
+ASYMMETRY_PENALTY = 50.0
 SIGNS = np.array([1, -1])[:, None, None]
 
 

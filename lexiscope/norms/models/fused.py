@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from lexiscope.context import Arrays, Context
 from lexiscope.errors import LexiscopeError
+from lexiscope.knowledge.citations import citation
+from lexiscope.knowledge.evidence import strongest
 from lexiscope.learning.network import apply_network, sigmoid
 from lexiscope.norms.data import Norms
-from lexiscope.norms.signals import Signals, describe
+from lexiscope.norms.signals import Signals, fit_signals
 
 LIKELY = 100  # per concept, the properties that training always sees
 SAMPLED_SHARE = 0.03  # of the others
@@ -18,7 +21,7 @@ SAMPLED_SHARE = 0.03  # of the others
 def fit(norms: Norms, context: Context) -> Arrays:
     from lexiscope.learning.training import train_network
 
-    model = Signals.fit(norms, context)
+    model = fit_signals(norms, context)
     signals = Signals(model, context)
     holds = norms.frequencies > 0
     columns = signals.compute(signals.known, np.arange(len(holds)))
@@ -48,7 +51,26 @@ def predict(model: Arrays, concepts: Sequence[str], context: Context, leave_out:
     for start in range(0, len(concepts), 200):
         names = concepts[start : start + 200]
         own_rows = np.array([rows_of.get(concept.key, -1) for concept in context.concepts(names)])
-        columns = np.broadcast_arrays(*signals.compute(describe(names, signals.context), own_rows))
+        columns = np.broadcast_arrays(*signals.compute(signals.views(names), own_rows))
         rows = np.array(columns, np.float32).reshape(len(columns), -1).T
         blocks.append(sigmoid(apply_network(model, "network", rows)).reshape(len(names), -1))
     return np.concatenate(blocks)
+
+
+def reasons(model: Arrays, concepts: Sequence[str], columns: np.ndarray, context: Context) -> list[list[Any]]:
+    """For some properties of each concept: the training concepts that most support it, and facts that state it."""
+    signals = Signals(model, context)
+    holds = signals.holds.toarray() > 0
+
+    def reason(name: str, weights: np.ndarray, column: int) -> dict[str, Any]:
+        holders = np.flatnonzero(holds[:, column] & (weights > 0))
+        similar = model["concepts"][holders[np.argsort(-weights[holders])[:3]]]
+        terms, concept = str(signals.properties["words"][column]).split(), context.lexicon.concept(name)
+        found = ((source, source.stating(concept, terms)) for source in signals.context.sources.values())
+        facts = [citation(concept.word, strongest(supports), source) for source, supports in found if supports]
+        return {"supported_by": similar.tolist(), "evidence": facts}
+
+    return [
+        [reason(name, weights, column) for column in own]
+        for name, weights, own in zip(concepts, signals.concept_weights(concepts), columns, strict=True)
+    ]

@@ -24,7 +24,7 @@ def fit(norms: Norms, context: Context) -> Arrays:
         return ridge.invert(ridge.kernel_of(vectors @ vectors.T, sharpness), penalty)
 
     def hits(setting: tuple[float, float]) -> int:
-        scores = ridge.weights_leaving_out(inverse(*setting)) @ shared
+        scores = ridge.weights_leaving_out(inverse(*setting), np.arange(len(shared))) @ shared
         top = np.argpartition(-scores, min(10, scores.shape[1]) - 1, axis=1)[:, :10]
         return int(np.count_nonzero(np.take_along_axis(shared, top, axis=1)))
 

@@ -11,6 +11,7 @@ from lexiscope.norms.data import Norms
 HIDDEN = (800, 1500, 2000)
 PAPER_CONCEPTS = 400
 BATCH = 200
+INPUT_SPREAD = 0.4  # about that of word2vec and GloVe
 
 
 def fit(norms: Norms, context: Context, dropout: float, epochs: int, rate: float) -> Arrays:
@@ -27,7 +28,7 @@ def train(vectors: np.ndarray, shares: np.ndarray, dropout: float, epochs: int, 
     torch.manual_seed(0)
     # One learning rate then suits embeddings of any length.
     center = vectors.mean(axis=0)
-    scale = np.array((vectors - center).std() / 0.4 or 1.0)
+    scale = np.array((vectors - center).std() / INPUT_SPREAD or 1.0)
     inputs = torch.tensor((vectors - center) / scale, dtype=torch.float32, device=device())
     targets = torch.tensor(shares, device=device())
     # Data sets under half the paper's size get narrower layers.

@@ -1,6 +1,22 @@
-"""What the workflow says when it ends."""
+"""What the workflow does when it starts, and says when it fails."""
 
+import sys
+from functools import cache
 from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+
+@cache  # keeps the lock alive
+def hold_lock(results: Path) -> FileLock:
+    """In place of Snakemake's lock, which a killed run leaves behind. The system frees this one."""
+    results.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(results / ".lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        sys.exit(f"Error: another run is writing {results}. Wait for it, or set another `results` folder.")
+    return lock
 
 
 def causes_of_failure(log_folders: list[Path], since: float) -> str:

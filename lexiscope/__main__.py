@@ -1,0 +1,3 @@
+from lexiscope.cli.main import main
+
+main()

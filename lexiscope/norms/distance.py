@@ -1,0 +1,37 @@
+"""How far a word is from every training concept, and so how far to trust its predicted norms."""
+
+from typing import Any
+
+import numpy as np
+
+from lexiscope.context import Arrays, Context, Names
+from lexiscope.lexicon.vectors import unit_rows
+
+USUAL_SHARE = 0.95
+
+
+def _joined(names: Names, context: Context) -> np.ndarray:
+    concepts = context.concepts(names)
+    parts = [unit_rows(embedding.concepts(concepts)) for embedding in context.embeddings.values()]
+    return unit_rows(np.nan_to_num(np.hstack(parts)))
+
+
+def fit_distances(concepts: Names, context: Context) -> Arrays:
+    if not context.embeddings:
+        return {}
+    anchors = _joined(concepts, context)
+    cosines = anchors @ anchors.T
+    np.fill_diagonal(cosines, -1)
+    return {"anchors": anchors, "usual-distance": np.quantile(1 - cosines.max(axis=1), USUAL_SHARE)}
+
+
+def distances(model: Arrays, names: Names, context: Context) -> list[dict[str, Any]]:
+    """`far` marks a word that is more isolated than nearly all training concepts are from each other."""
+    if "anchors" not in model:
+        return [dict.fromkeys(("nearest", "distance", "far")) for _ in names]
+    cosines = _joined(names, context) @ model["anchors"].T
+    nearest, gaps = model["concepts"][cosines.argmax(axis=1)], np.maximum(1 - cosines.max(axis=1), 0)
+    return [
+        {"nearest": concept, "distance": round(gap, 4), "far": gap > float(model["usual-distance"])}
+        for concept, gap in zip(nearest.tolist(), gaps.tolist(), strict=True)
+    ]
