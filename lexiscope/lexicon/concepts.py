@@ -79,7 +79,8 @@ class Lexicon:
                     prior = math.log1p(count) - 0.2 * rank + 1.5 * (pos == "n") - 2 * is_name - 3 * inflected
                     # A synset's later lemmas are often slang: skunk for cannabis, mug for face.
                     prior += 1.5 * (synset.category in PHYSICAL) + 0.7 * (synset.lemmas[0] == entry.word)
-                    found.append((synset, prior))
+                    # A banana is the fruit before it is the plant.
+                    found.append((synset, prior - 0.5 * (synset.category == "noun.plant")))
         return found
 
     def _likeliest_sense(self, lemma: str, cue: str | None) -> Synset | None:
