@@ -1,2 +1,23 @@
-channels: [conda-forge]
-dependencies: [python=3.12]
+# What the jobs need under --sdm conda. They import lexiscope itself from where Snakemake found it.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - charset-normalizer>=3.3
+  - filelock>=3.15
+  - gensim>=4.4
+  - huggingface_hub>=0.30
+  - jinja2>=3.1
+  - numpy>=2.2
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - pyarrow>=21
+  - python-duckdb>=1.5
+  - python-isal>=1.7
+  - pytorch-cpu>=2.7
+  - pyyaml>=6
+  - requests>=2.32
+  - rich>=13
+  - scipy>=1.15
+  - sentence-transformers>=5
+  - wordfreq>=3

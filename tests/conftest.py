@@ -2,13 +2,12 @@ import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
+from project import ROOT, Project
 
 from lexiscope.lexicon.wordnet import WordNet
 from lexiscope.sources import wordnet as wordnet_reader
-
-ROOT = Path(__file__).parent.parent
-STARTER = ROOT / "resources" / "starter"
 
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -22,17 +21,51 @@ def real_data():
     return Path(folder).resolve()
 
 
-def build_wordnet(source, folder):
-    tables = folder / "synsets.parquet", folder / "words.parquet"
-    wordnet_reader.convert(source, *tables)
-    return WordNet(*tables)
+@pytest.fixture(scope="session")
+def built_once(tmp_path_factory):
+    """Build a folder once for all test processes."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def folder(name, build):
+        with FileLock(base / f"{name}.lock"):
+            if not (base / f"{name}.done").exists():
+                (base / name).mkdir()
+                build(base / name)
+                (base / f"{name}.done").touch()
+        return base / name
+
+    return folder
+
+
+def wordnet_from(source, name, built_once):
+    def tables(folder):
+        return folder / "synsets.parquet", folder / "words.parquet"
+
+    return WordNet(*tables(built_once(name, lambda folder: wordnet_reader.convert(source, *tables(folder)))))
 
 
 @pytest.fixture(scope="session")
-def real_wordnet(real_data, tmp_path_factory):
-    return build_wordnet(real_data / "knowledge" / "wordnet.zip", tmp_path_factory.mktemp("wordnet"))
+def real_wordnet(real_data, built_once):
+    return wordnet_from(real_data / "knowledge" / "wordnet.zip", "wordnet", built_once)
 
 
 @pytest.fixture(scope="session")
-def starter_wordnet(tmp_path_factory):
-    return build_wordnet(STARTER / "wordnet.zip", tmp_path_factory.mktemp("starter-wordnet"))
+def starter_wordnet(built_once):
+    return wordnet_from(ROOT / "resources" / "starter" / "wordnet.zip", "starter-wordnet", built_once)
+
+
+@pytest.fixture(scope="session")
+def built_project(built_once):
+    """A copy of the repository in which the starter has run. Tests must not change it."""
+    return Project(built_once("built project", lambda folder: Project.fresh(folder).run()))
+
+
+@pytest.fixture(scope="session")
+def starter_run(built_project):
+    return built_project.results
+
+
+@pytest.fixture
+def project(built_project, tmp_path):
+    return built_project.copy(tmp_path / "my project")

@@ -7,17 +7,19 @@ import os
 import runpy
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 
 class Tee:
-    def __init__(self, terminal: TextIO, log: TextIO) -> None:
+    def __init__(self, terminal: TextIO, log: BinaryIO) -> None:
         self._terminal, self._log = terminal, log
 
     def write(self, text: str) -> int:
-        self._terminal.write(text)
-        return self._log.write(text)
+        with suppress(OSError):  # a full disk must not hide the message about it
+            self._log.write(text.encode(errors="replace"))
+        return self._terminal.write(text)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._terminal, name)
@@ -73,7 +75,7 @@ def main() -> int:
     import_package(Path(call["package"]))
     from lexiscope.errors import LexiscopeError
 
-    with log_path.open("w", encoding="utf-8") as log:
+    with log_path.open("wb", buffering=0) as log:
         sys.stdout, sys.stderr = Tee(sys.stdout, log), Tee(sys.stderr, log)
         try:
             run(call, step)

@@ -59,7 +59,7 @@ def score(data: Triples, predictions: pd.DataFrame, setting: Setting) -> dict[st
             )
 
     tested = {system: own for system, own in answers_on.get("test", {}).items() if system.variant == "default"}
-    categories = {"all": np.flatnonzero(data.is_test), **_categories(data, setting.labels[0])}
+    categories = {"all": np.flatnonzero(data.is_test), **category_rows(data, setting.labels[0])}
     headline = predictions[predictions["variant"] == "default"]
     rows = headline["row"].to_numpy()
     headline = headline.assign(
@@ -85,7 +85,7 @@ def score(data: Triples, predictions: pd.DataFrame, setting: Setting) -> dict[st
     }
 
 
-def _categories(data: Triples, path: Path) -> dict[str, np.ndarray]:
+def category_rows(data: Triples, path: Path) -> dict[str, np.ndarray]:
     test = np.flatnonzero(data.is_test)
     if crc32("\n".join(",".join(data.triples[row]) for row in test).encode()) != LABELLED_TEST_SET:
         return {}

@@ -1,0 +1,87 @@
+import pytest
+import yaml
+from project import ROOT
+
+from lexiscope.cli.workflow import snakemake_command
+from lexiscope.errors import LexiscopeError
+from lexiscope.pipeline.config import Settings
+from lexiscope.pipeline.plan import Plan
+from lexiscope.registry import BILINEAR_VARIANTS, TASKS
+
+DEFAULTS = yaml.safe_load((ROOT / "config.yaml").read_text())
+HERE = str(ROOT / "README.md")
+
+
+def settings(**changes):
+    return Settings(DEFAULTS | {k: DEFAULTS[k] | v if isinstance(v, dict) else v for k, v in changes.items()})
+
+
+def test_the_default_is_the_full_reproduction_without_variants():
+    plan = Plan(settings())
+    assert plan.folder.root.as_posix() == "results/full"
+    assert {task: list(models) for task, models in plan.settings.models.items()} == {
+        task: list(TASKS[task].models) for task in TASKS
+    }
+    names = {path.name for path in plan.downloads()}
+    assert {"glove.6B.zip", "wordnet.zip", "McRae-BRM-2005.zip", "relationships.json.zip", "truth.txt"} <= names
+    assert not {trial.variant for trial in plan.trials("association")} & set(BILINEAR_VARIANTS)
+
+
+@pytest.mark.parametrize("overlay", [None, "contexts", "variants"])
+def test_the_shipped_configs_make_a_dag(project, overlay):
+    (project.root / "configs" / "starter.yaml").write_text(
+        (ROOT / "configs" / f"{overlay}.yaml").read_text() if overlay else "results: results/full"
+    )
+    jobs = project.pending()
+    assert {"write_manifest", "glove.6B.zip" if overlay != "contexts" else "bow2.words.bz2"} <= jobs
+    assert ("train_tagger" in jobs) == (overlay == "variants")
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"embedings": []}, "Did you mean 'embeddings'"),
+        ({"norms": {"split": 3}}, "Did you mean 'splits'"),
+        ({"norms": {"splits": 0}}, "norms.splits"),
+        ({"norms": {"models": ["kernal"]}}, "Did you mean 'kernel'"),
+        ({"norms": {"models": [{"name": "knn-5", "neighbours": 3}]}}, "Did you mean 'neighbors'"),
+        ({"norms": {"models": [{"name": "knn-5", "neighbors": "many"}]}}, "cannot be 'many'"),
+        ({"embeddings": ["glove-50"]}, "Did you mean 'glove-50d'"),
+        ({"embeddings": [{"name": "x", "path": "nowhere.txt"}]}, "nowhere.txt does not exist"),
+        ({"embeddings": [{"name": "all", "path": HERE}]}, "reserved"),
+        ({"embeddings": ["glove-50d", {"name": "GloVe-50d", "path": HERE}]}, "used twice"),
+        ({"knowledge": [{"name": "facts", "path": HERE}]}, "needs a `kind`"),
+        ({"fused": {"embeddings": ["mpnett"]}}, "Did you mean 'mpnet'"),
+        ({"association": {"variants": [{"name": "v", "freeze": "in"}]}}, "Did you mean 'into'"),
+        *(({"embeddings": [{"name": name, "path": HERE}]}, "not allowed") for name in ("a; b", "../x", "<b>", "-rf")),
+    ],
+)
+def test_a_wrong_config_names_the_remedy(changes, message):
+    with pytest.raises(LexiscopeError, match=message):
+        settings(**changes)
+
+
+def test_a_wrong_config_stops_the_workflow_without_a_traceback(project):
+    project.configure(knowlege=[])
+    output = project.run(succeeds=False)
+    assert "Did you mean 'knowledge'" in output and "Traceback" not in output
+
+
+def test_an_empty_list_switches_a_task_off():
+    assert Plan(settings(association={"datasets": []})).task_targets("association") == []
+
+
+def test_run_merges_the_starter_with_overlays_and_keeps_targets_apart(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("my.yaml", "my vectors.txt.gz"):
+        (tmp_path / name).touch()
+    arguments = ["--configfile", "my.yaml", "norms", "--config", "mirror=m", "-c2"]
+    command = snakemake_command(arguments, True, ["my vectors.txt.gz", "mini=org/model-v2", "glove-100d"])
+    assert command[5:-1] == [
+        *("norms", "-c2", "--configfile", str(ROOT / "configs" / "starter.yaml"), "my.yaml", "--config", "mirror=m")
+    ]
+    assert yaml.safe_load(command[-1].removeprefix("extra_embeddings=")) == [
+        {"name": "my-vectors", "path": "my vectors.txt.gz"},
+        {"name": "mini", "model": "org/model-v2"},
+        {"name": "glove-100d"},
+    ]

@@ -1,0 +1,196 @@
+import csv
+import io
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pandas as pd
+import pytest
+from project import ROOT
+
+import lexiscope
+
+STARTER = ROOT / "resources" / "starter"
+KEYS = {
+    "properties jar": "word sense rank property score human in_training",
+    "neighbors jar": "word sense rank neighbor similarity",
+    "evoke dog": "cue target direction rank lemmas score human in_training",
+    "explain zebra horse stripes": "pivot comparison attribute discriminative score explanation evidence",
+    "contrast apple banana": "attribute side score explanation",
+}
+
+
+@pytest.fixture(scope="module")
+def results(starter_run):
+    return lexiscope.load(starter_run)
+
+
+@pytest.fixture
+def cli(starter_run):
+    def run(*arguments, python=(), folder=starter_run):
+        command = [sys.executable, *python, "-m", "lexiscope", *arguments, "--results", folder]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    return run
+
+
+def as_human_data(source, target):
+    shutil.copytree(source, target)
+    manifest = target / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"model_labelled": true', '"model_labelled": false'))
+    return lexiscope.load(target)
+
+
+@pytest.mark.parametrize("query", KEYS)
+def test_each_query_has_its_keys_in_every_format_and_imports_no_heavy_library(cli, query):
+    done = cli(*query.split(), "--format", "json", python=["-X", "importtime"])
+    records = json.loads(done.stdout)
+    assert all({"run", "dataset", "model", "status", *KEYS[query].split()} <= record.keys() for record in records)
+    assert {(r["status"], r["model"], r.get("human")) for r in records} == {("ok", "fused", None)}
+    assert not {"torch", "pandas"} & {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert len(list(csv.DictReader(io.StringIO(cli(*query.split(), "--format", "csv").stdout)))) == len(records)
+    assert "model fused" in cli(*query.split()).stdout
+
+
+def test_every_final_model_answers(results, starter_run):
+    queries = {"norms": ["properties flamingo", "neighbors jar"], "association": ["evoke flamingo", "evoke dog cat"]}
+    for entry in json.loads((starter_run / "manifest.json").read_text())["models"]:
+        for query in queries.get(entry["task"], ["explain zebra horse stripes", "contrast apple banana"]):
+            name, *words = query.split()
+            frame = getattr(results, name)(*words, model=entry["model"], embedding=entry["embedding"])
+            assert frame["status"].eq("ok").all() and frame["model"].eq(entry["model"]).all(), (query, entry)
+
+
+def test_a_new_word_gets_sensible_properties_with_reasons(results):
+    frame = results.properties("flamingo", top=5).set_index("property")
+    assert {"a_bird", "has_feathers"} <= set(frame.index) and not frame["in_training"].any()
+    assert frame["score"].between(0, 1).all() and frame.loc["a_bird", "evidence"]
+    birds = pd.read_csv(STARTER / "norms.csv").query("property == 'a_bird'")["concept"]
+    assert set(frame.loc["a_bird", "supported_by"]) <= set(birds) and frame.loc["a_bird", "supported_by"]
+    assert results.properties("flamingo", "because", top=1)["far"].tolist() == [False, True]
+
+
+def test_spellings_and_senses(results):
+    frame = results.properties(["jar", " JARS", "Bat_(Animal)", "bat.n.01", "bat (baseball)", "ice creams"], top=1)
+    assert frame["concept"].tolist() == ["jar", "jar", "bat_(animal)", "bat_(animal)", "bat_(baseball)", "ice cream"]
+    assert frame["sense"][2] == "bat.n.01" != frame["sense"][4]
+
+
+def test_unknown_words_keep_their_rows(results, cli, tmp_path):
+    (tmp_path / "words.csv").write_text("Stimulus;List\r\njar;1\r\nflamngo;1\r\nbat.n.99;2\r\njar;2\r\n")
+    frame = results.properties(file=tmp_path / "words.csv", top=1)
+    assert frame["status"].tolist() == ["ok", "unknown", "unknown", "ok"]
+    assert frame["property"].isna().tolist() == [False, True, True, False]
+    assert "flamingo" in frame["note"][1] and "bat.n.01" in frame["note"][2]
+    assert (cli("properties", "jar", "flamngo").returncode, cli("properties", "flamngo").returncode) == (0, 1)
+    for answer in (results.evoke("qqq"), results.explain("jar", "qqq", "red"), results.contrast("qqq", "jar")):
+        assert answer["status"].tolist() == ["unknown"] and answer["score"].isna().all()
+
+
+def test_human_values_are_zero_where_normed_and_null_where_not(starter_run, tmp_path):
+    results = as_human_data(starter_run, tmp_path / "moved")
+    norms = pd.read_csv(STARTER / "norms.csv").query("concept == 'jar'").set_index("property")["frequency"]
+    jar = results.properties("jar", top=30).set_index("property")["human"]
+    assert jar.equals(norms.reindex(jar.index).fillna(0)) and (jar == 0).any()
+    assert results.properties("flamingo")["human"].isna().all()
+    listed = pd.read_csv(STARTER / "association.csv").set_index(["cue", "target"])["strength"]
+    both_ways = results.evoke("dog", "cat")
+    assert both_ways["human"].tolist() == [listed["dog", "cat"], listed["cat", "dog"]]
+    assert both_ways["direction"].tolist() == ["forward", "backward"] and both_ways["score"].nunique() == 2
+    assert results.evoke("dog", "jar")["human"][0] == 0
+
+
+def test_the_newest_run_is_the_default_and_the_starter_comes_last(starter_run, tmp_path):
+    as_human_data(starter_run, tmp_path / "mine")
+    shutil.copytree(starter_run, tmp_path / "starter")
+    manifest = json.loads((tmp_path / "starter" / "manifest.json").read_text())
+    (tmp_path / "starter" / "manifest.json").write_text(json.dumps(manifest | {"finished": "9999"}))
+    assert lexiscope.load(tmp_path).neighbors("jar")["run"][0] == "mine"
+    (tmp_path / "mine" / "manifest.json").write_text(json.dumps(manifest | {"format_version": 99}))
+    with pytest.raises(lexiscope.LexiscopeError, match="newer lexiscope"):
+        lexiscope.load(tmp_path / "mine")
+
+
+def test_contributions_add_up_and_every_citation_is_in_its_source(results):
+    with zipfile.ZipFile(STARTER / "wordnet.zip") as archive:
+        glosses = "".join(archive.read(name).decode() for name in archive.namelist() if "data." in name)
+    edges = {
+        f"starter-{kind}": {tuple(row[:3]) for row in csv.reader((STARTER / f"{kind}.csv").read_text().splitlines())}
+        for kind in ("commonsense", "visual")
+    }
+    wordnet, cited = results._run.lexicon.wordnet, set()
+    for model in ("fused", "edam"):
+        for answer in results.explain(file=STARTER / "attributes.csv", model=model).itertuples():
+            assert answer.explanation.startswith("Yes" if answer.discriminative else "No")
+            if model == "fused":
+                assert sum(item["contribution"] for item in answer.evidence) == pytest.approx(answer.score)
+                assert answer.discriminative == (answer.score > 0)
+                assert ("only similarity speaks" in answer.explanation) != any("edge" in i for i in answer.evidence)
+            for item in (item for item in answer.evidence if "edge" in item):
+                cited.add(item["source"])
+                if item["source"] == "wordnet":
+                    assert item["text"] in glosses and item["text"] == wordnet[item["sense"]].gloss
+                elif item["source"] == "wordnet-links":
+                    synset = wordnet[item["sense"]]
+                    linked = [wordnet[name].lemmas for name in (*synset.hypernyms, *synset.link_targets)]
+                    assert item["edge"][2] in {lemma.lower().replace("_", " ") for own in linked for lemma in own}
+                else:
+                    assert tuple(item["edge"]) in edges[item["source"]]
+    assert len(cited) == 4
+
+
+def test_explanations_use_roles_and_inheritance(results):
+    assert (
+        'brandy is "distilled from wine' in results.explain("brandy", "whiskey", "wine", model="dbm")["explanation"][0]
+    )
+    assert not results.explain("zebra", "Zebras", "stripes")["discriminative"][0]
+    source, lexicon = results._run.context.sources["wordnet"], results._run.lexicon
+    assert any(
+        s.depth == 1 and s.fact.subject == "liquor" for s in source.supports(lexicon.concept("whiskey"))["distill"]
+    )
+    assert "handle" not in source.supports(lexicon.concept("jar.n.01"))  # "without handles"
+
+
+def test_contrast_has_both_sides_and_what_is_shared(results):
+    sides = results.contrast("apple", "banana").groupby("side")["attribute"].agg(set)
+    assert "round" in sides["apple"] and "curved" in sides["banana"] and "fruit" in sides["both"]
+
+
+def test_similarity_is_the_cosine_of_the_sparse_vectors(results):
+    apple, pear = (results.vector(word).set_index(["source", "term"])["weight"] for word in ("apple", "pear"))
+    near, far = (results.similarity("apple", word).set_index("source")["similarity"] for word in ("pear", "hammer"))
+    assert near["wordnet"] == pytest.approx((apple * pear)["wordnet"].sum()) and near["wordnet"] > far["wordnet"]
+
+
+def test_hostile_words_stay_text(cli):
+    words = ["=1+1", "<script>alert(1)</script>", "a; b", "[bold red]x", "\x1b[2J"]
+    rows = list(csv.DictReader(io.StringIO(cli("properties", *words, "--format", "csv").stdout)))
+    assert [row["word"] for row in rows] == ["'=1+1", *words[1:]]
+    table = cli("properties", *words).stdout
+    assert "[bold red]x" in table and "\x1b" not in table
+
+
+def test_mistakes_get_a_message_and_lose_nothing(cli, starter_run, tmp_path):
+    shutil.copytree(starter_run, tmp_path / "run")
+    model = tmp_path / "run" / "models" / "norms" / "starter-norms" / "fused" / "all.npz"
+    model.write_bytes(model.read_bytes()[:5000])
+    (tmp_path / "mine.csv").write_text("precious")
+    for done, message in [
+        (cli("properties", "jar", folder=tmp_path / "run"), "all.npz is missing or damaged"),
+        (cli("properties", "jar", folder=tmp_path / "nowhere"), "no finished run"),
+        (cli("properties", "jar", "--model", "kernal"), "Did you mean 'kernel'"),
+        (cli("explain", "jar"), "PIVOT, COMPARISON, ATTRIBUTE"),
+        (cli("properties", "--file", tmp_path / "absent.csv"), "absent.csv"),
+        (cli("matrix", "jar", "--output", tmp_path / "mine.csv"), "exists already"),
+    ]:
+        assert done.returncode == 1 and message in done.stderr and "Traceback" not in done.stderr
+    assert (tmp_path / "mine.csv").read_text() == "precious"
+
+
+def test_sources_lists_the_catalogue(tmp_path):
+    command = [sys.executable, "-m", "lexiscope", "sources", "mcrae", "starter-glove", "--format", "json"]
+    listed = json.loads(subprocess.run(command, capture_output=True, cwd=tmp_path, check=True).stdout)
+    assert [source["state"] for source in listed] == ["not downloaded", "shipped"]
+    assert all(source["licence"] and source["megabytes"] for source in listed)
