@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+QUALITY_SLACK = 0.005
 MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 
@@ -34,6 +35,7 @@ class Result:
     baseline: Measurement
     min_speedup: float  # below 1 for a step that may take longer than its baseline
     max_peak_mb: float | None = None
+    quality: str | None = None  # what the two measurements' values are, where speed must not cost accuracy
 
     @property
     def speedup(self) -> float:
@@ -42,7 +44,8 @@ class Result:
     @property
     def met(self) -> bool:
         small_enough = self.max_peak_mb is None or self.ours.peak_mb <= self.max_peak_mb
-        return self.speedup >= self.min_speedup and small_enough
+        good_enough = not self.quality or self.ours.value >= self.baseline.value - QUALITY_SLACK
+        return self.speedup >= self.min_speedup and small_enough and good_enough
 
 
 def measure_call(function: Callable[..., Any], *arguments: Any) -> Measurement:

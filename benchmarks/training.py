@@ -1,0 +1,113 @@
+"""The two torch models, each beside a plain training loop on one thread."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from benchmarks.measure import Measurement, Result, measure_call
+from lexiscope.association import data as association_data
+from lexiscope.association.regression import train
+from lexiscope.norms import data as norms_data
+from lexiscope.norms.models import mlp
+from lexiscope.query.run import Run
+from lexiscope.registry import BILINEAR, TASKS
+
+Predictor = Callable[..., np.ndarray]
+
+
+def _timed(fit: Callable[..., Predictor], training: tuple[Any, ...], test: tuple[Any, ...]) -> tuple[float, np.ndarray]:
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    torch.optim.Adam([torch.zeros(1, requires_grad=True)]).step()  # its first use imports for seconds
+    start = time.perf_counter()
+    predict = fit(*training)
+    return time.perf_counter() - start, predict(*test)
+
+
+def _measure(fit: Callable[..., Predictor], splits: list[Any], quality: Callable[..., float]) -> Measurement:
+    """The total time and the mean quality. Splits run two at a time."""
+    with ThreadPoolExecutor(2) as pool:
+        runs = list(pool.map(lambda split: measure_call(_timed, fit, *split[:2]), splits))
+    score = np.mean([quality(run.value[1], split[2]) for run, split in zip(runs, splits, strict=True)])
+    return replace(runs[0], seconds=sum(run.value[0] for run in runs), value=score)
+
+
+def _our_mlp(vectors: np.ndarray, shares: np.ndarray) -> Predictor:
+    model = mlp.train(vectors, shares, **TASKS["norms"].models["mlp"].settings)
+    return lambda test: mlp.forward(model, test)
+
+
+def _plain_mlp(vectors: np.ndarray, shares: np.ndarray) -> Predictor:
+    sizes = pairwise([vectors.shape[1], *mlp.HIDDEN])
+    hidden = [layer for a, b in sizes for layer in (nn.Linear(a, b), nn.ReLU(), nn.Dropout(0.5))]
+    network = nn.Sequential(*hidden, nn.Linear(mlp.HIDDEN[-1], shares.shape[1]))
+    optimizer = torch.optim.Adam(network.parameters(), lr=0.001)
+    inputs, targets = torch.tensor(vectors), torch.tensor(shares)
+    for _ in range(150):
+        for rows in torch.randperm(len(inputs)).split(20):
+            optimizer.zero_grad()
+            nn.functional.cross_entropy(network(inputs[rows]), targets[rows]).backward()
+            optimizer.step()
+    return lambda test: network.eval()(torch.tensor(test)).detach().numpy()
+
+
+def perceptron(run: Run, embedding: str | None, count: int) -> list[Result]:
+    model = run.model("norms", model="mlp", embedding=embedding)
+    norms = norms_data.load(run.folder.table(*model.trial[:2]), **model.dataset["options"])
+    vectors, covered = model.context.vectors(norms.concepts), model.context.covers(norms.concepts)
+    splits = []
+    for training, test in ((a[covered[a]], b[covered[b]]) for a, b in norms.splits(count).values()):
+        gold = norms.frequencies[test][:, norms.frequencies[training].any(axis=0)] > 0
+        splits.append(((vectors[training], norms.subset(training).shares), (vectors[test],), gold))
+
+    def precision(scores: np.ndarray, gold: np.ndarray) -> float:
+        return np.take_along_axis(gold, np.argsort(-scores, axis=1)[:, :10], axis=1).mean()
+
+    ours, plain = (_measure(fit, splits, precision) for fit in (_our_mlp, _plain_mlp))
+    step = f"The paper's MLP ({model.trial.embedding}, {len(splits)} splits)"
+    return [Result(step, "fp32, batch 20, 150 epochs", ours, plain, 8, quality="P@10")]
+
+
+def _our_bilinear(vectors: np.ndarray, *pairs: np.ndarray) -> Predictor:
+    settings: dict[str, Any] = {key: value for key, value in BILINEAR.items() if key not in ("out", "into", "target")}
+    model = train(vectors, vectors, *pairs, **settings)
+    return lambda cues, targets: model["w"] * (model["out"][cues] * model["into"][targets]).sum(axis=1)
+
+
+def _plain_bilinear(vectors: np.ndarray, *pairs: np.ndarray) -> Predictor:
+    out, into = (nn.Embedding.from_pretrained(torch.tensor(vectors), freeze=False) for _ in range(2))
+    w, b = nn.Parameter(torch.tensor(0.01)), nn.Parameter(torch.tensor(0.0))
+    optimizer = torch.optim.Adam([out.weight, into.weight, w, b], lr=0.001)
+    cues, targets, strengths = map(torch.tensor, pairs)
+    for _ in range(3):
+        for rows in torch.randperm(len(cues)).split(32):
+            optimizer.zero_grad()
+            predicted = w * (out(cues[rows]) * into(targets[rows])).sum(dim=1) + b
+            nn.functional.mse_loss(predicted, strengths[rows].float()).backward()
+            optimizer.step()
+            w.data.clamp_(min=0)
+    return lambda cues, targets: (w * (out.weight[cues] * into.weight[targets]).sum(dim=1)).detach().numpy()
+
+
+def regression(run: Run) -> list[Result]:
+    model = run.model("association", model="bilinear", embedding=next(iter(run.manifest["embeddings"])))
+    pairs = association_data.load(run.folder.table(*model.trial[:2]))
+    vectors, covered = model.context.vectors(pairs.items), model.context.covers(pairs.items)
+    usable = covered[pairs.cues] & covered[pairs.targets]
+    training, test = (
+        [part[rows[usable[rows]]] for part in (pairs.cues, pairs.targets, pairs.strengths)]
+        for rows in pairs.splits()["pairs"]
+    )
+    splits = [((vectors, *training), test[:2], test[2])]
+    ours, plain = (
+        _measure(fit, splits, lambda scores, gold: np.corrcoef(scores, gold)[0, 1])
+        for fit in (_our_bilinear, _plain_bilinear)
+    )
+    return [Result(f"Bilinear regression ({model.trial.embedding})", "Adam, batch 32", ours, plain, 10, quality="r")]
