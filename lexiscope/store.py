@@ -121,17 +121,21 @@ class KeyedTable(Generic[Row]):
             table = self._file.read_row_group(number, use_threads=False)
         return table.column(0).to_pylist(), table
 
-    def _rows(self, table: pa.Table) -> list[Row]:
+    def rows(self, table: pa.Table) -> list[Row]:
         return list(map(self._make_row, *(column.to_pylist() for column in table.columns)))
 
-    def get(self, key: str) -> list[Row]:
+    def find(self, key: str) -> pa.Table | None:
         number = bisect_right(self._first_keys, key) - 1
         if number < 0:
-            return []
+            return None
         keys, table = self._group(number)
         start, end = bisect_left(keys, key), bisect_right(keys, key)
-        return self._rows(table.slice(start, end - start)) if end > start else []
+        return table.slice(start, end - start) if end > start else None
+
+    def get(self, key: str) -> list[Row]:
+        table = self.find(key)
+        return [] if table is None else self.rows(table)
 
     def __iter__(self) -> Iterator[Row]:
         for number in range(len(self._first_keys)):
-            yield from self._rows(self._read_group(number)[1])
+            yield from self.rows(self._read_group(number)[1])

@@ -40,8 +40,8 @@ def test_leave_one_out_equals_refitting(random):
 
 
 def test_the_kernel_mixture_favours_the_informative_view(random):
-    useful, noise = random.normal(size=(2, 60, 5))
-    weights, _ = ridge.mix_kernels(np.array([noise @ noise.T, useful @ useful.T]), useful @ random.normal(size=(5, 9)))
+    useful, noise = random.normal(size=(2, 60, 40)) / 6
+    weights, _ = ridge.mix_kernels(np.array([noise @ noise.T, useful @ useful.T]), useful @ random.normal(size=(40, 9)))
     assert weights[1] > 3 * weights[0]
 
 

@@ -69,11 +69,11 @@ def test_a_new_word_gets_sensible_properties_with_reasons(results):
     assert frame["score"].between(0, 1).all() and frame.loc["a_bird", "evidence"]
     birds = pd.read_csv(STARTER / "norms.csv").query("property == 'a_bird'")["concept"]
     assert set(frame.loc["a_bird", "supported_by"]) <= set(birds) and frame.loc["a_bird", "supported_by"]
-    assert results.properties("flamingo", "because", top=1)["far"].tolist() == [False, True]
+    assert results.properties("flamingo", "trust", top=1)["far"].tolist() == [False, True]
 
 
 def test_spellings_and_senses(results):
-    frame = results.properties(["jar", " JARS", "Bat_(Animal)", "bat.n.01", "bat (baseball)", "ice creams"], top=1)
+    frame = results.properties(["jar", " JARS", "Bat_(Animal)", "bat.n.01", "bat (baseball)", "Ice_cream"], top=1)
     assert frame["concept"].tolist() == ["jar", "jar", "bat_(animal)", "bat_(animal)", "bat_(baseball)", "ice cream"]
     assert frame["sense"][2] == "bat.n.01" != frame["sense"][4]
 

@@ -131,8 +131,8 @@ def test_cited_images_show_the_fact_and_parts_pass_on_their_attributes(real_data
     ]
     assert len(cited) > 30
     assert all((image, fact.subject, fact.value) in sightings for fact in cited for image in fact.images)
-    (inherited,) = [s.fact for s in supports_for("car", "off", Source(tmp_path / "scenes"), lexicon)]
-    assert (inherited.relation, inherited.phrase, inherited.images) == (INHERITED, "headlight", [1])
+    (inherited,) = [s.fact for s in supports_for("girl", "long", Source(tmp_path / "scenes"), lexicon)]
+    assert (inherited.relation, inherited.phrase, inherited.images) == (INHERITED, "hair", [3])
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from typing import Any
 
 from lexiscope.attributes.answer import Answer
 from lexiscope.attributes.data import Triple
-from lexiscope.attributes.signals import Family
+from lexiscope.attributes.signals import FACTUAL, Family
 from lexiscope.context import Context
 from lexiscope.knowledge.citations import citation
 from lexiscope.knowledge.evidence import strongest
@@ -14,7 +14,7 @@ FACTS_NAMED = 3
 
 
 def _item(word: str, attribute: str, family: Family, note: Any, context: Context) -> dict[str, Any]:
-    if family.kind in ("fact", "mention"):
+    if family.kind in FACTUAL:
         subject = word if family.kind == "fact" else attribute
         return citation(subject, strongest(note), context.sources[family.origin]) | {"word": word}
     if family.kind == "norms":
@@ -50,7 +50,7 @@ def _sentences(triple: Triple, score: float, items: list[dict[str, Any]]) -> str
     def of_kind(*kinds: str) -> list[dict[str, Any]]:
         return [item for item in items if item["kind"] in kinds]
 
-    facts = of_kind("fact", "mention")
+    facts = of_kind(*FACTUAL)
     sentences = []
     for word in triple[:2]:
         own = [item for item in facts if item["word"] == word]

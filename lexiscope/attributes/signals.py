@@ -16,6 +16,7 @@ from lexiscope.norms.data import property_text
 from lexiscope.norms.models import fused as norms
 
 Pair = tuple[str, str]  # a word and an attribute
+FACTUAL = ("fact", "mention")  # the kinds of signal that cite a gloss, edge or image
 
 
 class Family(NamedTuple):

@@ -69,7 +69,7 @@ def _merge_repeats(connection: duckdb.DuckDBPyConnection, table: Path, sightings
 
 def _lemmatize_phrases(connection: duckdb.DuckDBPyConnection, lemmatizer: Lemmatizer) -> None:
     # Sorted, so that WordNet's tables are read in order.
-    phrases: pa.Table = connection.execute(
+    phrases: pa.Table = connection.sql(
         "SELECT subject FROM edges UNION SELECT value FROM edges ORDER BY 1"
     ).to_arrow_table()
     batches = []

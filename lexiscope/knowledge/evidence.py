@@ -1,11 +1,12 @@
 """Look-ups in the evidence index: what each source says about a concept."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -16,6 +17,7 @@ from lexiscope.store import KeyedTable
 MAX_DEPTH = 4
 COLUMNS = 2**20
 INHERITED = "inherits"  # the relation of an attribute that an object takes from a related one in a scene
+Key = tuple[str, str | None, bool]  # a lemma, its sense, and whether the other senses are to be ignored
 
 
 class Fact(NamedTuple):
@@ -43,14 +45,11 @@ class Support(NamedTuple):
 
     fact: Fact
     depth: int  # supertypes between the concept and the fact
-    sense_rank: int  # of the concept's sense that leads to the fact
     own_sense: bool
 
     @property
     def strength(self) -> float:
-        fact = self.fact
-        discount = 0.7**self.depth * (1 if self.own_sense else 0.5) * (1 if fact.whole else 0.6)
-        return math.log2(1 + fact.weight) * discount * (0.7 if fact.backward else 1)
+        return _strength(self.fact.weight, self.fact.whole, self.fact.backward, self.depth, self.own_sense)
 
 
 class Profile(NamedTuple):
@@ -61,6 +60,23 @@ class Profile(NamedTuple):
     weights: np.ndarray  # as in `Source.vector`
 
 
+class Sense(NamedTuple):
+    """The rows of one sense of a concept, sorted by term. They become facts only when asked for."""
+
+    rank: int
+    terms: list[str]
+    parents: dict[str, str]  # each supertype's sense, and its concept
+    rows: Any
+
+
+class Link(NamedTuple):
+    """A sense that bears on a concept: one of its own, or one that it inherits from."""
+
+    sense: Sense
+    depth: int
+    own_sense: bool
+
+
 class Source:
     """One knowledge source's part of the index."""
 
@@ -69,61 +85,106 @@ class Source:
         self._table = KeyedTable(path, Fact)
         self.name: str = self._table.metadata["name"]
         self.kind: str = self._table.metadata["kind"]
-        self._by_sense = lru_cache(maxsize=4096)(self._read_senses)
-        self._cached_supports = lru_cache(maxsize=4096)(self._supports)
-        self._profiles: dict[tuple[str, str | None, bool], Profile] = {}
+        self._senses = lru_cache(maxsize=8192)(self._read_senses)
+        self._links_by_term = lru_cache(maxsize=2048)(self._group_links)
+        self._profiles: dict[Key, Profile] = {}
 
-    def _read_senses(self, lemma: str) -> dict[str | None, list[Fact]]:
-        senses = defaultdict(list)
-        for fact in self._table.get(lemma):
-            senses[fact.sense].append(fact)
+    def _read_senses(self, lemma: str) -> dict[str | None, Sense]:
+        rows = self._table.find(lemma)
+        if rows is None:
+            return {}
+        terms = rows["term"].to_pylist()
+        if rows["sense"].null_count:
+            return {None: Sense(0, terms, {}, rows)}
+        names, ranks, *parents = (rows[name].to_pylist() for name in ("sense", "sense_rank", "parent_sense", "parent"))
+        senses = {}
+        for rank in dict.fromkeys(ranks):
+            part = slice(bisect_left(ranks, rank), bisect_right(ranks, rank))
+            above = {name: parent for name, parent in zip(parents[0][part], parents[1][part], strict=True) if name}
+            senses[names[part.start]] = Sense(rank, terms[part], above, rows[part])
         return senses
 
-    def _supports(self, lemma: str, sense: str | None, only_that_sense: bool) -> dict[str, list[Support]]:
-        senses = self._by_sense(lemma)
-        supports = defaultdict(list)
-        for name, facts in senses.items():
-            rank = facts[0].sense_rank
-            own = name == sense if sense in senses else rank == 0
-            if only_that_sense and sense in senses and not own:
+    def _links(self, lemma: str, chosen: str | None, only_that_sense: bool) -> Iterator[Link]:
+        senses = self._senses(lemma)
+        for name, first in senses.items():
+            own = name == chosen if chosen in senses else first.rank == 0
+            if only_that_sense and chosen in senses and not own:
                 continue
-            seen = {name}
+            level, seen = [first], {name}
             for depth in range(MAX_DEPTH + 1):
-                for fact in facts:
-                    supports[fact.term].append(Support(fact, depth, rank, own))
-                parents = {f.parent_sense: f.parent for f in facts if f.parent and f.parent_sense not in seen}
+                yield from (Link(sense, depth, own) for sense in level)
+                parents = {key: lemma for sense in level for key, lemma in sense.parents.items() if key not in seen}
                 seen.update(parents)
-                facts = [f for key, parent in parents.items() for f in self._by_sense(parent).get(key, [])]
-        return dict(supports)
+                found = (self._senses(parent).get(key) for key, parent in parents.items() if depth < MAX_DEPTH)
+                level = list(filter(None, found))
+
+    def _group_links(self, key: Key) -> dict[str, list[Link]]:
+        groups = defaultdict(list)
+        for link in self._links(*key):
+            for term in dict.fromkeys(link.sense.terms):
+                groups[term].append(link)
+        return groups
 
     def supports(self, concept: Concept) -> dict[str, list[Support]]:
         """By term, the concept's own facts and those it inherits from its supertypes."""
-        return self._cached_supports(concept.lemma, concept.sense_name, concept.sense_is_chosen)
+        supports = defaultdict(list)
+        for link in self._links(*_key(concept)):
+            for fact in self._table.rows(link.sense.rows):
+                supports[fact.term].append(Support(fact, *link[1:]))
+        return dict(supports)
 
     def stating(self, concept: Concept, terms: Sequence[str]) -> list[Support]:
-        """The facts about a concept that have all of some terms."""
-        by_term = self.supports(concept)
-        found = by_term.get(terms[0], []) if terms else []
-        for term in terms[1:]:
-            facts = {(support.fact.subject, support.fact.value) for support in by_term.get(term, [])}
-            found = [support for support in found if (support.fact.subject, support.fact.value) in facts]
-        return found
+        """The facts about a concept, inherited ones too, that have all of some terms."""
+        links = self._links_by_term(_key(concept))
+        if not terms or not all(map(links.__contains__, terms)):
+            return []
+        first, *others = (
+            [
+                Support(fact, *link[1:])
+                for link in links[term]
+                for fact in self._table.rows(
+                    link.sense.rows[bisect_left(link.sense.terms, term) : bisect_right(link.sense.terms, term)]
+                )
+            ]
+            for term in terms
+        )
+        facts = [{(support.fact.subject, support.fact.value) for support in other} for other in others]
+        return [s for s in first if all((s.fact.subject, s.fact.value) in other for other in facts)]
+
+    def _weights(self, key: Key) -> dict[str, tuple[float, float]]:
+        """Each term's combined strength and its idf."""
+        totals: dict[str, float] = defaultdict(float)
+        idf = {}
+        for link in self._links(*key):
+            columns = (link.sense.rows[name].to_pylist() for name in ("weight", "whole", "backward", "idf"))
+            for term, weight, whole, backward, rarity in zip(link.sense.terms, *columns, strict=True):
+                totals[term] += _strength(weight, whole, backward, link.depth, link.own_sense)
+                idf[term] = rarity
+        return {term: (math.log1p(total), idf[term]) for term, total in totals.items()}
 
     def vector(self, concept: Concept) -> dict[str, float]:
         """The concept in this source's sparse space: idf-weighted terms, of unit length."""
-        weights = {term: combined_strength(found) * found[0].fact.idf for term, found in self.supports(concept).items()}
+        weights = {term: strength * idf for term, (strength, idf) in self._weights(_key(concept)).items()}
         length = math.hypot(*weights.values())
         return {term: weight / length for term, weight in weights.items()}
 
     def profile(self, concept: Concept) -> Profile:
-        key = concept.lemma, concept.sense_name, concept.sense_is_chosen
-        if key not in self._profiles:
-            supports = self.supports(concept)
-            columns, first = np.unique(np.fromiter(map(column_of, supports), np.int32), return_index=True)
-            strengths = np.fromiter(map(combined_strength, supports.values()), np.float32)[first]
-            weights = strengths * np.array([found[0].fact.idf for found in supports.values()], np.float32)[first]
-            self._profiles[key] = Profile(columns, strengths, weights / (np.linalg.norm(weights) or 1))
+        if (key := _key(concept)) not in self._profiles:
+            found = self._weights(key)
+            columns, first = np.unique(np.fromiter(map(column_of, found), np.int32), return_index=True)
+            strengths, idf = np.array(list(found.values()), np.float32).reshape(-1, 2)[first].T
+            self._profiles[key] = Profile(columns, strengths, strengths * idf / (np.linalg.norm(strengths * idf) or 1))
         return self._profiles[key]
+
+
+def _key(concept: Concept) -> Key:
+    return concept.lemma, concept.sense_name, concept.sense_is_chosen
+
+
+@lru_cache(maxsize=4096)
+def _strength(weight: float, whole: bool, backward: bool, depth: int, own_sense: bool) -> float:
+    discount = 0.7**depth * (1 if own_sense else 0.5) * (1 if whole else 0.6) * (0.7 if backward else 1)
+    return math.log2(1 + weight) * discount
 
 
 def column_of(term: str) -> int:

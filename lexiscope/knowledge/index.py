@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -49,7 +48,7 @@ def write_index(connection: duckdb.DuckDBPyConnection, output: Path, name: str, 
         FROM (SELECT DISTINCT concept, term FROM facts) GROUP BY term
         """
     )
-    ordered: Any = connection.execute(
+    ordered = connection.sql(
         f"""
         SELECT {", ".join(INDEX.names)} FROM facts JOIN idf USING (term)
         ORDER BY concept, sense_rank, term, relation, subject, value, backward, phrase, parent_sense

@@ -59,7 +59,14 @@ class Lemmatizer:
         commonest = max(nouns, key=lambda entry: (_tag_count(entry), entry.zipf))
         own = nouns[0]
         stands_alone = 8 * _tag_count(own) > _tag_count(commonest) or word.endswith(("ss", "us"))
-        return normalize((own if stands_alone else commonest).word)
+        return normalize((own if stands_alone or self._is_another_thing(own, commonest) else commonest).word)
+
+    def _is_another_thing(self, plural: Entry, singular: Entry) -> bool:
+        """An artifact named after a substance (glasses) or an adjective (shorts)."""
+        if plural is singular or self._wordnet[plural.synsets[0]].category != "noun.artifact":
+            return False
+        usual = max(self._wordnet.entries(singular.word).values(), key=_tag_count)
+        return usual.pos == "a" or self._wordnet[singular.synsets[0]].category == "noun.substance"
 
     def _is_lemma(self, word: str) -> bool:
         return any(entry.synsets for entry in self._wordnet.entries(word).values())

@@ -10,12 +10,13 @@ import numpy as np
 from lexiscope.attributes.answer import Answer
 from lexiscope.attributes.data import Triple, Triples
 from lexiscope.attributes.explanation import explain
-from lexiscope.attributes.signals import Family, Tie, families, ties
+from lexiscope.attributes.signals import FACTUAL, Family, Tie, families, ties
 from lexiscope.context import Arrays, Context
 from lexiscope.learning.network import sigmoid
 
 PENALTY = 30.0
 ASYMMETRY_PENALTY = 50.0
+ONE_PERCENT_Z = 2.33
 SIGNS = np.array([1, -1])[:, None, None]
 
 
@@ -38,7 +39,7 @@ def fit(data: Triples, context: Context) -> Arrays:
     groups, _, signals, owners = _measure(model, data.triples, context)
     known = np.ma.masked_invalid(signals.reshape(-1, len(owners)))
     # A missing fact counts for nothing, and a similarity for how far it is from the usual one.
-    center = np.where([groups[owner].kind in ("fact", "mention") for owner in owners], 0, known.mean(axis=0).filled(0))
+    center = np.where([groups[owner].kind in FACTUAL for owner in owners], 0, known.mean(axis=0).filled(0))
     scale = np.maximum(known.std(axis=0).filled(1), 1e-3)
     inputs = np.hstack(SIGNS * np.nan_to_num((signals - center) / scale))
     importance = 0.5 / np.where(data.labels, data.labels.mean(), 1 - data.labels.mean())  # as macro-F1 weighs them
@@ -50,7 +51,10 @@ def fit(data: Triples, context: Context) -> Arrays:
         value = importance @ (np.logaddexp(0, logits) - data.labels * logits) + weights @ pull / 2
         return value, np.append(inputs.T @ errors + pull, errors.sum())
 
-    bounds = [*[(0, None)] * inputs.shape[1], (None, None)]
+    # Signed weights turn even random labels into a plausible rule, so the labels must first bear the signs out.
+    pooled = inputs.sum(axis=1)
+    is_borne_out = pooled.std() and np.corrcoef(pooled, data.labels)[0, 1] * len(pooled) ** 0.5 > ONE_PERCENT_Z
+    bounds = [*[(0, None if is_borne_out else 0)] * inputs.shape[1], (None, None)]
     best = minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x
     return model | {
         "center": center,
@@ -75,7 +79,7 @@ def predict(model: Arrays, triples: Sequence[Triple], context: Context) -> list[
                 for family, family_ties, contribution in zip(
                     groups, found, contributions[side, row].tolist(), strict=True
                 )
-                if contribution
+                if contribution or (family.kind in FACTUAL and family_ties[side * len(triples) + row].note)
             ],
             context,
         )
