@@ -79,7 +79,7 @@ TASKS = {
         control="cosine",
         headline=("validation", "macro-f1"),
         analyses=(*COMMON_ANALYSES, "categories", "overlaps", "errors"),
-        advisers=("norms", "association"),
+        advisers=("norms",),
     ),
 }
 

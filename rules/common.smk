@@ -3,6 +3,7 @@ import sys
 import time
 from functools import partial
 
+import psutil
 from snakemake.settings.types import DeploymentMethod
 
 # A checkout runs the package beside it, whatever else is installed.
@@ -27,6 +28,10 @@ folder = plan.folder
 ENVIRONMENT = "../envs/lexiscope.yaml"
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 job = partial(params_of, results=folder.root, in_conda=IN_CONDA)
+
+# Snakemake counts cores but not memory unless told, and many cores could start more than a laptop holds.
+if workflow.local_exec and workflow.is_main_process and "mem_mb" not in workflow.global_resources:
+    workflow.register_resource("mem_mb", psutil.virtual_memory().total // 10**6)
 
 
 wildcard_constraints:

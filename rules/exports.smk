@@ -13,7 +13,7 @@ rule predict_common_nouns:
         benchmark_file("predict_common_nouns/{dataset}")
     threads: 1
     resources:
-        **needs(megabytes=3000, minutes=30),
+        **needs(megabytes=6000, minutes=30),
     conda:
         ENVIRONMENT
     shell:

@@ -16,7 +16,7 @@ rule predict_test_items:
         benchmark_file("predict_test_items/{task}/{dataset}/{model}/{embedding}/{variant}")
     threads: 1
     resources:
-        **needs(megabytes=4000, minutes=60),
+        **needs(megabytes=plan.model_memory, minutes=60),
     conda:
         ENVIRONMENT
     shell:
@@ -37,7 +37,7 @@ rule fit_final_model:
         benchmark_file("fit_final_model/{task}/{dataset}/{model}/{embedding}")
     threads: 1
     resources:
-        **needs(megabytes=4000, minutes=20),
+        **needs(megabytes=plan.model_memory, minutes=20),
     conda:
         ENVIRONMENT
     shell:

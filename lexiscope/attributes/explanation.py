@@ -18,9 +18,7 @@ def _item(word: str, attribute: str, family: Family, note: Any, context: Context
         subject = word if family.kind == "fact" else attribute
         return citation(subject, strongest(note), context.sources[family.origin]) | {"word": word}
     if family.kind == "norms":
-        text = f'the norms model gives {word} "{note[0]}" a probability of {note[1]:.2f}'
-    elif family.kind == "association":
-        text = f"{word} is predicted to evoke {attribute} with strength {note:.2f}"
+        text = f'the norms model gives {word} "{note[0]}" a probability of {note[1]:.1%}'
     else:
         text = f"{word} and {attribute} have cosine {note:.2f}"
     return {"word": word, "source": family.origin, "text": text}
@@ -54,8 +52,9 @@ def _sentences(triple: Triple, score: float, items: list[dict[str, Any]]) -> str
     sentences = []
     for word in triple[:2]:
         own = [item for item in facts if item["word"] == word]
-        clauses = [f"{item['clause']} ({item['contribution']:+.2f})" for item in own[:FACTS_NAMED]]
-        if rest := own[FACTS_NAMED:]:
+        named = own[:1] + [item for item in own[1:FACTS_NAMED] if abs(item["contribution"]) >= 0.05]
+        clauses = [f"{item['clause']} ({item['contribution']:+.2f})" for item in named]
+        if rest := own[len(named) :]:
             clauses.append(f"{len(rest)} more ({total(rest):+.2f})")
         if facts:
             sentences.append(f"For {word}: {'; '.join(clauses) or f'no fact links it to {triple.attribute}'}.")
@@ -66,9 +65,11 @@ def _sentences(triple: Triple, score: float, items: list[dict[str, Any]]) -> str
             item["text"].removeprefix("the norms model gives ").replace(" a probability of", "") for item in predicted
         )
         sentences.append(f"Predicted properties: {said} ({total(predicted):+.2f}).")
-    closeness = total(of_kind("similarity", "association"))
+    closeness = total(of_kind("similarity"))
     sentences.append(f"Similarity counts {'for' if closeness > 0 else 'against'} a difference ({closeness:+.2f}).")
     sentences.append(f"Baseline {total(of_kind('baseline')):+.2f}.")
     agrees = any(item["contribution"] * score > 0 for item in facts)
-    verdict = ("Yes" if score > 0 else "No") + (", by similarity alone" if score > 0 and facts and not agrees else "")
+    verdict = ("Yes" if score > 0 else "No") + (
+        ", though no fact counts for it" if score > 0 and facts and not agrees else ""
+    )
     return " ".join([f"{verdict} ({score:+.2f}).", *sentences])

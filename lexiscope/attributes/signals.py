@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexiscope.association.models import fused as association
 from lexiscope.association.products import PairProducts
 from lexiscope.attributes.answer import supports_for
 from lexiscope.context import Arrays, Context
@@ -23,7 +22,7 @@ class Family(NamedTuple):
     """Signals that are reported as one contribution."""
 
     origin: str
-    kind: str  # fact, mention, similarity, norms or association
+    kind: str  # fact, mention, similarity or norms
 
 
 class Tie(NamedTuple):
@@ -66,7 +65,10 @@ def _facts(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
 def _mentions(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
     """The attribute's own definition names the word, as that of mane names the horse."""
     found = (supports_for(attribute, word, context.sources[name], context.lexicon) for word, attribute in pairs)
-    return [Tie([bool(facts)], facts) for facts in ([s for s in supports if not s.depth] for supports in found)]
+    return [
+        Tie([bool(facts)], facts)
+        for facts in ([s for s in supports if s.own_sense and not s.depth] for supports in found)
+    ]
 
 
 def _indexed(pairs: Sequence[Pair]) -> tuple[list[str], PairProducts]:
@@ -90,7 +92,7 @@ def _norms(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
         for term in terms.split():
             columns_of.setdefault(term, set()).add(column)
     words = list(dict.fromkeys(word for word, _ in pairs))
-    chances = dict(zip(words, norms.predict(model, words, context, leave_out=True), strict=True))
+    chances = dict(zip(words, norms.predict(model, words, context), strict=True))
     found = []
     for word, attribute in pairs:
         terms = lemmatizer.terms_of_word(context.lexicon.concept(attribute).word)
@@ -104,16 +106,9 @@ def _norms(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
     return found
 
 
-def _association(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
-    names, dot = _indexed(pairs)
-    strengths = association.predict(context.advisers[name], names, dot.cues, dot.targets, context)
-    return [Tie([strength], strength) for strength in strengths.tolist()]
-
-
 MEASURES: dict[str, Callable[[str, Sequence[Pair], Context], list[Tie]]] = {
     "fact": _facts,
     "mention": _mentions,
     "similarity": _similarity,
     "norms": _norms,
-    "association": _association,
 }

@@ -44,13 +44,15 @@ def clause(word: str, support: Support, source: Source) -> str:
         said = _definition(fact.subject, fact.relation, fact.phrase or fact.value)
         tags += [fact.sense or "", *[fact.relation] * (fact.relation != "O")]
     elif fact.relation == INHERITED:
-        said = f'{fact.subject} is seen with "{fact.value}" {fact.phrase}'
+        said = f'{fact.concept} is seen with "{fact.value}" {fact.phrase}'
     elif source.kind == "visual":
-        said = f'{fact.subject} is seen as "{fact.value}"'
+        said = f'{fact.concept} is seen as "{fact.value}"'
     elif source.kind == "scene":
         said = f'images show "{fact.subject} {fact.relation} {fact.value}"'
     else:
-        said = f"{fact.subject} {_verb(fact.relation)} {fact.value}"
+        # The source's own words go in quotation marks, since they are seldom inflected to fit.
+        ends = (f'"{fact.subject}"', fact.concept) if fact.backward else (fact.concept, f'"{fact.value}"')
+        said = f" {_verb(fact.relation)} ".join(ends)
         tags += [fact.sense] if fact.sense else []
     if fact.images:
         more = int(fact.weight) - len(fact.images)

@@ -17,7 +17,7 @@ from lexiscope.store import KeyedTable
 MAX_DEPTH = 4
 COLUMNS = 2**20
 INHERITED = "inherits"  # the relation of an attribute that an object takes from a related one in a scene
-Key = tuple[str, str | None, bool]  # a lemma, its sense, and whether the other senses are to be ignored
+Key = tuple[str, str | None, str | None, bool]  # lemma, sense, part of speech, and whether to ignore other senses
 
 
 class Fact(NamedTuple):
@@ -33,6 +33,7 @@ class Fact(NamedTuple):
     backward: bool  # the concept is the edge's value, and the term comes from its subject
     whole: bool  # the term is all that its end of the edge says
     sense: str | None
+    pos: str | None
     sense_rank: int
     parent: str | None  # the concept, and below its sense, that a supertype leads to
     parent_sense: str | None
@@ -64,6 +65,7 @@ class Sense(NamedTuple):
     """The rows of one sense of a concept, sorted by term. They become facts only when asked for."""
 
     rank: int
+    pos: str | None
     terms: list[str]
     parents: dict[str, str]  # each supertype's sense, and its concept
     rows: Any
@@ -95,28 +97,31 @@ class Source:
             return {}
         terms = rows["term"].to_pylist()
         if rows["sense"].null_count:
-            return {None: Sense(0, terms, {}, rows)}
+            return {None: Sense(0, None, terms, {}, rows)}
         names, ranks, *parents = (rows[name].to_pylist() for name in ("sense", "sense_rank", "parent_sense", "parent"))
         senses = {}
         for rank in dict.fromkeys(ranks):
             part = slice(bisect_left(ranks, rank), bisect_right(ranks, rank))
             above = {name: parent for name, parent in zip(parents[0][part], parents[1][part], strict=True) if name}
-            senses[names[part.start]] = Sense(rank, terms[part], above, rows[part])
+            senses[names[part.start]] = Sense(rank, rows["pos"][part.start].as_py(), terms[part], above, rows[part])
         return senses
 
-    def _links(self, lemma: str, chosen: str | None, only_that_sense: bool) -> Iterator[Link]:
+    def _links(self, lemma: str, chosen: str | None, pos: str | None, only_that_sense: bool) -> Iterator[Link]:
+        """The concept's sense with its supertypes, and its other senses in that part of speech without theirs."""
         senses = self._senses(lemma)
-        for name, first in senses.items():
-            own = name == chosen if chosen in senses else first.rank == 0
-            if only_that_sense and chosen in senses and not own:
-                continue
-            level, seen = [first], {name}
-            for depth in range(MAX_DEPTH + 1):
-                yield from (Link(sense, depth, own) for sense in level)
-                parents = {key: lemma for sense in level for key, lemma in sense.parents.items() if key not in seen}
-                seen.update(parents)
-                found = (self._senses(parent).get(key) for key, parent in parents.items() if depth < MAX_DEPTH)
-                level = list(filter(None, found))
+        alike = {name: sense for name, sense in senses.items() if pos is None or sense.pos in (pos, None)}
+        if not alike:
+            return
+        own = chosen if chosen in alike else next(iter(alike))
+        level, seen = [alike[own]], {own}
+        for depth in range(MAX_DEPTH + 1):
+            yield from (Link(sense, depth, True) for sense in level)
+            parents = {key: lemma for sense in level for key, lemma in sense.parents.items() if key not in seen}
+            seen.update(parents)
+            found = (self._senses(parent).get(key) for key, parent in parents.items() if depth < MAX_DEPTH)
+            level = list(filter(None, found))
+        if not (only_that_sense and own == chosen):
+            yield from (Link(sense, 0, False) for name, sense in alike.items() if name != own)
 
     def _group_links(self, key: Key) -> dict[str, list[Link]]:
         groups = defaultdict(list)
@@ -178,7 +183,7 @@ class Source:
 
 
 def _key(concept: Concept) -> Key:
-    return concept.lemma, concept.sense_name, concept.sense_is_chosen
+    return concept.lemma, concept.sense_name, concept.sense.pos if concept.sense else None, concept.sense_is_chosen
 
 
 @lru_cache(maxsize=4096)

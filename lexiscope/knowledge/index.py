@@ -19,6 +19,7 @@ FACTS = pa.schema(
         "backward": pa.bool_(),
         "whole": pa.bool_(),
         "sense": TEXT,
+        "pos": TEXT,
         "sense_rank": pa.int16(),
         "parent": TEXT,
         "parent_sense": TEXT,
@@ -26,7 +27,7 @@ FACTS = pa.schema(
     }
 )
 INDEX = FACTS.append(pa.field("idf", pa.float32()))
-ROWS_PER_GROUP = 4096
+ROWS_PER_GROUP = 2048
 
 
 @contextmanager

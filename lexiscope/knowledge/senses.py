@@ -17,6 +17,7 @@ from lexiscope.store import read_table
 
 Labeller = Callable[[Sequence[tuple[str, str]]], list[list[Segment]]]
 Statement = tuple[str, str, str, str | None, str | None, str | None]  # term, relation, value, phrase, parent, its sense
+Senses = dict[str, list[tuple[str, str]]]  # each word's senses in order, with their parts of speech
 POS_CODES = {"verb": "v", "adj": "a", "adjective": "a", "adv": "r", "adverb": "r"}
 
 
@@ -44,10 +45,11 @@ def index_definitions(table: Path, lexicon: Lexicon, label: Labeller, output: Pa
     rows = zip(map(normalize, columns["concept"]), columns["relation"], columns["value"], strict=True)
     glosses = [(word, POS_CODES.get(pos.lower(), "n"), gloss) for word, pos, gloss in dict.fromkeys(rows)]
     glosses.sort(key=lambda row: PARTS_OF_SPEECH.index(row[1]))
-    senses: dict[str, list[str]] = defaultdict(list)
+    senses: Senses = defaultdict(list)
     by_sense = {}
     for (word, pos, gloss), segments in zip(glosses, label([(g, pos) for _, pos, g in glosses]), strict=True):
-        senses[word].append(sense := f"{word}#{len(senses[word]) + 1}")
+        sense = f"{word}#{len(senses[word]) + 1}"
+        senses[word].append((sense, pos))
         first_sense = (lambda supertype: f"{supertype}#1") if pos == "n" else (lambda _: None)
         by_sense[sense] = _gloss_statements(gloss, segments, lexicon, first_sense)
     _write(senses, by_sense, output, name, "definition")
@@ -83,20 +85,18 @@ def _gloss_statements(
     return list(statements.values())
 
 
-def _senses_by_word(wordnet: WordNet) -> dict[str, list[str]]:
-    senses: dict[str, list[str]] = defaultdict(list)
+def _senses_by_word(wordnet: WordNet) -> Senses:
+    senses: Senses = defaultdict(list)
     for entry in sorted(wordnet.all_entries(), key=lambda entry: PARTS_OF_SPEECH.index(entry.pos)):
-        senses[normalize(entry.word)] += entry.synsets
+        senses[normalize(entry.word)] += [(name, entry.pos) for name in entry.synsets]
     return senses
 
 
-def _write(
-    senses: dict[str, list[str]], by_sense: dict[str, list[Statement]], output: Path, name: str, kind: str
-) -> None:
+def _write(senses: Senses, by_sense: dict[str, list[Statement]], output: Path, name: str, kind: str) -> None:
     rows: Iterable[tuple[Any, ...]] = (
-        (word, term, word, relation, value, phrase, 1.0, False, True, sense, rank, parent, parent_sense, None)
+        (word, term, word, relation, value, phrase, 1.0, False, True, sense, pos, rank, parent, parent_sense, None)
         for word, names in senses.items()
-        for rank, sense in enumerate(names)
+        for rank, (sense, pos) in enumerate(names)
         for term, relation, value, phrase, parent, parent_sense in by_sense[sense]
     )
     batches = []

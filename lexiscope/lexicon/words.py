@@ -15,6 +15,7 @@ STOP_WORDS = frozenset(
     various very was we were what when where which while who whose will with within would you your""".split()  # noqa: SIM905
 )
 WORD = re.compile(r"[^\W_]+")
+SHORT_STEM = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$")
 # "without handles" is no evidence for handles.
 NEGATED = re.compile(
     r"\b(?:not|no|non|never|without|lacks?|lacking|cannot|unlike|rather than|instead of)\b"
@@ -78,6 +79,9 @@ class Lemmatizer:
             return word
         # A plain adjective is no comparative, whatever its ending.
         forms = [entry for entry in forms if entry.pos != "a" or entry.word == word] or forms
+        # Stripes and striped come from stripe: strip would have made strips and stripped.
+        bases = {entry.word for entry in forms}
+        forms = [e for e in forms if e.word == word or f"{e.word}e" not in bases or not SHORT_STEM.search(e.word)]
         return max(forms, key=lambda entry: (_tag_count(entry), -len(entry.word))).word
 
     def terms(self, text: str) -> list[str]:

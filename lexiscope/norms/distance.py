@@ -27,7 +27,11 @@ def fit_distances(concepts: Names, context: Context) -> Arrays:
     cosines = anchors @ anchors.T
     np.fill_diagonal(cosines, -1)
     categories = np.unique(_categories(concepts, context))
-    return {"anchors": anchors, "categories": categories, "usual-distance": np.quantile(1 - cosines.max(axis=1), USUAL_SHARE)}
+    return {
+        "anchors": anchors,
+        "categories": categories,
+        "usual-distance": np.quantile(1 - cosines.max(axis=1), USUAL_SHARE),
+    }
 
 
 def distances(model: Arrays, names: Names, context: Context) -> list[dict[str, Any]]:

@@ -79,6 +79,12 @@ def _pooled(evidence: list[np.ndarray], fits: list[np.ndarray]) -> tuple[np.ndar
     return np.log1p(sum(evidence, np.zeros_like(fits[0]))), np.mean(fits, axis=0)
 
 
+def _weights(kernel: np.ndarray, inverse: np.ndarray, own_rows: np.ndarray) -> np.ndarray:
+    weights = ridge.weights_for_new(kernel, inverse)
+    weights[own_rows >= 0] = ridge.weights_leaving_out(inverse, own_rows[own_rows >= 0])
+    return weights
+
+
 def _squashed(scores: np.ndarray) -> np.ndarray:
     return np.arcsinh(scores * 20)
 
@@ -97,6 +103,11 @@ class Signals:
 
     def views(self, names: Names) -> Views:
         return _centered(describe(names, self.context), self._centers)
+
+    def own_rows(self, names: Names) -> np.ndarray:
+        """Which training concept each is, or -1."""
+        rows = {key: row for row, key in enumerate(self.model["keys"].tolist())}
+        return np.array([rows.get(concept.key, -1) for concept in self.context.concepts(names)])
 
     def kernels(self, views: Views) -> Arrays:
         kernels = {}
@@ -118,7 +129,7 @@ class Signals:
 
     def concept_weights(self, names: Names) -> np.ndarray:
         """How much each training concept counts in the prediction for these."""
-        return ridge.weights_for_new(self.mixed(self.kernels(self.views(names))), self.model["inverse"])
+        return _weights(self.mixed(self.kernels(self.views(names))), self.model["inverse"], self.own_rows(names))
 
     def hints(self, views: Views) -> tuple[list[np.ndarray], list[np.ndarray]]:
         """Without labels: each source's evidence for a property's words, and each view's cosine with its text."""
@@ -137,16 +148,11 @@ class Signals:
         """
         kernels, is_own = self.kernels(views), own_rows >= 0
 
-        def weights(kernel: np.ndarray, inverse: np.ndarray) -> np.ndarray:
-            found = ridge.weights_for_new(kernel, inverse)
-            found[is_own] = ridge.weights_leaving_out(inverse, own_rows[is_own])
-            return found
-
         def total(values: csr_array) -> np.ndarray:
             return values.sum(axis=0) - (values[own_rows].toarray() * is_own[:, None] if is_own.any() else 0)
 
         mixed = self.mixed(kernels)
-        blend = weights(mixed, self.model["inverse"])
+        blend = _weights(mixed, self.model["inverse"], own_rows)
         holders = total(self.holds)
         per_holder = 1 / np.maximum(holders, 1)
         score, presence = blend @ self.roots, blend @ self.holds
@@ -155,7 +161,7 @@ class Signals:
         yield np.linalg.norm(presence, axis=1, keepdims=True)
         yield total(self.roots) * per_holder
         for name, kernel in self.by_origin(kernels).items():
-            yield _squashed(weights(kernel, self.model[f"inverse:{name}"]) @ self.roots)
+            yield _squashed(_weights(kernel, self.model[f"inverse:{name}"], own_rows) @ self.roots)
         # Properties that say the same in other words.
         for name in self.context.embeddings:
             texts = self.properties[f"text:{name}"]

@@ -81,6 +81,11 @@ class Plan(Preparation):
             for path in (*self.folder.vector_tables(name, encoded), self.folder.synset_words(name))
         ]
 
+    def model_memory(self, task: str, model: str, **_: str) -> int:
+        """In megabytes. Most of it is evidence, for the models that consult some."""
+        chosen = self.settings.models[task][model]
+        return 6000 if chosen.embeddings == "all" else 3000 if chosen.knowledge else 1500
+
     def _protocol(self, task: str) -> dict[str, Any]:
         return {"splits": self.settings.splits} if task == "norms" else {}
 

@@ -62,9 +62,13 @@ def params_of(describe: Describe, results: Path, in_conda: bool) -> dict[str, Ca
     return {"command": command, "signature": lambda wildcards: describe(**wildcards).signature()}
 
 
-def needs(megabytes: int, minutes: int) -> dict[str, Callable[..., int]]:
+def needs(megabytes: int | Callable[..., int], minutes: int) -> dict[str, Callable[..., int]]:
     """A rule's resources, doubled on each retry."""
+
+    def memory(wildcards: Any) -> int:
+        return megabytes(**wildcards) if callable(megabytes) else megabytes
+
     return {
-        "mem_mb": lambda wildcards, attempt: megabytes * 2 ** (attempt - 1),
+        "mem_mb": lambda wildcards, attempt: memory(wildcards) * 2 ** (attempt - 1),
         "runtime": lambda wildcards, attempt: minutes * 2 ** (attempt - 1),
     }

@@ -11,9 +11,12 @@ from lexiscope.query.batches import in_batches
 from lexiscope.query.run import FinalModel, Record
 from lexiscope.store import read_json
 
-CANDIDATES = 30
-# These relations name other words, or whatever comes to mind, rather than what a thing is like.
-LOOSE_RELATIONS = {"RelatedTo", "evokes", "Synonym", "DerivedFrom", "SimilarTo", "MemberOf", "HasContext", "HasTopic"}
+CANDIDATES = 15
+# These relations name other words or places, or whatever comes to mind, rather than what a thing is like.
+LOOSE_RELATIONS = {"RelatedTo", "evokes", "Synonym", "DerivedFrom", "SimilarTo", "HasContext", "HasTopic"}
+LOOSE_RELATIONS |= {"MemberOf", "PartOf", "AtLocation", "LocatedNear", "accessory-determiner", "O"}
+TYPICAL_SHARE = 0.2  # of the count of a concept's commonest visual attribute
+ATTESTED_SHARE = 0.15  # of the weight of a concept's best attested term
 
 
 class Candidate(NamedTuple):
@@ -23,20 +26,24 @@ class Candidate(NamedTuple):
 
 
 def _candidates(word: str, model: FinalModel, allowed: set[str]) -> dict[str, Candidate]:
-    """Terms that some source states of the word's own sense, best attested first. Loose links only add weight."""
+    """Terms that some source plainly states of the word's own sense, best attested first."""
     concept = model.run.lexicon.concept(word)
     weights: dict[str, float] = defaultdict(float)
     stated: dict[str, list[tuple[Support, Source]]] = defaultdict(list)
-    for source in model.context.sources.values():
-        for term, supports in source.supports(concept).items():
-            near = [s for s in supports if s.own_sense and s.depth <= 1 and term in allowed]
-            plain = [s for s in near if s.fact.relation not in LOOSE_RELATIONS and not s.fact.backward]
-            weights[term] += combined_strength(near) + combined_strength(plain)
-            stated[term] += [(support, source) for support in plain if source.kind != "scene"]
+    for source in (source for source in model.context.sources.values() if source.kind != "scene"):
+        by_term = source.supports(concept)
+        counts = (s.fact.weight for supports in by_term.values() for s in supports if source.kind == "visual")
+        least = TYPICAL_SHARE * max(counts, default=0)
+        for term in (term for term in by_term if term in allowed):
+            near = [s for s in by_term[term] if s.own_sense and s.depth <= 1 and s.fact.weight >= least]
+            plain = [s for s in near if s.fact.whole and not s.fact.backward and s.fact.relation not in LOOSE_RELATIONS]
+            weights[term] += combined_strength(near) / 2 + combined_strength(plain)
+            stated[term] += [(support, source) for support in plain]
+    enough = ATTESTED_SHARE * max(weights.values(), default=0)
     found = {
         term: Candidate(weights[term], *max(facts, key=lambda fact: (fact[1].kind != "visual", fact[0].strength)))
         for term, facts in stated.items()
-        if facts
+        if facts and weights[term] >= enough
     }
     return dict(sorted(found.items(), key=lambda item: -item[1].weight))
 
@@ -61,7 +68,9 @@ def _contrast(words: tuple[str, ...], model: FinalModel, everyday: set[str], top
         fields = {"attribute": term, "side": side, "score": score, "because": because, "explanation": explanation}
         return model.record(blank | fields)
 
-    names = {term for word in words for term in lexicon.lemmatizer.terms(lexicon.concept(word).word)}
+    concepts = model.context.concepts(words)
+    synonyms = [name for concept in concepts for name in (concept.sense.lemmas if concept.sense else ())]
+    names = {lexicon.lemmatizer.term(name.lower()) for name in (*synonyms, *(concept.lemma for concept in concepts))}
     stated = [_candidates(word, model, everyday - names) for word in words]
     shared = {term: min(one.weight, stated[1][term].weight) for term, one in stated[0].items() if term in stated[1]}
     lists = [list(own)[: max(CANDIDATES, top)] for own in (*stated, sorted(shared, key=lambda term: -shared[term]))]

@@ -43,17 +43,16 @@ def fit(norms: Norms, context: Context) -> Arrays:
     return model | train_network("network", rows, holds[chosen], weights, epochs=6)
 
 
-def predict(model: Arrays, concepts: Sequence[str], context: Context, leave_out: bool = False) -> np.ndarray:
-    """With `leave_out`, a training concept's own norms are not used for it."""
+def predict(model: Arrays, concepts: Sequence[str], context: Context) -> np.ndarray:
+    """A training concept's own norms are not used for it, so that all words' probabilities mean the same."""
     signals = Signals(model, context)
-    rows_of = {key: row for row, key in enumerate(model["keys"].tolist()) if leave_out}
     blocks = []
     for start in range(0, len(concepts), 200):
         names = concepts[start : start + 200]
-        own_rows = np.array([rows_of.get(concept.key, -1) for concept in context.concepts(names)])
-        columns = np.broadcast_arrays(*signals.compute(signals.views(names), own_rows))
+        columns = np.broadcast_arrays(*signals.compute(signals.views(names), signals.own_rows(names)))
         rows = np.array(columns, np.float32).reshape(len(columns), -1).T
-        blocks.append(sigmoid(apply_network(model, "network", rows)).reshape(len(names), -1))
+        chances = sigmoid(apply_network(model, "network", rows)).reshape(len(names), -1)
+        blocks.append(chances * (columns[0] > 0))  # no other concept has the property
     return np.concatenate(blocks)
 
 
