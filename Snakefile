@@ -12,7 +12,7 @@ include: "rules/common.smk"
 rule all:
     """The whole run: every task, the report and the manifest."""
     input:
-        str(folder.manifest),
+        paths(plan.whole_run()),
     default_target: True
 
 

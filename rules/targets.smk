@@ -25,7 +25,7 @@ rule attributes:
 rule report:
     """The report, and all that it needs."""
     input:
-        paths([folder.manifest]),
+        paths(plan.whole_run()),
 
 
 rule roles:

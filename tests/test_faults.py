@@ -137,6 +137,8 @@ def test_a_damaged_result_is_named(project):
     table.write_bytes(content)
     output = project.run("results/starter/models/norms/starter-norms/frequency/none.npz", succeeds=False)
     assert "starter-norms.parquet is missing or damaged" in output and "Traceback" not in output
+    table.unlink()  # as the message says
+    assert "read_dataset/norms/starter-norms" in project.pending()
 
 
 def test_a_second_run_on_one_folder_is_refused(project):

@@ -200,6 +200,15 @@ class Plan(Preparation):
         inputs = [self.folder.metrics, *map(self.folder.predictions, tasks), *analyses, *files]
         return Step("write_report", inputs, {"run": run, "trials": trials}, own_files=own_files)
 
+    def whole_run(self) -> list[Path]:
+        """Each is a target itself, since Snakemake rebuilds no deleted file that only fed finished jobs."""
+        return [
+            self.folder.manifest,
+            self.folder.report,
+            self.folder.metrics.with_suffix(".csv"),
+            *self.report().inputs,
+        ]
+
     def manifest(self) -> Step:
         run, files = self._run()
         names = [path.relative_to(self.folder.root).as_posix() for path in files]
