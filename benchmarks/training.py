@@ -97,7 +97,7 @@ def _plain_bilinear(vectors: np.ndarray, *pairs: np.ndarray) -> Predictor:
 
 
 def regression(run: Run) -> list[Result]:
-    model = run.model("association", model="bilinear", embedding=next(iter(run.manifest["embeddings"])))
+    model = run.model("association", model="bilinear", embedding=run.manifest["config"]["embeddings"][0]["name"])
     pairs = association_data.load(run.folder.table(*model.trial[:2]))
     vectors, covered = model.context.vectors(pairs.items), model.context.covers(pairs.items)
     usable = covered[pairs.cues] & covered[pairs.targets]

@@ -16,7 +16,7 @@ CANDIDATES = 15
 LOOSE_RELATIONS = {"RelatedTo", "evokes", "Synonym", "DerivedFrom", "SimilarTo", "HasContext", "HasTopic"}
 LOOSE_RELATIONS |= {"MemberOf", "PartOf", "AtLocation", "LocatedNear", "accessory-determiner", "O"}
 TYPICAL_SHARE = 0.2  # of the count of a concept's commonest visual attribute
-ATTESTED_SHARE = 0.15  # of the weight of a concept's best attested term
+ATTESTED_SHARE = 0.1  # of the weight of a concept's best attested term
 
 
 class Candidate(NamedTuple):
@@ -37,7 +37,8 @@ def _candidates(word: str, model: FinalModel, allowed: set[str]) -> dict[str, Ca
         for term in (term for term in by_term if term in allowed):
             near = [s for s in by_term[term] if s.own_sense and s.depth <= 1 and s.fact.weight >= least]
             plain = [s for s in near if s.fact.whole and not s.fact.backward and s.fact.relation not in LOOSE_RELATIONS]
-            weights[term] += combined_strength(near) / 2 + combined_strength(plain)
+            # Being seen somehow once says less than being described so.
+            weights[term] += combined_strength(near) / 2 + combined_strength(plain) * (source.kind != "visual")
             stated[term] += [(support, source) for support in plain]
     enough = ATTESTED_SHARE * max(weights.values(), default=0)
     found = {
