@@ -18,7 +18,7 @@ BATCH = 100_000
 def workflow(folder: Path, config: Path, cores: int) -> Measurement:
     """A clean run into `folder`."""
     shutil.rmtree(folder, ignore_errors=True)
-    options = ("--cores", str(cores), "--quiet", "all", "--configfile", str(config), "--config", f"results={folder}")
+    options = ("--cores", str(cores), "--quiet", "rules", "--configfile", str(config), "--config", f"results={folder}")
     return measure_command([*LEXISCOPE, "run", *options])
 
 

@@ -14,6 +14,7 @@ from lexiscope.errors import LexiscopeError
 from lexiscope.folders import Trial
 from lexiscope.pipeline.config import Settings
 from lexiscope.pipeline.hooks import causes_of_failure, hold_lock
+from lexiscope.pipeline.lineage import signer
 from lexiscope.pipeline.plan import Plan
 from lexiscope.pipeline.step import inputs_of, needs, params_of
 from lexiscope.registry import TASKS
@@ -27,7 +28,7 @@ plan = Plan(settings)
 folder = plan.folder
 ENVIRONMENT = "../envs/lexiscope.yaml"
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
-job = partial(params_of, results=folder.root, in_conda=IN_CONDA)
+job = partial(params_of, sign=signer(plan), results=folder.root, in_conda=IN_CONDA)
 
 # Snakemake counts cores but not memory unless told, and many cores could start more than a laptop holds.
 if workflow.local_exec and workflow.is_main_process and "mem_mb" not in workflow.global_resources:

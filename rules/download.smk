@@ -21,7 +21,7 @@ rule download_file:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 rule download_model:
@@ -42,4 +42,4 @@ rule download_model:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"

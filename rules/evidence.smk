@@ -17,7 +17,7 @@ rule index_source:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 rule train_tagger:
@@ -38,7 +38,7 @@ rule train_tagger:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 rule score_roles:
@@ -59,4 +59,4 @@ rule score_roles:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"

@@ -17,7 +17,7 @@ rule predict_common_nouns:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 rule export_association_vectors:
@@ -39,4 +39,4 @@ rule export_association_vectors:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"

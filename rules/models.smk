@@ -20,7 +20,7 @@ rule predict_test_items:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 rule fit_final_model:
@@ -41,7 +41,7 @@ rule fit_final_model:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 for scored in settings.datasets:
@@ -67,4 +67,4 @@ for scored in settings.datasets:
         conda:
             ENVIRONMENT
         shell:
-            "{params.command:q} {params.signature:q} {log:q}"
+            "printf %s {params.signature:q} | {params.command:q} {log:q}"

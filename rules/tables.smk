@@ -22,7 +22,7 @@ rule read_wordnet:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 rule list_common_words:
@@ -44,7 +44,7 @@ rule list_common_words:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 rule read_dataset:
@@ -68,7 +68,7 @@ rule read_dataset:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 rule read_knowledge:
@@ -90,7 +90,7 @@ rule read_knowledge:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 rule read_vectors:
@@ -114,7 +114,7 @@ rule read_vectors:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 rule encode_common_words:
@@ -138,7 +138,7 @@ rule encode_common_words:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 rule encode_dataset:
@@ -160,7 +160,7 @@ rule encode_dataset:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"
 
 
 rule map_synset_words:
@@ -182,4 +182,4 @@ rule map_synset_words:
     conda:
         ENVIRONMENT
     shell:
-        "{params.command:q} {params.signature:q} {log:q}"
+        "printf %s {params.signature:q} | {params.command:q} {log:q}"

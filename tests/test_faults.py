@@ -100,13 +100,21 @@ def test_a_run_killed_while_writing_a_table_completes_next_time(project):
     assert table.read_bytes() == whole and not list(table.parent.glob("*.partial"))
 
 
+def test_a_change_is_not_forgotten_when_the_file_in_between_is_lost(project):
+    project.edit("resources/starter/visual.csv", "zebra", "cobra")
+    (project.results / "tables" / "knowledge" / "starter-visual.parquet").unlink()  # as a killed job leaves it
+    assert {"read_knowledge/starter-visual", "index_source/starter-visual", "score_task/norms"} <= project.pending()
+
+
 def test_a_run_killed_in_training_keeps_finished_work(project):
     metrics, name = (project.results / "metrics.csv").read_text(), "norms/starter-norms/mlp/starter-glove/default"
     log = project.results / "logs" / "predict_test_items" / f"{name}.log"
     log.unlink()
-    kill_when(project, log.exists, f"results/starter/trials/{name}.parquet", "--force")
+    project.edit("lexiscope/norms/models/mlp.py", "BATCH =", "EDITED = True\nBATCH =")
+    kill_when(project, log.exists, f"results/starter/trials/{name}.parquet")
     aggregates = {"score_task/norms", "gather_metrics", "write_report", "write_manifest"}
-    assert project.pending() == {f"predict_test_items/{name}", *aggregates}
+    pending = project.pending()
+    assert f"predict_test_items/{name}" in pending and {job for job in pending if "/mlp" not in job} == aggregates
     project.run()
     assert (project.results / "metrics.csv").read_text() == metrics
 
@@ -114,13 +122,16 @@ def test_a_run_killed_in_training_keeps_finished_work(project):
 def test_a_full_disk_is_named_and_leaves_nothing_partial(project):
     target = "results/starter/tables/embeddings/starter-glove.parquet"
     folder = (project.root / target).parent
-    script = 'mount -t tmpfs -o size=200k tmpfs "$0" || exit; "$@"; code=$?; echo "left: [$(ls -A "$0")]"; exit $code'
+    script = 'mount -t tmpfs -o size=200k tmpfs "$0" || exit; touch "$0/x"; '
+    script += '"$@"; code=$?; echo left: $(ls -A "$0").; exit $code'
     on_a_small_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, str(folder)]
     if subprocess.run(["sh", "-c", '"$@"', "sh", *on_a_small_disk, "true"]).returncode:
         pytest.skip("cannot mount a small file system here")
+    (project.root / target).unlink()
     output = project.run(target, succeeds=False, prefix=on_a_small_disk)
-    assert "No space left" in output.rpartition("Error: ")[2] and "left: []" in output
-    project.run(target, "--force")
+    assert "No space left" in output.rpartition("Error: ")[2] and "left: x." in output
+    project.run(target)
+    assert (project.root / target).stat().st_size > 200_000
 
 
 def test_a_truncated_archive_is_named_at_the_end_of_the_output(project):

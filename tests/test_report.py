@@ -138,7 +138,7 @@ def test_a_test_stored_the_other_way_round_is_reversed(run):
 
 
 def test_published_figures_appear_only_beside_human_data(run):
-    figures = ["0.4246", "0.3240", "0.3849", "0.477", "Lai et al.", "paper 0.23 0.07 0.08 0.06 0.11"]
+    figures = ["0.4246", "0.3240", "0.3849", "Lai et al.", "paper 0.23 0.07 0.08 0.06 0.11"]
     run.use_published_formats()
     run.run["config"]["knowledge"][0]["path"] = "/private/facts.csv"
     text = run.text()

@@ -66,7 +66,8 @@ def unfinish_run(manifest: Path, outputs: list[Path]) -> None:
 
 
 def main() -> int:
-    call, step, log_path = json.loads(sys.argv[1]), json.loads(sys.argv[2]), Path(sys.argv[3])
+    # The step comes on standard input, since that of a large run is longer than an argument may be.
+    call, step, log_path = json.loads(sys.argv[1]), json.load(sys.stdin), Path(sys.argv[2])
     del sys.path[0]  # the scripts' names must not hide libraries
     gc.set_threshold(500_000, 100, 100)  # jobs make millions of small rows and hardly any cycles
     threads = str(call["threads"])

@@ -84,8 +84,8 @@ def _facts(concept_end: str, term_end: str, backward: bool) -> str:
     """Read backward, "a white backed duck is a duck" would make ducks white, so such edges go one way only."""
     return f"""
         SELECT near.key AS concept, unnest(far.terms) AS term, subject, relation, value, part AS phrase, weight,
-            {backward} AS backward, len(far.terms) = 1 AS whole, NULL::VARCHAR AS sense, NULL::VARCHAR AS pos, 0 AS sense_rank,
-            NULL::VARCHAR AS parent, NULL::VARCHAR AS parent_sense, images
+            {backward} AS backward, len(far.terms) = 1 AS whole, NULL::VARCHAR AS sense, NULL::VARCHAR AS pos,
+            0 AS sense_rank, NULL::VARCHAR AS parent, NULL::VARCHAR AS parent_sense, images
         FROM edges JOIN phrases near ON near.phrase = {concept_end} JOIN phrases far ON far.phrase = {term_end}
         WHERE NOT ({backward} AND (relation = '{INHERITED}' OR (relation = 'IsA' AND len(far.terms) > 1)))
     """

@@ -24,12 +24,13 @@ class Step:
     modules: Sequence[str] = ()  # those that the script imports by name
     tracks_code: bool = True
 
-    def signature(self) -> str:
+    def signature(self, upstream: str) -> str:
         code = [SCRIPTS / f"{self.script}.py", *map(module_path, self.modules)]
         parts = {
             "script": self.script,
             "settings": self.settings,
             "code": code_hash(code) if self.tracks_code else None,
+            "upstream": upstream,
             "content": [content_hash(path) for path in self.own_files],
         }
         return json.dumps(parts, sort_keys=True)
@@ -42,7 +43,9 @@ def inputs_of(describe: Describe) -> Callable[[Any], list[str]]:
     return lambda wildcards: [str(path) for path in dict.fromkeys(describe(**wildcards).inputs)]
 
 
-def params_of(describe: Describe, results: Path, in_conda: bool) -> dict[str, Callable[..., Any]]:
+def params_of(
+    describe: Describe, sign: Callable[[Step], str], results: Path, in_conda: bool
+) -> dict[str, Callable[..., Any]]:
     """Snakemake ignores a param that takes `input`, so the interpreter and the paths are free to move."""
 
     def command(wildcards: Any, input: Any, output: Any, threads: int) -> list[str]:
@@ -59,7 +62,7 @@ def params_of(describe: Describe, results: Path, in_conda: bool) -> dict[str, Ca
             json.dumps(call, default=str),
         ]
 
-    return {"command": command, "signature": lambda wildcards: describe(**wildcards).signature()}
+    return {"command": command, "signature": lambda wildcards: sign(describe(**wildcards))}
 
 
 def needs(megabytes: int | Callable[..., int], minutes: int) -> dict[str, Callable[..., int]]:
