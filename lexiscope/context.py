@@ -37,6 +37,10 @@ class Context:
     def concepts(self, names: Names) -> list[Concept]:
         return [self.lexicon.concept(str(name)) for name in names]
 
+    def keys(self, names: Names) -> list[str]:
+        """One name for every spelling of a concept, the plural too."""
+        return [concept.key for concept in self.concepts(names)]
+
     def vectors(self, names: Names) -> np.ndarray:
         return self.embedding.concepts(self.concepts(names))
 

@@ -81,3 +81,33 @@ def test_sentence_transformers_models_and_wordnet_alone(project):
     shutil.rmtree(project.root / "mirror")
     moved = lexiscope.load(shutil.move(project.results, project.root / "moved"))
     assert moved.properties("flamingo")["status"].eq("ok").all()
+
+
+def test_small_tables_with_senses_and_splits(project):
+    starter = project.root / "resources" / "starter"
+    norms, pairs, triples = (pd.read_csv(starter / f"{name}.csv") for name in ("norms", "association", "attributes"))
+    few = norms["concept"].unique()[::10]
+    norms[norms["concept"].isin(few)].replace({few[0]: f"{few[0]}.n.01"}).to_csv(project.root / "n.csv", index=False)
+    pairs[:150].to_csv(project.root / "p.csv", index=False)
+    triples[::8].assign(split=["train"] * 50 + ["validation"] * 5 + ["test"] * 15).to_csv(
+        project.root / "t.csv", index=False
+    )
+    (project.root / "k.csv").write_text("concept,relation,value\nzebra.n.01,HasA,mane.n.01\nbat_(animal),HasA,fur\n")
+    project.configure(
+        knowledge=[{"name": "mine", "kind": "commonsense", "path": "k.csv"}],
+        norms={
+            "datasets": [{"name": "n", "path": "n.csv", "test": list(few[-3:])}],
+            "models": ["plsr-100", "mlp", "fused"],
+        },
+        association={"datasets": [{"name": "p", "path": "p.csv", "normalize": True}]},
+        attributes={"datasets": [{"name": "t", "path": "t.csv"}], "models": ["ckg", "fused"]},
+        fused={"ablations": False},
+    )
+    project.run()
+    metrics = pd.read_parquet(project.results / "metrics.parquet").query("model == 'fused' and subset == 'all'")
+    sizes = metrics.groupby(["task", "split"])["n"].max()
+    assert (sizes["norms", "mean"], sizes["attributes", "validation"], sizes["attributes", "test"]) == (3, 55, 15)
+    results = lexiscope.load(project.results)
+    assert results.properties(few[0])["in_training"].all()
+    assert results.explain("zebra", "jar", "mane", model="ckg")["discriminative"][0]
+    assert "fur" in set(results.vector("bat").query("source == 'mine'")["term"])

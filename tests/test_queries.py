@@ -155,7 +155,7 @@ def test_explanations_use_roles_and_inheritance(results):
 
 def test_contrast_has_both_sides_and_what_is_shared(results):
     sides = results.contrast("apple", "banana").groupby("side")["attribute"].agg(set)
-    assert "red" in sides["apple"] and "curved" in sides["banana"] and "fruit" in sides["both"]
+    assert "red" in sides["apple"] and "yellow" in sides["banana"] and "fruit" in sides["both"]
 
 
 def test_similarity_is_the_cosine_of_the_sparse_vectors(results):
@@ -194,3 +194,13 @@ def test_sources_lists_the_catalogue(tmp_path):
     listed = json.loads(subprocess.run(command, capture_output=True, cwd=tmp_path, check=True).stdout)
     assert [source["state"] for source in listed] == ["not downloaded", "shipped"]
     assert all(source["licence"] and source["megabytes"] for source in listed)
+
+
+def test_a_stimulus_sheet_with_numbers_and_responses_is_a_list_of_cues(results, tmp_path):
+    (tmp_path / "sheet.csv").write_text("Item,Word,Response\n1,dog,yes\n2,bat_(baseball),no\n")
+    frame = results.evoke(file=tmp_path / "sheet.csv", top=1)
+    assert frame["rank"].eq(1).all() and frame["sense"].tolist()[::2] == ["dog.n.01", "bat.n.05"]
+    (tmp_path / "sheet.csv").write_text("item,noun\n1,dog\n2,cat\n")
+    with pytest.raises(lexiscope.LexiscopeError, match="only numbers"):
+        results.properties(file=tmp_path / "sheet.csv")
+    assert results.properties(pd.Series(["jar", None]), top=1)["status"].tolist() == ["ok", "unknown"]

@@ -96,7 +96,7 @@ def test_mcrae_is_split_as_in_the_paper(table):
 
 
 def test_semeval_is_fitted_on_validation_and_has_its_categories(table):
-    data = attributes_data.load(table(semeval, "attributes", "attributes"))
+    data = attributes_data.load(table(semeval, "attributes", "attributes"), skip_train=True)
     assert (len(data.labels), data.is_test.sum()) == (2722 + 2340, 2340)
     for _, training, predicted in data.folds()[:-1]:
         assert not {data.triples[row].attribute for row in training} & {

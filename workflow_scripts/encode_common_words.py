@@ -18,5 +18,5 @@ def main(job: Job) -> None:
         return
     lexicon = Lexicon(WordNet(*job.folder.wordnet))
     common = read_json(job.folder.common_words)
-    texts = sorted(texts_to_encode(map(lexicon.concept, common["nouns"])) | set(common["words"]))
+    texts = sorted(texts_to_encode(map(lexicon.concept, [*common["nouns"], *common["words"]])))
     write_vectors([(texts, encode(encoder, texts))], job.output, {"encoder": json.dumps(reference)})

@@ -1,17 +1,14 @@
 """Items as the fused model sees them: vectors, evidence and a few numbers, none of which uses a label."""
 
-from typing import Any
 
 import numpy as np
 
 from lexiscope.context import Context, Names
-from lexiscope.knowledge.sparse import source_matrices, term_matrix
+from lexiscope.knowledge.sparse import Views, source_matrices, term_matrix
 from lexiscope.lexicon.concepts import PHYSICAL, Concept, Lexicon
 from lexiscope.lexicon.vectors import unit_rows
 from lexiscope.lexicon.wordnet import PARTS_OF_SPEECH
 from lexiscope.lexicon.words import normalize
-
-Views = dict[str, Any]  # dense or sparse matrices with a row for each item
 
 
 def _sense_count(lexicon: Lexicon, word: str, concept: Concept) -> int:

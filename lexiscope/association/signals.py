@@ -8,9 +8,9 @@ from scipy import sparse
 
 from lexiscope.association.data import Pairs
 from lexiscope.association.products import PairProducts, positions
-from lexiscope.association.profiles import Views, describe
+from lexiscope.association.profiles import describe
 from lexiscope.context import Arrays, Context, Names
-from lexiscope.knowledge.sparse import pack, unpack
+from lexiscope.knowledge.sparse import Views, pack, unpack
 from lexiscope.lexicon.vectors import mean_row, unit_rows
 
 NEIGHBORS = 25

@@ -28,7 +28,7 @@ def fit(model: ModuleType, settings: Mapping[str, Any], pairs: Pairs, context: C
             f"{MIN_TRAINING_PAIRS}. Add pairs, or use an embedding that has these words."
         )
     training = pairs.subset(rows)
-    keys = np.array([concept.key for concept in context.concepts(training.items)])
+    keys = np.array(context.keys(training.items))
     return {"items": training.items, "keys": keys, **model.fit(training, context, **settings)}
 
 

@@ -7,6 +7,8 @@ import numpy as np
 from lexiscope.knowledge.evidence import Source, Support
 from lexiscope.lexicon.concepts import Lexicon
 
+COMPONENTS = ("dbm", "ckg", "vfm")  # of EDAM
+
 
 class Answer(NamedTuple):
     discriminative: bool

@@ -36,7 +36,7 @@ class Triples:
         return [(t.pivot, t.attribute) for t, label in zip(self.triples, self.labels, strict=True) if label]
 
     def texts(self, lexicon: Lexicon) -> set[str]:
-        concepts = [lexicon.concept(word) for triple in self.triples for word in triple]
+        concepts = [lexicon.concept(lexicon.concept(word).key) for triple in self.triples for word in triple]
         return texts_to_encode(concepts)
 
     def folds(self) -> list[tuple[str, np.ndarray, np.ndarray]]:
@@ -52,11 +52,8 @@ def _shuffled_groups(triples: Sequence[Triple]) -> np.ndarray:
     return np.random.RandomState(0).permutation(len(attributes))[groups]
 
 
-def load(path: Path, test: Sequence[str] | None = None) -> Triples:
-    """Where there is a validation split, `train` is left out: SemEval's restates McRae and is unlike the rest."""
-    rows = read_table(path).to_pylist()
-    if any(row["split"] == "validation" for row in rows):
-        rows = [row for row in rows if row["split"] != "train"]
+def load(path: Path, test: Sequence[str] | None = None, skip_train: bool = False) -> Triples:
+    rows = [row for row in read_table(path).to_pylist() if not (skip_train and row["split"] == "train")]
     triples = [Triple(row["pivot"], row["comparison"], row["attribute"]) for row in rows]
     is_test = np.array([row["split"] == "test" for row in rows])
     if test is not None:

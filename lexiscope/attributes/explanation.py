@@ -1,5 +1,6 @@
 """The fused model's contributions as evidence items and as a few sentences."""
 
+from math import isnan
 from typing import Any
 
 from lexiscope.attributes.answer import Answer
@@ -20,8 +21,14 @@ def _item(word: str, attribute: str, family: Family, note: Any, context: Context
     if family.kind == "norms":
         text = f'the norms model gives {word} "{note[0]}" a probability of {note[1]:.1%}'
     else:
-        text = f"{word} and {attribute} have cosine {note:.2f}"
+        cosines = zip((word, f"the gloss of {word}"), note, strict=True)
+        text = f"cosine of {attribute} " + ", ".join(f"with {what} {c:.2f}" for what, c in cosines if not isnan(c))
     return {"word": word, "source": family.origin, "text": text}
+
+
+def refusal(reason: str) -> Answer:
+    item = {"word": "", "source": "baseline", "text": reason, "kind": "baseline", "contribution": -1.0}
+    return Answer(False, -1.0, f"No: {reason}.", [item])
 
 
 def explain(triple: Triple, baseline: float, parts: list[Part], context: Context) -> Answer:
@@ -33,8 +40,7 @@ def explain(triple: Triple, baseline: float, parts: list[Part], context: Context
     start = {"word": "", "source": "baseline", "text": "the log-odds before any evidence", "kind": "baseline"}
     items.append(start | {"contribution": baseline})
     if context.lexicon.concept(triple.pivot).key == context.lexicon.concept(triple.comparison).key:
-        text = "nothing tells a concept from itself"
-        return Answer(False, -10.0, f"No: {text}.", [start | {"text": text, "contribution": -10.0}])
+        return refusal("nothing tells a concept from itself")
     score = sum(item["contribution"] for item in items)
     return Answer(score > 0, score, _sentences(triple, score, items), items)
 
@@ -59,7 +65,8 @@ def _sentences(triple: Triple, score: float, items: list[dict[str, Any]]) -> str
         if facts:
             sentences.append(f"For {word}: {'; '.join(clauses) or f'no fact links it to {triple.attribute}'}.")
     if not facts:
-        sentences.append(f"No fact links either word to {triple.attribute}, so only similarity speaks.")
+        also = ", with the properties predicted from it" * bool(of_kind("norms"))
+        sentences.append(f"No fact links either word to {triple.attribute}, so only similarity speaks{also}.")
     if predicted := of_kind("norms"):
         said = "; ".join(
             item["text"].removeprefix("the norms model gives ").replace(" a probability of", "") for item in predicted

@@ -8,6 +8,7 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
+from lexiscope.attributes.answer import COMPONENTS
 from lexiscope.attributes.data import Triples, load
 from lexiscope.evaluation.setting import Setting
 from lexiscope.evaluation.statistics import from_resamples, resampling_weights
@@ -15,7 +16,6 @@ from lexiscope.evaluation.tables import System, Tables, by_system, rivals
 
 __all__ = ["load", "score"]
 
-COMPONENTS = ("dbm", "ckg", "vfm")
 OPPOSITES = {"sensory": "logical", "relative": "absolute", "essential": "incidental"}
 LABELLED_TEST_SET = 0x94BC8342  # checksum of SemEval's test triples, to whose rows the category labels refer
 

@@ -78,10 +78,10 @@ def _indexed(pairs: Sequence[Pair]) -> tuple[list[str], PairProducts]:
 
 def _similarity(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
     names, dot = _indexed(pairs)
-    embedding, concepts = context.embeddings[name], context.concepts(names)
-    words = unit_rows(embedding.concepts([concept._replace(word=concept.lemma) for concept in concepts]))
+    embedding, concepts = context.embeddings[name], context.concepts(context.keys(names))
+    words = unit_rows(embedding.concepts(concepts))
     glosses = unit_rows(embedding.glosses(concepts))
-    return [Tie(values, values[0]) for values in np.transpose([dot(words, words), dot(glosses, words)]).tolist()]
+    return [Tie(values, values) for values in np.transpose([dot(words, words), dot(glosses, words)]).tolist()]
 
 
 def _norms(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
@@ -92,7 +92,7 @@ def _norms(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
         for term in terms.split():
             columns_of.setdefault(term, set()).add(column)
     words = list(dict.fromkeys(word for word, _ in pairs))
-    chances = dict(zip(words, norms.predict(model, words, context), strict=True))
+    chances = dict(zip(words, norms.predict(model, context.keys(words), context), strict=True))
     found = []
     for word, attribute in pairs:
         terms = lemmatizer.terms_of_word(context.lexicon.concept(attribute).word)

@@ -18,7 +18,7 @@ MIN_OF_EACH_LABEL = 5
 
 def _covered(data: Triples, rows: np.ndarray, context: Context) -> np.ndarray:
     words = [word for row in rows for word in data.triples[row]]
-    return rows[context.covers(words).reshape(-1, 3).all(axis=1)]
+    return rows[context.covers(context.keys(words)).reshape(-1, 3).all(axis=1)]
 
 
 def fit(model: ModuleType, settings: Mapping[str, Any], data: Triples, context: Context) -> Arrays:

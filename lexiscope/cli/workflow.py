@@ -4,8 +4,11 @@ import json
 import os
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
+
+import yaml
 
 from lexiscope.errors import LexiscopeError
 from lexiscope.pipeline.layout import WORKFLOW_ROOT
@@ -46,6 +49,15 @@ def _embedding_entry(text: str) -> dict[str, str]:
     return {"name": name} if is_catalogue_name else {"name": name, "path": place}
 
 
+def _extra_embeddings(overlays: list[str]) -> list[Any]:
+    """Those of the user's own config, which --config would replace."""
+    entries: list[Any] = []
+    for overlay in overlays:
+        with suppress(yaml.YAMLError, AttributeError):  # Snakemake will say what is wrong with the file
+            entries = yaml.safe_load(Path(overlay).read_bytes()).get("extra_embeddings", entries)
+    return entries or []
+
+
 def snakemake_command(arguments: list[str], starter: bool, embeddings: list[str]) -> list[str]:
     overlays, arguments = _take(arguments, ("--configfile", "--configfiles"), r".*\.(ya?ml|json)")
     settings, arguments = _take(arguments, ("--config", "-C"), r"\w+=.*")
@@ -55,7 +67,8 @@ def snakemake_command(arguments: list[str], starter: bool, embeddings: list[str]
         if not Path(overlay).is_file():
             raise LexiscopeError(f"The config file {overlay} does not exist.")
     if embeddings:
-        settings.append(f"extra_embeddings={json.dumps(list(map(_embedding_entry, embeddings)))}")
+        entries = [*_extra_embeddings(overlays), *map(_embedding_entry, embeddings)]
+        settings.append(f"extra_embeddings={json.dumps(entries)}")
     arguments += [part for profile in profiles for part in ("--profile", _shipped(profile))]
     if not any(map(SETS_CORES.match, arguments)):
         arguments += ["--cores", "all"]

@@ -8,7 +8,8 @@ import pyarrow as pa
 
 from lexiscope.knowledge.evidence import INHERITED
 from lexiscope.knowledge.index import database, write_index
-from lexiscope.lexicon.words import Lemmatizer, normalize
+from lexiscope.lexicon.concepts import SYNSET_NAME, bare_word
+from lexiscope.lexicon.words import Lemmatizer
 from lexiscope.store import open_table, reading
 
 # Denials and facts about spelling say nothing of what a thing is like.
@@ -75,8 +76,9 @@ def _lemmatize_phrases(connection: duckdb.DuckDBPyConnection, lemmatizer: Lemmat
     batches = []
     for batch in phrases.to_batches(50_000):
         texts = batch.column(0).to_pylist()
-        keys = [lemmatizer.headword(normalize(text)) for text in texts]
-        batches.append(pa.record_batch([texts, keys, list(map(lemmatizer.terms, texts))], schema=PHRASES))
+        keys = [lemmatizer.headword(bare_word(text)) for text in texts]
+        terms = [lemmatizer.terms(bare_word(text) if SYNSET_NAME.fullmatch(text) else text) for text in texts]
+        batches.append(pa.record_batch([texts, keys, terms], schema=PHRASES))
     connection.register("phrases", pa.Table.from_batches(batches, PHRASES))
 
 

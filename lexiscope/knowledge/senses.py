@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from lexiscope.knowledge.index import FACTS, database, write_index
 from lexiscope.knowledge.roles.segments import Segment
-from lexiscope.lexicon.concepts import Lexicon
+from lexiscope.lexicon.concepts import Lexicon, bare_word
 from lexiscope.lexicon.wordnet import PARTS_OF_SPEECH, Synset, WordNet
 from lexiscope.lexicon.words import normalize
 from lexiscope.store import read_table
@@ -42,7 +42,11 @@ def index_glosses(lexicon: Lexicon, label: Labeller, output: Path) -> None:
 
 def index_definitions(table: Path, lexicon: Lexicon, label: Labeller, output: Path, name: str) -> None:
     columns = read_table(table, ["concept", "relation", "value"]).to_pydict()
-    rows = zip(map(normalize, columns["concept"]), columns["relation"], columns["value"], strict=True)
+    words = list(map(bare_word, columns["concept"]))
+    listed = set(words)
+    # A plural stands for its singular, unless that has an entry of its own.
+    words = [word if (singular := lexicon.lemmatizer.headword(word)) in listed else singular for word in words]
+    rows = zip(words, columns["relation"], columns["value"], strict=True)
     glosses = [(word, POS_CODES.get(pos.lower(), "n"), gloss) for word, pos, gloss in dict.fromkeys(rows)]
     glosses.sort(key=lambda row: PARTS_OF_SPEECH.index(row[1]))
     senses: Senses = defaultdict(list)

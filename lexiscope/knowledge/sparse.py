@@ -9,6 +9,8 @@ from scipy.sparse import csr_array
 from lexiscope.knowledge.evidence import COLUMNS, Source, column_of
 from lexiscope.lexicon.concepts import Concept
 
+Views = dict[str, Any]  # dense or sparse matrices with a row for each item
+
 
 def term_matrix(bags: Iterable[Mapping[str, float]]) -> csr_array:
     starts, columns, values = [0], list[int](), list[float]()

@@ -14,6 +14,13 @@ POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 PHYSICAL = {f"noun.{kind}" for kind in ("animal", "artifact", "body", "food", "object", "plant", "substance")}
 
 
+def bare_word(name: str) -> str:
+    """A name without its cue or sense number."""
+    word = normalize(name)
+    match = SYNSET_NAME.fullmatch(word) or CUED_NAME.fullmatch(word)
+    return match[1] if match else word
+
+
 class Concept(NamedTuple):
     name: str
     word: str  # normalised, without the cue

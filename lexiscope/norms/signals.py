@@ -2,18 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from lexiscope.context import Arrays, Context, Names
-from lexiscope.knowledge.sparse import pack, products, source_matrices, term_matrix, unpack
+from lexiscope.knowledge.sparse import Views, pack, products, source_matrices, term_matrix, unpack
 from lexiscope.lexicon.vectors import mean_row, unit_rows
 from lexiscope.norms import ridge
 from lexiscope.norms.data import Norms, property_text
 
-Views = dict[str, Any]  # dense or sparse matrices with a row for each concept
 SHARPNESS = 0.7
 LONE_KERNEL_PENALTY = 0.3
 
@@ -107,7 +105,7 @@ class Signals:
     def own_rows(self, names: Names) -> np.ndarray:
         """Which training concept each is, or -1."""
         rows = {key: row for row, key in enumerate(self.model["keys"].tolist())}
-        return np.array([rows.get(concept.key, -1) for concept in self.context.concepts(names)])
+        return np.array([rows.get(key, -1) for key in self.context.keys(names)])
 
     def kernels(self, views: Views) -> Arrays:
         kernels = {}
@@ -184,5 +182,6 @@ class Signals:
         suggested, openings = pooled["evidence"], self.properties["opening"]
         confirmed = suggested * self.holds
         yield (total(confirmed) + 0.1) / (total(suggested) + 1)
-        right, asked = (np.bincount(openings, values.sum(axis=0))[openings] for values in (confirmed, suggested))
+        groups = csr_array((np.ones(len(openings)), (np.arange(len(openings)), openings)))
+        right, asked = (total(values @ groups)[..., openings] for values in (confirmed, suggested))
         yield np.log((right + 1) / (asked + 20))

@@ -27,7 +27,7 @@ def fit(model: ModuleType, settings: Mapping[str, Any], norms: Norms, context: C
             f"The norms leave {len(training.concepts)} training concepts{having}, and a model needs "
             f"{MIN_TRAINING_CONCEPTS}. Add concepts, or use an embedding that has these words."
         )
-    keys = [concept.key for concept in context.concepts(training.concepts)]
+    keys = context.keys(training.concepts)
     fitted = {"properties": training.properties, "concepts": training.concepts, "keys": np.array(keys)}
     return fitted | fit_distances(training.concepts, context) | model.fit(training, context, **settings)
 

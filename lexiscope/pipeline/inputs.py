@@ -120,4 +120,6 @@ def _data_options(given: dict[str, Any], role: str, format_name: str, owner: str
         options["exclude"] = sorted(given.get("exclude", LEFT_OUT_OF_MCRAE if format_name == "mcrae" else []))
     if role == "association":
         options["produced_only"] = given.get("produced_only", format_name == "usf")
+    if format_name == "semeval":
+        options["skip_train"] = True  # it restates McRae, and is unlike the other two splits
     return options

@@ -126,8 +126,10 @@ class Plan(Preparation):
         return Step("gather_metrics", [self.folder.analysis(task, "metrics") for task in tasks], {"tasks": tasks})
 
     def _noun_model(self, dataset: str) -> Trial:
-        models = [trial for trial in self.final_models("norms") if trial.dataset == dataset]
-        return next((trial for trial in models if trial.embedding == "all"), models[-1])
+        fused = [trial for trial in self.final_models("norms") if (trial.dataset, trial.embedding) == (dataset, "all")]
+        if not fused:
+            raise LexiscopeError("The target common_nouns uses the fused model. Add `fused` to norms.models.")
+        return fused[0]
 
     def common_nouns(self, dataset: str) -> Step:
         trial = self._noun_model(dataset)

@@ -81,7 +81,8 @@ class Preparation:
 
     def encode_dataset(self, embedding: str, task: str, dataset: str) -> Step:
         inputs = [self.folder.vectors(embedding), self.folder.table(task, dataset), *self.folder.wordnet]
-        settings = {"embedding": embedding, "task": task, "dataset": dataset}
+        settings: dict[str, Any] = {"embedding": embedding, "task": task, "dataset": dataset}
+        settings["data"] = self.entries[task, dataset].data_options
         return Step("encode_dataset", inputs, settings, modules=[f"lexiscope.{task}.data"])
 
     def synset_words(self, embedding: str) -> Step:

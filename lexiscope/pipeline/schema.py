@@ -76,18 +76,20 @@ class TableInput(Input):
 
 class KnowledgeInput(TableInput):
     kind: Literal["definition", "visual", "commonsense", "association"] | None = None
+    min_frequency: float = Field(0, ge=0)
 
 
 class DatasetInput(TableInput):
-    min_frequency: float = Field(0, ge=0)
     test: list[str] | str | None = None
 
 
 class NormsInput(DatasetInput):
+    min_frequency: float = Field(0, ge=0)
     exclude: list[str] | None = None
 
 
 class AssociationInput(DatasetInput):
+    min_frequency: float = Field(0, ge=0)
     normalize: bool = False
     produced_only: bool | None = None
 

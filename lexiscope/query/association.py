@@ -14,7 +14,7 @@ EMPTY = dict.fromkeys(("direction", "rank", "lemmas", "score", "human", "in_trai
 
 
 def _names_for(words: set[str], model: FinalModel) -> dict[str, str]:
-    """A data set's own item where it has one; else a synset for synset data and a lemma for word data."""
+    """A data set's own item where it has one; which on synset data is one of the word's senses."""
     lexicon, items = model.run.lexicon, model.arrays["items"].tolist()
     known = dict(zip(model.arrays["keys"].tolist(), items, strict=True)) | {item.lower(): item for item in items}
     has_synsets = bool(SYNSET_NAME.fullmatch(items[0]))
@@ -23,11 +23,13 @@ def _names_for(words: set[str], model: FinalModel) -> dict[str, str]:
         concept = lexicon.concept(word)
         options = [normalize(word), concept.key]
         if not has_synsets:
-            return next((known[key] for key in (*options, concept.lemma) if key in known), concept.key)
+            # The data set's word stands for its usual sense alone.
+            options += [concept.lemma] * (lexicon.concept(concept.lemma).sense == concept.sense)
+            return next((known[key] for key in options if key in known), concept.key)
         if not concept.sense_is_chosen:
             options += [sense.name for sense, _ in sorted(lexicon.senses(concept.lemma), key=lambda pair: -pair[1])]
         options.append(concept.sense_name or concept.key)
-        return next((known[key] for key in options if key in known), options[-1])
+        return next((known[key] for key in options if key in known), concept.key)
 
     return {word: name_for(word) for word in words}
 
@@ -48,7 +50,8 @@ def _evoke(queries: Sequence[tuple[str, ...]], model: FinalModel, top: int) -> l
 
     def partners(query: tuple[str, ...]) -> np.ndarray:
         own = row_of[names[query[-1]]]
-        return np.array([own]) if len(query) == 2 else np.setdiff1d(np.arange(len(candidates)), own)
+        itself = [own, row_of.get(lexicon.concept(query[0]).lemma, own)]
+        return np.array([own]) if len(query) == 2 else np.setdiff1d(np.arange(len(candidates)), itself)
 
     others = {query: partners(query) for query in queries if notes.keys().isdisjoint(query)}
     scores = {}
@@ -71,7 +74,7 @@ def _evoke(queries: Sequence[tuple[str, ...]], model: FinalModel, top: int) -> l
         for direction, by_query in scores.items():
             for rank, place in enumerate(np.argsort(-by_query[query], kind="stable")[:top], 1):
                 other = lexicon.concept(items[others[query][place]])
-                value = human.of(*((cue.name, other.name) if direction == "forward" else (other.name, cue.name)))
+                pair = (cue.name, other.name) if direction == "forward" else (other.name, cue.name)
                 fields = {
                     "cue": query[0],
                     "target": query[1] if len(query) == 2 else other.name,
@@ -79,8 +82,8 @@ def _evoke(queries: Sequence[tuple[str, ...]], model: FinalModel, top: int) -> l
                     "rank": rank if len(query) == 1 else None,
                     "lemmas": other.sense.lemmas if other.is_synset and other.sense else [other.name],
                     "score": float(by_query[query][place]),
-                    "human": model.human(value),
-                    "in_training": value is not None,
+                    "human": model.human(human.of(*pair)),
+                    "in_training": pair in human.listed,
                     "sense": cue.sense_name,
                     "target_sense": other.sense_name,
                 }
@@ -91,9 +94,9 @@ def _evoke(queries: Sequence[tuple[str, ...]], model: FinalModel, top: int) -> l
 class _HumanValues:
     def __init__(self, model: FinalModel, names: set[str]) -> None:
         rows = (row for column in ("cue", "target") for row in model.table(column, names))
-        self._strengths = {(row["cue"], row["target"]): row["strength"] for row in rows}
+        self.listed = {(row["cue"], row["target"]): row["strength"] for row in rows}
         self._normed = set(model.column("cue")) if model.dataset["options"]["produced_only"] else set()
 
     def of(self, cue: str, target: str) -> float | None:
         """Where only produced responses are listed, a missing one is a zero."""
-        return self._strengths.get((cue, target), 0.0 if cue in self._normed else None)
+        return self.listed.get((cue, target), 0.0 if cue in self._normed else None)

@@ -26,7 +26,9 @@ def items_of(
 
 
 def words_of(words: Sequence[str | Iterable[str]], file: str | Path | None) -> list[str]:
-    flat = [str(word) for group in words for word in (group if _is_list(group) else [group])]
+    given = (word for group in words for word in (group if _is_list(group) else [group]))
+    # An empty cell of a DataFrame must not become the word "nan".
+    flat = [word if isinstance(word, str) else "" for word in given]
     rows = items_of(flat, file, ["word"])
     return [word for row in rows for word in row]
 

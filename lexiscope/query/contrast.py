@@ -57,7 +57,7 @@ def contrast(queries: Sequence[tuple[str, ...]], model: FinalModel, top: int) ->
 
 
 def _contrast(words: tuple[str, ...], model: FinalModel, everyday: set[str], top: int) -> list[Record]:
-    lexicon, notes = model.run.lexicon, model.obstacles({word: word for word in words})
+    lexicon, notes = model.run.lexicon, model.obstacles(dict(zip(words, model.context.keys(words), strict=True)))
     senses = [None if word in notes else lexicon.concept(word).sense_name for word in words]
     blank: Record = {"first": words[0], "second": words[1]}
     blank |= dict.fromkeys(("attribute", "side", "score", "because", "explanation"))

@@ -32,7 +32,7 @@ def _names_for(words: Sequence[str], model: FinalModel) -> dict[str, str]:
 
     def name_for(word: str) -> str:
         concept = lexicon.concept(word)
-        if listed := known.get(normalize(word)) or known.get(concept.key):
+        if listed := known.get(normalize(word)) or known.get(concept.key) or known.get(concept.sense_name or ""):
             return listed
         if concept.sense is None:
             return concept.key

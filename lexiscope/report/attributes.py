@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Any
 
+from lexiscope.attributes.answer import COMPONENTS
 from lexiscope.report import common
 from lexiscope.report.blocks import Cell, Section, Table, count, cross_table, number, score
 from lexiscope.report.common import SYSTEM
@@ -17,7 +18,6 @@ LEAD = (
     "does. Models are fitted on the validation triples, whose own scores are cross-validated. "
     "Intervals come from resampling whole attributes."
 )
-COMPONENTS = ("dbm", "ckg", "vfm")
 CATEGORY_NOTE = "The categories are model-labelled, on a sample of 230 test triples, so each rests on few triples."
 
 

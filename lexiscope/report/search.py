@@ -45,9 +45,7 @@ def _concepts(study: Study, predictions: pd.DataFrame) -> list[Any]:
         predicted.setdefault(row.concept, []).append([row.property, _short(row.score)])
     listed: dict[str, dict[str, float]] = {}
     for row in records(read_if_present(study.folder.table("norms", study.dataset))):
-        if row.frequency > 0:
-            own = listed.setdefault(row.concept, {})
-            own[row.property] = own.get(row.property, 0) + row.frequency
+        listed.setdefault(row.concept, {})[row.property] = row.frequency
     return [
         [concept, predicted.get(concept, []), sorted(listed.get(concept, {}).items(), key=lambda pair: -pair[1])]
         for concept in sorted({*predicted, *listed}, key=lambda concept: (concept not in predicted, concept))

@@ -14,10 +14,12 @@ THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def items(table: Table, *names: str) -> list[list[str]]:
-    """Columns of words that share a vocabulary. Spellings that differ only in case become the first one."""
+    """Columns of words that share a vocabulary. Spellings that differ in case or underscores become the first."""
     spellings: dict[str, str] = {}
     rows = zip(*(table.filled(name) for name in names), strict=True)
-    merged = [[spellings.setdefault(cell.lower(), cell) for cell in row] for row in rows]
+    merged = [
+        [spellings.setdefault(" ".join(cell.lower().replace("_", " ").split()), cell) for cell in row] for row in rows
+    ]
     return [list(column) for column in zip(*merged, strict=True)]
 
 

@@ -36,6 +36,7 @@ class Wanted:
     required: Sequence[str]
     optional: Sequence[str]
     renamed: Mapping[str, str]  # our column -> the user's header, or "none" to do without
+    exact: Sequence[str] = ()  # columns that no other header may stand for
 
     def __post_init__(self) -> None:
         for name in self.renamed:
@@ -60,8 +61,16 @@ class Wanted:
             if name in self.renamed:
                 choices = [_key(self.renamed[name])]
             else:
-                choices = [key for key in map(_key, SYNONYMS.get(name, [name])) if key not in taken]
+                choices = [
+                    key
+                    for key in map(_key, [name] if name in self.exact else SYNONYMS.get(name, [name]))
+                    if key not in taken
+                ]
             preferred = [at for at, key in enumerate(keys) if key in choices[:1]]
+            # Beside a column of words, one headed "item" holds their numbers.
+            preferred = preferred or [
+                at for at, key in enumerate(keys) if key in choices and not key.startswith("item")
+            ]
             if matches := preferred or [at for at, key in enumerate(keys) if key in choices]:
                 found[name] = matches
         return found

@@ -1,5 +1,6 @@
 """Tables as people save them, read by column name. This is on the query path: keep the imports light."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,12 +48,17 @@ def read_table(grids: list[Grid], wanted: Wanted) -> Table:
 
 def read_items(path: Path, columns: Sequence[str], optional: Sequence[str] = ()) -> list[dict[str, str]]:
     """Read words, pairs or triples, keeping order and repeats. An empty optional cell has no key."""
-    grids, wanted = open_grids(path), Wanted(columns, optional, {})
+    grids, wanted = open_grids(path), Wanted(columns, optional, {}, exact=optional)
     header = find_header(grids, wanted) or _implied_header(grids, wanted)
     if header is None:
         raise missing_header(grids, wanted)
     table = _rows_under(header)
+    if len(header.cells) > 1:
+        print(table.describe(), file=sys.stderr)
     values = {name: table.filled(name) if name in columns else table.cells(name) for name in header.positions}
+    for name in columns:
+        if len(header.cells) > len(columns) and all(map(str.isdigit, values[name])):
+            raise table.error(0, f"the column taken for the {name} has only numbers. Head the right one '{name}'.")
     return [
         {name: cell for name, cell in zip(values, row, strict=True) if cell}
         for row in zip(*values.values(), strict=True)

@@ -59,7 +59,7 @@ def test_what_was_read_is_printed(convert, write, capsys):
         ("", "is empty"),
         (HEADER, "line 1: no rows"),
         ("thing,property\njar,round\n", "line 1: no column for 'concept' among 'thing', 'property'"),
-        ("word,item,property\njar,a,round\n", "'word' and 'item' could each be the concept"),
+        ("word,stimulus,property\njar,a,round\n", "'word' and 'stimulus' could each be the concept"),
         ("concept,property,votes\njar,round,3\n", "'votes' holds numbers"),
         (CLEAN + "Total,,22.5\n", "line 5: the property is empty"),
         (CLEAN + "jar,round,n/a\n", "line 5: the frequency 'n/a' is not a plain number"),

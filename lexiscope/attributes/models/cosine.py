@@ -11,7 +11,9 @@ from lexiscope.lexicon.vectors import unit_rows
 
 
 def _cosines(triples: Sequence[Triple], context: Context) -> np.ndarray:
-    pivots, comparisons, attributes = (unit_rows(context.vectors([t[part] for t in triples])) for part in range(3))
+    pivots, comparisons, attributes = (
+        unit_rows(context.vectors(context.keys([t[part] for t in triples]))) for part in range(3)
+    )
     return np.stack([(pivots * attributes).sum(axis=1), (comparisons * attributes).sum(axis=1)], axis=1)
 
 

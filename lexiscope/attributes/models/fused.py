@@ -9,7 +9,7 @@ import numpy as np
 
 from lexiscope.attributes.answer import Answer
 from lexiscope.attributes.data import Triple, Triples
-from lexiscope.attributes.explanation import explain
+from lexiscope.attributes.explanation import explain, refusal
 from lexiscope.attributes.signals import FACTUAL, Family, Tie, families, ties
 from lexiscope.context import Arrays, Context
 from lexiscope.learning.network import sigmoid
@@ -69,6 +69,9 @@ def predict(model: Arrays, triples: Sequence[Triple], context: Context) -> list[
     groups, found, signals, owners = _measure(model, triples, context)
     parts = SIGNS * model["weights"] * np.nan_to_num(signals - model["center"])
     contributions = parts @ (owners[:, None] == np.arange(len(groups)))
+    if not model["weights"].any():
+        text = "the training labels were too few, or too unlike the evidence, to fit any weight"
+        return [refusal(text)] * len(triples)
     return [
         explain(
             triple,
