@@ -60,7 +60,7 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1, help="of the stand-ins, 1 being the real sources' size")
     parser.add_argument("--glove", type=Path, help="glove.6B.zip, to read the real 50d file")
     parser.add_argument("--embedding", help="for the MLP; default: the run's best")
-    parser.add_argument("--splits", type=int, default=4, help="for the MLP")
+    parser.add_argument("--splits", type=int, default=3, help="for the MLP")
     options = parser.parse_args()
     print("Stand-ins are generated files with the size and shape of the real sources.\n")
     print("| Step | Time | Baseline | Ratio | Peak | Target | |\n|---|---|---|---|---|---|---|", flush=True)

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -32,9 +31,8 @@ def _timed(fit: Callable[..., Predictor], training: tuple[Any, ...], test: tuple
 
 
 def _measure(fit: Callable[..., Predictor], splits: list[Any], quality: Callable[..., float]) -> Measurement:
-    """The total time and the mean quality. Splits run two at a time."""
-    with ThreadPoolExecutor(2) as pool:
-        runs = list(pool.map(lambda split: measure_call(_timed, fit, *split[:2]), splits))
+    """The total time and the mean quality."""
+    runs = [measure_call(_timed, fit, *split[:2]) for split in splits]
     score = np.mean([quality(run.value[1], split[2]) for run, split in zip(runs, splits, strict=True)])
     return replace(runs[0], seconds=sum(run.value[0] for run in runs), value=score)
 

@@ -110,7 +110,7 @@ rule read_vectors:
     priority: 50
     threads: lambda wildcards: plan.reader_threads("embeddings", wildcards.name)
     resources:
-        **needs(megabytes=4000, minutes=30),
+        **needs(megabytes=plan.vector_memory, minutes=30),
     conda:
         ENVIRONMENT
     shell:

@@ -99,6 +99,8 @@ def table_words(folder: Path, columns: set[str]) -> set[str]:
             for row in csv.DictReader(table):
                 for column in columns & row.keys():
                     words.update(tokens(row[column]))
+                    # The compound baseball_bat is what tells which sense bat_(baseball) has.
+                    words.update(f"{cue}_{word}" for word, cue in re.findall(r"(\w+)_\((\w+)\)", row[column]))
     return words
 
 
@@ -181,7 +183,7 @@ def main() -> None:
     write_wordnet(wordnet, synsets, arguments.output / "wordnet.zip")
     write_glove(arguments.glove, vocabulary, arguments.output / "glove.50d.txt.gz")
     print(f"Kept {len(synsets):,} synsets and {len(vocabulary):,} vectors.")
-    if missing := sorted(words - vocabulary):
+    if missing := sorted(word for word in words - vocabulary if "_" not in word):
         print(f"Table words that GloVe lacks: {', '.join(missing)}")
 
 

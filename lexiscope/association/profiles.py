@@ -1,6 +1,5 @@
 """Items as the fused model sees them: vectors, evidence and a few numbers, none of which uses a label."""
 
-
 import numpy as np
 
 from lexiscope.context import Context, Names

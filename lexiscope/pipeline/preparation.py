@@ -74,6 +74,12 @@ class Preparation:
         size = entry.path.stat().st_size if entry.path else sum(file.size or 0 for file in entry.files)
         return 2 if size > LARGE_FILE else 1
 
+    def vector_memory(self, name: str) -> int:
+        """In megabytes. gensim holds a binary file whole, whereas the other formats are streamed."""
+        entry = self.entries["embeddings", name]
+        is_held = entry.format in ("word2vec", "fasttext")
+        return 1500 + (3 * entry.path.stat().st_size // 10**6 if entry.path and is_held else 0)
+
     def encode_common(self, embedding: str) -> Step:
         entry = self.entries["embeddings", embedding]
         step = self._reading("encode_common_words", entry, hub=entry.hub)
