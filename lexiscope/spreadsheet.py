@@ -8,10 +8,10 @@ from typing import Any, TextIO
 
 def cell(value: Any) -> Any:
     """Text that would run as a formula gets the apostrophe that marks it as text."""
-    if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False)
     if isinstance(value, str):
         return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    if isinstance(value, list):
+        return json.dumps(value, ensure_ascii=False) if value else "[]"
     return None if value != value else value  # NaN is an empty cell
 
 

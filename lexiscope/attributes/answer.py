@@ -17,8 +17,12 @@ class Answer(NamedTuple):
     evidence: list[dict[str, Any]]
 
 
+def attribute_terms(attribute: str, lexicon: Lexicon) -> list[str]:
+    return lexicon.lemmatizer.terms_of_word(lexicon.concept(attribute).word)
+
+
 def supports_for(word: str, attribute: str, source: Source, lexicon: Lexicon) -> list[Support]:
-    return source.stating(lexicon.concept(word), lexicon.lemmatizer.terms_of_word(lexicon.concept(attribute).word))
+    return source.stating(lexicon.concept(word), attribute_terms(attribute, lexicon))
 
 
 def macro_f1(gold: np.ndarray, predicted: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexiscope.association.products import PairProducts
-from lexiscope.attributes.answer import supports_for
+from lexiscope.attributes.answer import attribute_terms, supports_for
 from lexiscope.context import Arrays, Context
 from lexiscope.knowledge.evidence import combined_strength
 from lexiscope.knowledge.sparse import unpack
@@ -86,7 +86,7 @@ def _similarity(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]
 
 def _norms(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
     """The likeliest property that has the attribute's words, predicted without the word's own norms."""
-    model, lemmatizer = context.advisers[name], context.lexicon.lemmatizer
+    model = context.advisers[name]
     columns_of: dict[str, set[int]] = {}
     for column, terms in enumerate(unpack(model, "property")["words"].tolist()):
         for term in terms.split():
@@ -95,7 +95,7 @@ def _norms(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
     chances = dict(zip(words, norms.predict(model, context.keys(words), context), strict=True))
     found = []
     for word, attribute in pairs:
-        terms = lemmatizer.terms_of_word(context.lexicon.concept(attribute).word)
+        terms = attribute_terms(attribute, context.lexicon)
         columns = sorted(set.intersection(*(columns_of.get(term, set()) for term in terms)))
         best = max(columns, key=chances[word].__getitem__, default=None)
         if best is None:

@@ -247,7 +247,7 @@ def sources(
 
 
 def main() -> None:
-    gc.set_threshold(500_000, 100, 100)  # queries make many small rows and hardly any cycles
+    gc.disable()  # queries are short, and make many small rows but hardly any cycles
     try:
         app()
     except (LexiscopeError, OSError) as error:

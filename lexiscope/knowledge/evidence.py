@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -137,6 +137,9 @@ class Source:
             for fact in self._table.rows(link.sense.rows):
                 supports[fact.term].append(Support(fact, *link[1:]))
         return dict(supports)
+
+    def terms(self, concept: Concept) -> Collection[str]:
+        return self._links_by_term(_key(concept)).keys()
 
     def stating(self, concept: Concept, terms: Sequence[str]) -> list[Support]:
         """The facts about a concept, inherited ones too, that have all of some terms."""

@@ -57,9 +57,13 @@ class VectorTable:
                 rows[key] = row
         return rows
 
-    def take(self, rows: np.ndarray) -> np.ndarray:
+    @cached_property
+    def _group_starts(self) -> np.ndarray:
         metadata = self._file.metadata
-        starts = np.cumsum([0, *(metadata.row_group(g).num_rows for g in range(metadata.num_row_groups))])
+        return np.cumsum([0, *(metadata.row_group(g).num_rows for g in range(metadata.num_row_groups))])
+
+    def take(self, rows: np.ndarray) -> np.ndarray:
+        starts = self._group_starts
         groups = np.searchsorted(starts, rows, side="right") - 1
         vectors = np.empty((len(rows), self.dimensions), np.float32)
         for group in np.unique(groups):

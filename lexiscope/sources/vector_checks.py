@@ -9,8 +9,9 @@ import numpy as np
 from lexiscope.errors import LexiscopeError
 from lexiscope.sources.limits import MAX_DIMENSIONS, MAX_WORDS
 from lexiscope.sources.streams import open_stream
-from lexiscope.sources.vector_table import GROUP_ROWS, write_vectors
+from lexiscope.sources.vector_table import write_vectors
 
+BLOCK_ROWS = 1024
 WordVectors = tuple[list[str], np.ndarray]
 PICKLE_STARTS = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 CONVERT_PICKLE = (
@@ -43,16 +44,16 @@ def check_size(source: str | Path, words: int, dimensions: int) -> None:
 
 
 def matrix_blocks(source: Path, words: list[str], matrix: np.ndarray) -> Iterator[WordVectors]:
-    for start in range(0, len(words), GROUP_ROWS):
+    for start in range(0, len(words), BLOCK_ROWS):
         with np.errstate(over="ignore"):
-            block = matrix[start : start + GROUP_ROWS].astype(np.float32)
+            block = matrix[start : start + BLOCK_ROWS].astype(np.float32)
         if not (finite := np.isfinite(block).all(axis=1)).all():
             row = start + int(finite.argmin())
             raise LexiscopeError(
                 f"{source}, row {row + 1}: the vector of {words[row]!r} has a NaN or an infinite value. "
                 "Remove the word, or export the vectors again."
             )
-        yield words[start : start + GROUP_ROWS], block
+        yield words[start : start + BLOCK_ROWS], block
 
 
 def save_vectors(blocks: Iterable[WordVectors], source: Path, output: Path) -> None:

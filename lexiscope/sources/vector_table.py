@@ -10,7 +10,7 @@ import pyarrow as pa
 from lexiscope.store import table_writer
 
 VectorBlock = tuple[list[str] | pa.Array, np.ndarray]
-GROUP_ROWS = 1024  # a query reads one group
+GROUP_NUMBERS = 2**16  # a query reads a whole row group for each word
 
 
 def write_vectors(
@@ -21,14 +21,14 @@ def write_vectors(
     first: VectorBlock = next(remaining, ([], np.empty((0, 0))))
     dimensions = first[1].shape[-1] or 1  # Parquet cannot read back lists of size zero
     schema = pa.schema({"word": pa.string(), "vector": pa.list_(pa.float32(), dimensions)}, metadata)
-    rows = 0
+    rows, group_rows = 0, max(GROUP_NUMBERS // dimensions, 64)
     waiting = pa.Table.from_batches([], schema)
     with table_writer(output, schema, compression="none", use_dictionary=False, write_statistics=False) as file:
         for words, matrix in _without_repeats(chain([first], remaining)):
             waiting = pa.concat_tables([waiting, _as_table(words, matrix, schema)])
             rows += len(words)
-            if whole := len(waiting) // GROUP_ROWS * GROUP_ROWS:
-                file.write_table(waiting[:whole], row_group_size=GROUP_ROWS)
+            if whole := len(waiting) // group_rows * group_rows:
+                file.write_table(waiting[:whole], row_group_size=group_rows)
                 waiting = waiting[whole:]
         if len(waiting):
             file.write_table(waiting)

@@ -177,7 +177,7 @@ def test_npy_with_a_word_list(convert, write, tmp_path):
 
 def test_vector_tables_have_even_groups_and_may_be_empty(tmp_path):
     path = tmp_path / "v.parquet"
-    blocks = [([f"{block}-{row}" for row in range(700)], np.ones((700, 2))) for block in range(3)]
+    blocks = [([f"{block}-{row}" for row in range(700)], np.ones((700, 64))) for block in range(3)]
     write_vectors(blocks, path, {"model": "m"})
     file = open_table(path)
     assert [file.metadata.row_group(at).num_rows for at in range(file.num_row_groups)] == [1024, 1024, 52]

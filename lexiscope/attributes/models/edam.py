@@ -1,13 +1,14 @@
 """EDAM: yes when some component finds the attribute for the pivot and not for the comparison."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexiscope.attributes.answer import Answer, macro_f1, supports_for
+from lexiscope.attributes.answer import Answer, attribute_terms, macro_f1, supports_for
 from lexiscope.attributes.data import Triple, Triples
 from lexiscope.context import Arrays, Context
 from lexiscope.knowledge.citations import citation
@@ -107,9 +108,19 @@ def predict(model: Arrays, triples: Sequence[Triple], context: Context) -> list[
         return items
 
     kinds = [EVIDENCE_NAMES[component] for component in components]
-    # In order, so that each word's facts are read once.
-    found = {pair: evidence(*pair) for pair in sorted({(word, t.attribute) for t in triples for word in t[:2]})}
-    return [_answer(t, kinds, found[t.pivot, t.attribute], found[t.comparison, t.attribute]) for t in triples]
+    terms = {attribute: attribute_terms(attribute, context.lexicon) for attribute in {t.attribute for t in triples}}
+    asked = defaultdict(set)
+    for pivot, comparison, attribute in triples:
+        asked[pivot].add(attribute)
+        asked[comparison].add(attribute)
+    # Word by word, so that its facts are read once. Most attributes are in none of them.
+    found = {}
+    for word in sorted(asked):
+        concept = context.lexicon.concept(word)
+        known = {term for rules in components.values() for source, _ in rules for term in source.terms(concept)}
+        found[word] = {name: evidence(word, name) for name in asked[word] if known.issuperset(terms[name])}
+    nothing = [None] * len(kinds)
+    return [_answer(t, kinds, *(found[word].get(t.attribute, nothing) for word in t[:2])) for t in triples]
 
 
 def _answer(triple: Triple, kinds: list[str], of_pivot: list[Any], of_comparison: list[Any]) -> Answer:
