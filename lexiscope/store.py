@@ -3,7 +3,7 @@
 import json
 import zipfile
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -30,9 +30,10 @@ def reading(path: Path) -> Iterator[None]:
         ) from error
 
 
-def open_table(path: Path) -> pq.ParquetFile:
+def open_table(path: Path, repeated: Sequence[str] = ()) -> pq.ParquetFile:
+    """A `repeated` column stays dictionary-encoded in memory."""
     with reading(path):
-        return pq.ParquetFile(path, page_checksum_verification=True)
+        return pq.ParquetFile(path, page_checksum_verification=True, read_dictionary=repeated or None)
 
 
 def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
@@ -107,9 +108,9 @@ def write_rows(rows: Iterable[tuple[Any, ...]], schema: pa.Schema, path: Path) -
 class KeyedTable(Generic[Row]):
     """A Parquet file sorted by its first column. A look-up reads one row group, so queries start fast."""
 
-    def __init__(self, path: Path, make_row: Callable[..., Row]) -> None:
+    def __init__(self, path: Path, make_row: Callable[..., Row], repeated: Sequence[str] = ()) -> None:
         self.path = path
-        self._file = open_table(path)
+        self._file = open_table(path, repeated)
         self._make_row = make_row
         with reading(path):
             self.metadata = json.loads(self._file.metadata.metadata[b"lexiscope"])

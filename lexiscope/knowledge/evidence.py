@@ -84,7 +84,7 @@ class Source:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._table = KeyedTable(path, Fact)
+        self._table = KeyedTable(path, Fact, repeated=["subject", "relation", "value", "phrase"])
         self.name: str = self._table.metadata["name"]
         self.kind: str = self._table.metadata["kind"]
         self._senses = lru_cache(maxsize=8192)(self._read_senses)
