@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import commands, index, readers
 from benchmarks.measure import Result
-from lexiscope.pipeline.layout import WORKFLOW_ROOT
+from lexiscope.locations import WORKFLOW_ROOT
 from lexiscope.query.run import Run
 
 PARTS = ("workflow", "queries", "bilinear", "mlp", "readers", "index")

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.measure import Measurement, Result, measure_command
+from lexiscope.core.spreadsheet import write_csv
 from lexiscope.query.run import Run
-from lexiscope.spreadsheet import write_csv
 
 LEXISCOPE = (sys.executable, "-m", "lexiscope")
 QUERIES = ("properties jar", "neighbors jar", "evoke trust", "explain zebra horse stripes", "contrast apple banana")

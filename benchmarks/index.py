@@ -5,10 +5,10 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import stand_ins
 from benchmarks.measure import Measurement, Result, measure_call
-from lexiscope.folders import ResultsFolder
-from lexiscope.knowledge.edges import index_edges
-from lexiscope.lexicon.wordnet import WordNet
-from lexiscope.lexicon.words import Lemmatizer
+from lexiscope.evidence.edges import index_edges
+from lexiscope.language.wordnet import WordNet
+from lexiscope.language.words import Lemmatizer
+from lexiscope.runs.folder import ResultsFolder
 from lexiscope.sources.readers import conceptnet, vg_attributes, vg_relationships
 from lexiscope.sources.schemas import ReadOptions
 

@@ -11,12 +11,12 @@ import torch
 from torch import nn
 
 from benchmarks.measure import Measurement, Result, measure_call
-from lexiscope.association import data as association_data
-from lexiscope.association.regression import train
-from lexiscope.norms import data as norms_data
-from lexiscope.norms.models import mlp
 from lexiscope.query.run import Run
-from lexiscope.registry import BILINEAR, TASKS
+from lexiscope.tasks.association import data as association_data
+from lexiscope.tasks.association.regression import train
+from lexiscope.tasks.norms import data as norms_data
+from lexiscope.tasks.norms.models import mlp
+from lexiscope.tasks.registry import BILINEAR, TASKS
 
 Predictor = Callable[..., np.ndarray]
 

@@ -11,13 +11,13 @@ if Path(workflow.basedir, "lexiscope").is_dir():
     sys.path.insert(0, str(workflow.basedir))
 
 from lexiscope.errors import LexiscopeError
-from lexiscope.folders import Trial
+from lexiscope.runs.folder import Trial
 from lexiscope.pipeline.config import Settings
 from lexiscope.pipeline.hooks import causes_of_failure, hold_lock
 from lexiscope.pipeline.lineage import signer
 from lexiscope.pipeline.plan import Plan
 from lexiscope.pipeline.step import inputs_of, needs, params_of
-from lexiscope.registry import TASKS
+from lexiscope.tasks.registry import TASKS
 
 STARTED = time.time()
 try:

@@ -6,7 +6,7 @@ from filelock import FileLock
 from hypothesis import settings
 from project import ROOT, Project
 
-from lexiscope.lexicon.wordnet import WordNet
+from lexiscope.language.wordnet import WordNet
 from lexiscope.sources import wordnet as wordnet_reader
 
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)

@@ -6,7 +6,7 @@ from lexiscope.cli.workflow import snakemake_command
 from lexiscope.errors import LexiscopeError
 from lexiscope.pipeline.config import Settings
 from lexiscope.pipeline.plan import Plan
-from lexiscope.registry import BILINEAR_VARIANTS, TASKS
+from lexiscope.tasks.registry import BILINEAR_VARIANTS, TASKS
 
 DEFAULTS = yaml.safe_load((ROOT / "config.yaml").read_text())
 HERE = str(ROOT / "README.md")

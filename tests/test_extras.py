@@ -9,7 +9,7 @@ import pandas as pd
 from gensim.models import KeyedVectors
 
 import lexiscope
-from lexiscope.store import read_arrays
+from lexiscope.core.store import read_arrays
 
 
 def test_exports_variants_and_the_tagger(project):

@@ -8,24 +8,24 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from lexiscope.association import trial as association
-from lexiscope.association.models import fused as fused_association
-from lexiscope.association.signals import Signals, fit_signals
-from lexiscope.attributes import trial as attributes
-from lexiscope.attributes.answer import macro_f1
-from lexiscope.attributes.models import edam
-from lexiscope.attributes.models import fused as fused_attributes
-from lexiscope.context import open_context
-from lexiscope.folders import ResultsFolder
-from lexiscope.knowledge.edges import index_edges
-from lexiscope.knowledge.evidence import Source
-from lexiscope.norms import signals as norms_signals
-from lexiscope.norms import trial as norms
-from lexiscope.norms.models import frequency, kernel
-from lexiscope.norms.models import fused as fused_norms
+from lexiscope.core.store import write_table
+from lexiscope.evidence.edges import index_edges
+from lexiscope.evidence.source import Source
+from lexiscope.modelling.resources import open_context
 from lexiscope.pipeline.modelling import independent_of
+from lexiscope.runs.folder import ResultsFolder
 from lexiscope.sources.schemas import KNOWLEDGE
-from lexiscope.store import write_table
+from lexiscope.tasks.association import trial as association
+from lexiscope.tasks.association.models import fused as fused_association
+from lexiscope.tasks.association.signals import Signals, fit_signals
+from lexiscope.tasks.attributes import trial as attributes
+from lexiscope.tasks.attributes.answer import macro_f1
+from lexiscope.tasks.attributes.models import edam
+from lexiscope.tasks.attributes.models import fused as fused_attributes
+from lexiscope.tasks.norms import signals as norms_signals
+from lexiscope.tasks.norms import trial as norms
+from lexiscope.tasks.norms.models import frequency, kernel
+from lexiscope.tasks.norms.models import fused as fused_norms
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +45,7 @@ def random():
 
 
 def load(task, folder):
-    name = task.__name__.split(".")[1]
+    name = task.__name__.split(".")[2]
     return task.load(folder.table(name, f"starter-{name}"))
 
 

@@ -7,12 +7,12 @@ from scipy import stats
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.metrics import f1_score
 
-from lexiscope.association.products import PairProducts
-from lexiscope.association.regression import train
-from lexiscope.evaluation.statistics import from_resamples, holm, mean_of, mean_of_splits, resampling_weights
-from lexiscope.norms import ridge
-from lexiscope.norms.data import Norms
-from lexiscope.norms.models import plsr
+from lexiscope.core.statistics import from_resamples, holm, mean_of, mean_of_splits, resampling_weights
+from lexiscope.modelling import ridge
+from lexiscope.modelling.products import PairProducts
+from lexiscope.tasks.association.regression import train
+from lexiscope.tasks.norms.data import Norms
+from lexiscope.tasks.norms.models import plsr
 
 
 class RowVectors:

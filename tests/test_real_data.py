@@ -7,25 +7,25 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lexiscope.association import data as association_data
-from lexiscope.association import trial as association
-from lexiscope.association.models import bilinear
-from lexiscope.attributes import data as attributes_data
-from lexiscope.attributes.answer import supports_for
-from lexiscope.attributes.scoring import category_rows
-from lexiscope.context import Context
-from lexiscope.knowledge.edges import index_edges
-from lexiscope.knowledge.evidence import INHERITED, Source
-from lexiscope.lexicon.concepts import Lexicon
-from lexiscope.lexicon.synset_words import write_synset_words
-from lexiscope.lexicon.vectors import Embedding, VectorTable
-from lexiscope.norms import data as norms_data
+from lexiscope.evidence.edges import index_edges
+from lexiscope.evidence.source import INHERITED, Source
+from lexiscope.language.english import Lexicon
+from lexiscope.modelling.resources import Context
 from lexiscope.pipeline.inputs import LEFT_OUT_OF_MCRAE
 from lexiscope.pipeline.modelling import independent_of
 from lexiscope.pipeline.preparation import LABELS
-from lexiscope.registry import BILINEAR
 from lexiscope.sources.readers import evocation, mcrae, semeval, usf, vectors, vg_attributes, vg_relationships
 from lexiscope.sources.schemas import ReadOptions
+from lexiscope.tasks.association import data as association_data
+from lexiscope.tasks.association import trial as association
+from lexiscope.tasks.association.models import bilinear
+from lexiscope.tasks.attributes import data as attributes_data
+from lexiscope.tasks.attributes.answer import supports_for
+from lexiscope.tasks.attributes.scoring import category_rows
+from lexiscope.tasks.norms import data as norms_data
+from lexiscope.tasks.registry import BILINEAR
+from lexiscope.vectors.embedders import Embedding, VectorTable
+from lexiscope.vectors.synset_words import write_synset_words
 
 
 @pytest.fixture(scope="module")

@@ -37,8 +37,10 @@ def test_touching_sources_and_results_reruns_nothing(project):
 
 
 def test_comments_docstrings_and_layout_rerun_nothing(project):
-    project.edit("lexiscope/store.py", "def read_json(path: Path)", "# A remark.\ndef read_json(\n    path: Path,\n)")
-    project.edit("lexiscope/norms/models/knn.py", '"""The mean', '"""The average')
+    project.edit(
+        "lexiscope/core/store.py", "def read_json(path: Path)", "# A remark.\ndef read_json(\n    path: Path,\n)"
+    )
+    project.edit("lexiscope/tasks/norms/models/knn.py", '"""The mean', '"""The average')
     project.edit("rules/models.smk", "# These rules", "# The rules below")
     assert project.pending() == set()
 
@@ -72,10 +74,10 @@ def test_a_changed_setting_reruns_its_model(project):
 
 
 def test_changed_code_reruns_the_models_that_import_it(project):
-    project.edit("lexiscope/norms/models/knn.py", ".mean(axis=0)", ".sum(axis=0)")
+    project.edit("lexiscope/tasks/norms/models/knn.py", ".mean(axis=0)", ".sum(axis=0)")
     knn = jobs_of("norms", "knn-5") | jobs_of("norms", "knn-10")
     assert project.pending() == knn
-    project.edit("lexiscope/association/regression.py", "0.43", "0.5")  # imported inside a function
+    project.edit("lexiscope/tasks/association/regression.py", "0.43", "0.5")  # imported inside a function
     assert project.pending() == knn | jobs_of("association", "bilinear")
 
 

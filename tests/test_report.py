@@ -8,11 +8,11 @@ import shutil
 import pandas as pd
 import pytest
 
-from lexiscope.folders import ResultsFolder, Trial
+from lexiscope.core.spreadsheet import cell
+from lexiscope.core.store import read_arrays, read_frame, write_arrays, write_frame
 from lexiscope.report.jobs import UNTIMED, jobs_by_rule
 from lexiscope.report.page import render_report
-from lexiscope.spreadsheet import cell
-from lexiscope.store import read_arrays, read_frame, write_arrays, write_frame
+from lexiscope.runs.folder import ResultsFolder, Trial
 
 HOSTILE = ["<script>alert(1)</script>", "</script><!--", "=1+1", 'a; "b", c', "$x$_%", r"\input{x}", "-2+3", "@x"]
 QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexiscope.core.store import read_arrays, write_arrays
 from lexiscope.errors import LexiscopeError
-from lexiscope.knowledge.roles import tagger
-from lexiscope.knowledge.roles.iob import read_iob, read_labelled_glosses
-from lexiscope.knowledge.roles.rules import RuleLabeller
-from lexiscope.knowledge.roles.scoring import evaluate, is_held_out, supertype_is_ancestor
-from lexiscope.knowledge.roles.segments import TAGS, Segment, role_of, to_segments, to_tags, tokenize
-from lexiscope.store import read_arrays, write_arrays
+from lexiscope.evidence.roles import tagger
+from lexiscope.evidence.roles.iob import read_iob, read_labelled_glosses
+from lexiscope.evidence.roles.rules import RuleLabeller
+from lexiscope.evidence.roles.scoring import evaluate, is_held_out, supertype_is_ancestor
+from lexiscope.evidence.roles.segments import TAGS, Segment, role_of, to_segments, to_tags, tokenize
 
 RESOURCES = Path(__file__).parent.parent / "resources"
 GOLD = RESOURCES / "labels" / "definition-roles.iob"
@@ -120,7 +120,7 @@ def test_rules_find_each_role(rules, gloss, role, text):
 
 
 def test_only_the_tagger_imports_torch():
-    modules = ", ".join(f"lexiscope.knowledge.roles.{name}" for name in ("rules", "scoring", "features"))
+    modules = ", ".join(f"lexiscope.evidence.roles.{name}" for name in ("rules", "scoring", "features"))
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'torch' not in sys.modules"], check=True)
 
 

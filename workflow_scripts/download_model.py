@@ -1,6 +1,6 @@
+from lexiscope.core.store import write_json
 from lexiscope.pipeline.job import Job
 from lexiscope.sources.hub import fetch_model
-from lexiscope.store import write_json
 
 
 def main(job: Job) -> None:

@@ -1,12 +1,12 @@
 import json
 
-from lexiscope.lexicon.concepts import Lexicon
-from lexiscope.lexicon.encoder import encode, load_encoder, word_table
-from lexiscope.lexicon.vectors import texts_to_encode
-from lexiscope.lexicon.wordnet import WordNet
+from lexiscope.core.store import read_json
+from lexiscope.language.english import Lexicon
+from lexiscope.language.wordnet import WordNet
 from lexiscope.pipeline.job import Job
 from lexiscope.sources.vector_table import write_vectors
-from lexiscope.store import read_json
+from lexiscope.vectors.embedders import texts_to_encode
+from lexiscope.vectors.encoder import encode, load_encoder, word_table
 
 
 def main(job: Job) -> None:

@@ -1,8 +1,8 @@
 from gensim.models import KeyedVectors
 
-from lexiscope.folders import Trial
+from lexiscope.core.store import read_arrays
 from lexiscope.pipeline.job import Job
-from lexiscope.store import read_arrays
+from lexiscope.runs.folder import Trial
 
 
 def main(job: Job) -> None:

@@ -1,6 +1,6 @@
+from lexiscope.core.store import write_arrays
 from lexiscope.pipeline.job import Job
 from lexiscope.pipeline.modelling import Modelling
-from lexiscope.store import write_arrays
 
 
 def main(job: Job) -> None:

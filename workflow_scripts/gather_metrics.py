@@ -1,9 +1,9 @@
 import pandas as pd
 
-from lexiscope.evaluation.tables import METRICS
+from lexiscope.core.scores import METRICS
+from lexiscope.core.spreadsheet import write_csv
+from lexiscope.core.store import read_frame, write_frame
 from lexiscope.pipeline.job import Job
-from lexiscope.spreadsheet import write_csv
-from lexiscope.store import read_frame, write_frame
 
 
 def main(job: Job) -> None:

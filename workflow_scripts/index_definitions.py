@@ -1,7 +1,7 @@
-from lexiscope.knowledge.labellers import open_labeller
-from lexiscope.knowledge.senses import index_definitions, index_glosses
-from lexiscope.lexicon.concepts import Lexicon
-from lexiscope.lexicon.wordnet import WordNet
+from lexiscope.evidence.labellers import open_labeller
+from lexiscope.evidence.senses import index_definitions, index_glosses
+from lexiscope.language.english import Lexicon
+from lexiscope.language.wordnet import WordNet
 from lexiscope.pipeline.job import Job
 
 

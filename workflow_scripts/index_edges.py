@@ -1,6 +1,6 @@
-from lexiscope.knowledge.edges import index_edges
-from lexiscope.lexicon.wordnet import WordNet
-from lexiscope.lexicon.words import Lemmatizer
+from lexiscope.evidence.edges import index_edges
+from lexiscope.language.wordnet import WordNet
+from lexiscope.language.words import Lemmatizer
 from lexiscope.pipeline.job import Job
 
 

@@ -1,6 +1,6 @@
-from lexiscope.knowledge.senses import index_links
-from lexiscope.lexicon.concepts import Lexicon
-from lexiscope.lexicon.wordnet import WordNet
+from lexiscope.evidence.senses import index_links
+from lexiscope.language.english import Lexicon
+from lexiscope.language.wordnet import WordNet
 from lexiscope.pipeline.job import Job
 
 

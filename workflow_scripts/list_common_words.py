@@ -1,8 +1,8 @@
-from lexiscope.lexicon.common import common_nouns, common_words
-from lexiscope.lexicon.concepts import Lexicon
-from lexiscope.lexicon.wordnet import WordNet
+from lexiscope.core.store import write_json
+from lexiscope.language.common import common_nouns, common_words
+from lexiscope.language.english import Lexicon
+from lexiscope.language.wordnet import WordNet
 from lexiscope.pipeline.job import Job
-from lexiscope.store import write_json
 
 
 def main(job: Job) -> None:

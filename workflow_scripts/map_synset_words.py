@@ -1,7 +1,7 @@
-from lexiscope.lexicon.synset_words import write_synset_words
-from lexiscope.lexicon.wordnet import WordNet
+from lexiscope.core.store import read_table
+from lexiscope.language.wordnet import WordNet
 from lexiscope.pipeline.job import Job
-from lexiscope.store import read_table
+from lexiscope.vectors.synset_words import write_synset_words
 
 
 def main(job: Job) -> None:

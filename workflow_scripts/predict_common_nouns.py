@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 
-from lexiscope.norms.distance import distances
+from lexiscope.core.spreadsheet import write_csv
+from lexiscope.core.store import read_arrays, read_json, write_frame
 from lexiscope.pipeline.job import Job
 from lexiscope.pipeline.modelling import Modelling
-from lexiscope.spreadsheet import write_csv
-from lexiscope.store import read_arrays, read_json, write_frame
+from lexiscope.tasks.norms.distance import distances
 
 TOP = 20
 

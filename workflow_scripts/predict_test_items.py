@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from lexiscope.context import Context
+from lexiscope.core.store import write_frame
+from lexiscope.modelling.resources import Context
 from lexiscope.pipeline.job import Job
 from lexiscope.pipeline.modelling import Modelling
-from lexiscope.store import write_frame
 
 
 def ablations(context: Context) -> dict[str, Context]:

@@ -34,8 +34,8 @@ def import_package(folder: Path) -> None:
 
 
 def run(call: dict[str, Any], step: dict[str, Any]) -> None:
-    from lexiscope.folders import ResultsFolder
     from lexiscope.pipeline.job import Job
+    from lexiscope.runs.folder import ResultsFolder
 
     folder = ResultsFolder(Path(call["results"]))
     final = {name: Path(path) for name, path in call["outputs"].items()}

@@ -1,11 +1,11 @@
 import pandas as pd
 
-from lexiscope.knowledge.labellers import open_labeller
-from lexiscope.knowledge.roles.scoring import evaluate
-from lexiscope.lexicon.concepts import Lexicon
-from lexiscope.lexicon.wordnet import WordNet
+from lexiscope.core.store import write_frame
+from lexiscope.evidence.labellers import open_labeller
+from lexiscope.evidence.roles.scoring import evaluate
+from lexiscope.language.english import Lexicon
+from lexiscope.language.wordnet import WordNet
 from lexiscope.pipeline.job import Job
-from lexiscope.store import write_frame
 
 
 def main(job: Job) -> None:

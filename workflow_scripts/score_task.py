@@ -2,16 +2,16 @@ from importlib import import_module
 
 import pandas as pd
 
-from lexiscope.context import open_context
-from lexiscope.evaluation.setting import Setting
-from lexiscope.folders import Trial
+from lexiscope.core.setting import Setting
+from lexiscope.core.store import read_frame, read_table, write_frame
+from lexiscope.modelling.resources import open_context
 from lexiscope.pipeline.job import Job
-from lexiscope.store import read_frame, read_table, write_frame
+from lexiscope.runs.folder import Trial
 
 
 def main(job: Job) -> None:
     task, folder = job.settings["task"], job.folder
-    scoring = import_module(f"lexiscope.{task}.scoring")
+    scoring = import_module(f"lexiscope.tasks.{task}.scoring")
     normed = {name: read_table(folder.table("norms", name))["concept"].to_pylist() for name in job.settings["normed"]}
     context = open_context(folder, job.settings["embeddings"], [])
     setting = Setting(context, normed, job.places["labels"], **job.settings["protocol"])

@@ -1,10 +1,10 @@
-from lexiscope.knowledge.roles.iob import read_iob
-from lexiscope.knowledge.roles.tagger import train
-from lexiscope.lexicon.concepts import Lexicon
-from lexiscope.lexicon.vectors import Embedding
-from lexiscope.lexicon.wordnet import WordNet
+from lexiscope.core.store import write_arrays
+from lexiscope.evidence.roles.iob import read_iob
+from lexiscope.evidence.roles.tagger import train
+from lexiscope.language.english import Lexicon
+from lexiscope.language.wordnet import WordNet
 from lexiscope.pipeline.job import Job
-from lexiscope.store import write_arrays
+from lexiscope.vectors.embedders import Embedding
 
 
 def main(job: Job) -> None:

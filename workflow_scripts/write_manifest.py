@@ -1,9 +1,9 @@
 from datetime import UTC, datetime
 
-from lexiscope.folders import FORMAT_VERSION
+from lexiscope.core.store import write_json
 from lexiscope.pipeline.job import Job
 from lexiscope.pipeline.provenance import with_provenance
-from lexiscope.store import write_json
+from lexiscope.runs.folder import FORMAT_VERSION
 
 
 def main(job: Job) -> None:

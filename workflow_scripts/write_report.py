@@ -1,7 +1,7 @@
-from lexiscope.folders import Trial
 from lexiscope.pipeline.job import Job
 from lexiscope.pipeline.provenance import with_provenance
 from lexiscope.report.page import render_report
+from lexiscope.runs.folder import Trial
 
 
 def main(job: Job) -> None:

@@ -6,8 +6,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, TextIO
 
+from lexiscope.core.spreadsheet import write_csv
 from lexiscope.errors import LexiscopeError
-from lexiscope.spreadsheet import write_csv
 
 Records = list[dict[str, Any]]
 

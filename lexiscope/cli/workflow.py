@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import yaml
 
 from lexiscope.errors import LexiscopeError
-from lexiscope.pipeline.layout import WORKFLOW_ROOT
+from lexiscope.locations import WORKFLOW_ROOT
 
 SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)(=|$)|-[cje]")
 

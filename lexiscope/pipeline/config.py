@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from lexiscope.errors import LexiscopeError, unknown_name
 from lexiscope.pipeline.inputs import Resolved, existing_path, local_path, resolve
 from lexiscope.pipeline.schema import Choice, Config, Input
-from lexiscope.registry import BILINEAR, BILINEAR_VARIANTS, TASKS, Model
 from lexiscope.sources.catalogue import load_catalogue
+from lexiscope.tasks.registry import BILINEAR, BILINEAR_VARIANTS, TASKS, Model
 
 BUILT_IN_SOURCES = {"wordnet": "definition", "wordnet-links": "taxonomy"}
 BUILT_IN_VARIANTS = ("default", "shuffled", "ablations")

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from lexiscope.pipeline.layout import PACKAGE
+from lexiscope.locations import PACKAGE
 
 REMEMBERED = Path(".snakemake") / "lexiscope" / "hashes"
 

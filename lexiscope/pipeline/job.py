@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lexiscope.folders import ResultsFolder
+from lexiscope.runs.folder import ResultsFolder
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from lexiscope.pipeline.config import BUILT_IN_SOURCES
 from lexiscope.pipeline.plan import Plan
 from lexiscope.pipeline.step import Step
-from lexiscope.registry import TASKS
+from lexiscope.tasks.registry import TASKS
 
 
 def _makers(plan: Plan) -> Iterator[tuple[Path, Callable[[], Step]]]:

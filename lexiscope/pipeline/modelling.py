@@ -4,17 +4,17 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from lexiscope.context import Context, open_context
-from lexiscope.folders import Trial
-from lexiscope.knowledge.overlap import claimed_terms, overlap, restates
-from lexiscope.lexicon.vectors import Embedding, ShuffledEmbedding
+from lexiscope.evidence.overlap import claimed_terms, overlap, restates
+from lexiscope.modelling.resources import Context, open_context
 from lexiscope.pipeline.job import Job
+from lexiscope.runs.folder import Trial
+from lexiscope.vectors.embedders import Embedding, ShuffledEmbedding
 
 
 class Modelling:
     def __init__(self, job: Job) -> None:
         self.trial = Trial(*job.settings["trial"])
-        self.task = import_module(f"lexiscope.{self.trial.task}.trial")
+        self.task = import_module(f"lexiscope.tasks.{self.trial.task}.trial")
         self.model = import_module(job.settings["module"])
         self.settings = job.settings["model"]
         self.data = self.task.load(job.folder.table(*self.trial[:2]), **job.settings["data"])

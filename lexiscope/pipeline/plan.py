@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from lexiscope.errors import LexiscopeError, unknown_name
-from lexiscope.folders import Trial
+from lexiscope.locations import PACKAGE, WORKFLOW_ROOT
 from lexiscope.pipeline.config import BUILT_IN_SOURCES
 from lexiscope.pipeline.fingerprint import content_hash
-from lexiscope.pipeline.layout import PACKAGE, WORKFLOW_ROOT
 from lexiscope.pipeline.preparation import LABELS, Preparation
 from lexiscope.pipeline.step import Step
-from lexiscope.registry import TASKS
+from lexiscope.runs.folder import Trial
+from lexiscope.tasks.registry import TASKS
 
 
 class Plan(Preparation):
@@ -64,12 +64,12 @@ class Plan(Preparation):
         ]
         settings |= {
             "trial": trial,
-            "module": f"lexiscope.{task}.models.{model.module}",
+            "module": f"lexiscope.tasks.{task}.models.{model.module}",
             "model": model_settings,
             "data": self.settings.datasets[task][dataset].data_options,
             "context": {"embeddings": embeddings, "given": given, "sources": sources, "advisers": advisers},
         }
-        return Step(script, inputs, settings, modules=[settings["module"], f"lexiscope.{task}.trial"])
+        return Step(script, inputs, settings, modules=[settings["module"], f"lexiscope.tasks.{task}.trial"])
 
     def _is_encoder(self, embedding: str) -> bool:
         return self.settings.embeddings[embedding].format == "encoder"
@@ -111,7 +111,7 @@ class Plan(Preparation):
         ]
         settings = {"task": task, "trials": sorted(trials), "datasets": datasets, "normed": sorted(normed)}
         settings |= {"protocol": self._protocol(task), "embeddings": embeddings}
-        return Step("score_task", inputs, settings, {"labels": labels}, labels, [f"lexiscope.{task}.scoring"])
+        return Step("score_task", inputs, settings, {"labels": labels}, labels, [f"lexiscope.tasks.{task}.scoring"])
 
     def task_targets(self, task: str) -> list[Path]:
         if task not in self.settings.datasets:

@@ -4,11 +4,11 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from lexiscope.folders import ResultsFolder
+from lexiscope.locations import WORKFLOW_ROOT
 from lexiscope.pipeline.config import Settings
 from lexiscope.pipeline.inputs import Resolved
-from lexiscope.pipeline.layout import WORKFLOW_ROOT
 from lexiscope.pipeline.step import Step
+from lexiscope.runs.folder import ResultsFolder
 
 COMMON_NOUNS = 10_000
 LARGE_FILE = 50_000_000
@@ -89,7 +89,7 @@ class Preparation:
         inputs = [self.folder.vectors(embedding), self.folder.table(task, dataset), *self.folder.wordnet]
         settings: dict[str, Any] = {"embedding": embedding, "task": task, "dataset": dataset}
         settings["data"] = self.entries[task, dataset].data_options
-        return Step("encode_dataset", inputs, settings, modules=[f"lexiscope.{task}.data"])
+        return Step("encode_dataset", inputs, settings, modules=[f"lexiscope.tasks.{task}.data"])
 
     def synset_words(self, embedding: str) -> Step:
         return Step(
@@ -116,7 +116,7 @@ class Preparation:
             return Step(script, [*tables, *self.folder.wordnet], {**settings, "tagger": None})
         embedding = self.settings.role_embedding
         inputs = [*tables, *self.folder.wordnet, self.folder.tagger, self.folder.vectors(embedding)]
-        return Step(script, inputs, {**settings, "tagger": embedding}, modules=["lexiscope.knowledge.roles.tagger"])
+        return Step(script, inputs, {**settings, "tagger": embedding}, modules=["lexiscope.evidence.roles.tagger"])
 
     def train_tagger(self) -> Step:
         embedding, training = self.settings.role_embedding, self.settings.role_training

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from lexiscope import __version__
+from lexiscope.core.store import read_json
 from lexiscope.pipeline.fingerprint import content_hash
-from lexiscope.store import read_json
 
 PACKAGES = (
     "snakemake",

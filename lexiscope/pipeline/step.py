@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lexiscope.locations import PACKAGE, WORKFLOW_ROOT
 from lexiscope.pipeline.fingerprint import code_hash, content_hash, module_path
-from lexiscope.pipeline.layout import PACKAGE, WORKFLOW_ROOT
 
 SCRIPTS = WORKFLOW_ROOT / "workflow_scripts"
 

@@ -45,7 +45,7 @@ class Results(Generic[Table]):
         embedding: Choice = None,
     ) -> Table:
         """The likeliest properties of each word."""
-        from lexiscope.query.norms import properties
+        from lexiscope.tasks.norms.queries import properties
 
         chosen = self._run.model("norms", dataset, model, embedding)
         return self._table(properties(words_of(words, file), chosen, _positive(top)))
@@ -60,7 +60,7 @@ class Results(Generic[Table]):
         embedding: Choice = None,
     ) -> Table:
         """The concepts whose human norms are nearest to each word's predicted ones."""
-        from lexiscope.query.norms import neighbors
+        from lexiscope.tasks.norms.queries import neighbors
 
         chosen = self._run.model("norms", dataset, model, embedding)
         return self._table(neighbors(words_of(words, file), chosen, _positive(top)))
@@ -69,7 +69,7 @@ class Results(Generic[Table]):
         self, *words: Words, file: File = None, dataset: Choice = None, model: Choice = None, embedding: Choice = None
     ) -> Table:
         """Every property's score for each word."""
-        from lexiscope.query.norms import matrix
+        from lexiscope.tasks.norms.queries import matrix
 
         return self._table(matrix(words_of(words, file), self._run.model("norms", dataset, model, embedding)))
 
@@ -85,7 +85,7 @@ class Results(Generic[Table]):
         embedding: Choice = None,
     ) -> Table:
         """What the cue evokes (forward) and what evokes it (backward), or both directions of one pair."""
-        from lexiscope.query.association import evoke
+        from lexiscope.tasks.association.queries import evoke
 
         chosen = self._run.model("association", dataset, model, embedding)
         return self._table(evoke(items_of([cue, target], file, ["cue"], ["target"]), chosen, _positive(top)))
@@ -102,7 +102,7 @@ class Results(Generic[Table]):
         embedding: Choice = None,
     ) -> Table:
         """Whether the pivot has the attribute and the comparison lacks it, and why."""
-        from lexiscope.query.attributes import explain
+        from lexiscope.tasks.attributes.queries import explain
 
         triples = items_of([pivot, comparison, attribute], file, ["pivot", "comparison", "attribute"])
         return self._table(explain(triples, self._run.model("attributes", dataset, model, embedding)))
@@ -119,7 +119,7 @@ class Results(Generic[Table]):
         embedding: Choice = None,
     ) -> Table:
         """What each word has that the other lacks, and what they share."""
-        from lexiscope.query.contrast import contrast
+        from lexiscope.tasks.attributes.contrast import contrast
 
         chosen = self._run.model("attributes", dataset, model, embedding)
         return self._table(contrast(items_of([first, second], file, ["first", "second"]), chosen, _positive(top)))

@@ -8,12 +8,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from lexiscope.context import Arrays, Context, open_context
+from lexiscope.core.store import is_among, read_arrays, read_json, read_table, reading
 from lexiscope.errors import LexiscopeError, unknown_name
-from lexiscope.folders import FORMAT_VERSION, ResultsFolder, Trial
+from lexiscope.modelling.resources import Arrays, Context, open_context
 from lexiscope.query.vocabulary import Vocabulary
-from lexiscope.registry import TASKS
-from lexiscope.store import is_among, read_arrays, read_json, read_table, reading
+from lexiscope.runs.folder import FORMAT_VERSION, ResultsFolder, Trial
+from lexiscope.tasks.registry import TASKS
 
 Record = dict[str, Any]
 
@@ -135,5 +135,5 @@ class Run:
         names = arrays["embeddings"].tolist() if trial.embedding == "all" else {trial.embedding} - {"none"}
         embeddings = {name: self.context.embeddings[name] for name in names}
         context = Context(self.lexicon, embeddings, self.context.sources, advisers=advisers)
-        module = import_module(f"lexiscope.{trial.task}.models.{entry['module']}")
+        module = import_module(f"lexiscope.tasks.{trial.task}.models.{entry['module']}")
         return FinalModel(self, trial, module, arrays, context)

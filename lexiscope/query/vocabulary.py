@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
-from lexiscope.context import Context
-from lexiscope.lexicon.wordnet import PARTS_OF_SPEECH
-from lexiscope.lexicon.words import normalize
-from lexiscope.store import read_table
+from lexiscope.core.store import read_table
+from lexiscope.language.wordnet import PARTS_OF_SPEECH
+from lexiscope.language.words import normalize
+from lexiscope.modelling.resources import Context
 
 ITEM_COLUMNS = {"concept", "cue", "target", "pivot", "comparison", "attribute"}
 MAX_LENGTH = 200

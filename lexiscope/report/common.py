@@ -18,7 +18,7 @@ from lexiscope.report.blocks import (
 from lexiscope.report.charts import Dot, DotChart
 from lexiscope.report.findings import measure_name
 from lexiscope.report.published import published
-from lexiscope.report.results import SIGNIFICANCE, Study, is_confirmed, records, rival_of, system_name, system_of
+from lexiscope.report.study import SIGNIFICANCE, Study, is_confirmed, records, rival_of, system_name, system_of
 
 SYSTEM = ("model", "embedding")
 COLOURS = 6

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from math import isnan
 from typing import Any, NamedTuple
 
-from lexiscope.evaluation.tables import System
+from lexiscope.core.scores import System
 from lexiscope.report.blocks import Number, difference, listing, score
 from lexiscope.report.published import published
-from lexiscope.report.results import Study, is_confirmed, system_name, system_of
+from lexiscope.report.study import Study, is_confirmed, system_name, system_of
 
 METRIC_NAMES = {"precision@10": "precision@10", "pearson": "Pearson r", "macro-f1": "macro-F1"}
 SPLIT_NAMES = {

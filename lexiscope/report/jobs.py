@@ -4,11 +4,11 @@ import csv
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lexiscope.folders import Trial
-from lexiscope.registry import TASKS
 from lexiscope.report.blocks import Section, Table, count, number
-from lexiscope.report.results import is_users_file
+from lexiscope.report.study import is_users_file
+from lexiscope.runs.folder import Trial
 from lexiscope.sources.catalogue import load_catalogue
+from lexiscope.tasks.registry import TASKS
 
 # Downloads keep their benchmarks elsewhere, and the last two are still to finish when the page is written.
 UNTIMED = ("download_file", "write_report", "write_manifest")

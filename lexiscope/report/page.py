@@ -4,18 +4,21 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from lexiscope.folders import ResultsFolder, Trial
-from lexiscope.report import association, attributes, common, norms
+from lexiscope.core.store import read_frame
+from lexiscope.report import common
 from lexiscope.report.blocks import Chapter, Number, Section, listing
 from lexiscope.report.diagram import diagram
 from lexiscope.report.findings import finding
 from lexiscope.report.jobs import jobs_by_rule, timings
 from lexiscope.report.published import ASSETS
-from lexiscope.report.results import Study, model_labelled_inputs, select, studies
 from lexiscope.report.roles import roles_chapter
 from lexiscope.report.search import search_index
 from lexiscope.report.sources import sources_chapter
-from lexiscope.store import read_frame
+from lexiscope.report.study import Study, model_labelled_inputs, select, studies
+from lexiscope.runs.folder import ResultsFolder, Trial
+from lexiscope.tasks.association import report as association
+from lexiscope.tasks.attributes import report as attributes
+from lexiscope.tasks.norms import report as norms
 
 WRITERS = {"norms": norms, "association": association, "attributes": attributes}
 

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from lexiscope.report.blocks import listing
-from lexiscope.report.results import Study, is_users_file, model_labelled_inputs
+from lexiscope.report.study import Study, is_users_file, model_labelled_inputs
 
 ASSETS = Path(__file__).parent / "assets"
 

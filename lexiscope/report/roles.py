@@ -4,7 +4,7 @@ import pandas as pd
 
 from lexiscope.report.blocks import Chapter, Section, cross_table, score
 from lexiscope.report.charts import Dot, DotChart
-from lexiscope.report.results import records
+from lexiscope.report.study import records
 
 LEAD = (
     "Syntactic rules and a recurrent tagger split a gloss into roles, such as supertype and purpose. Supertypes are "

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 import pyarrow.parquet as pq
 
-from lexiscope.report.results import Study, read_if_present, records, system_name
-from lexiscope.store import reading
+from lexiscope.core.store import reading
+from lexiscope.report.study import Study, read_if_present, records, system_name
 
 TOP_PROPERTIES = 10
 # These keep the page small on data sets larger than the published ones. It says when they cut anything.

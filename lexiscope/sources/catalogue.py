@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from lexiscope.pipeline.layout import WORKFLOW_ROOT
+from lexiscope.locations import WORKFLOW_ROOT
 from lexiscope.sources.remote import Address, RemoteFile
 
 RESOURCES = WORKFLOW_ROOT / "resources"

@@ -7,8 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from lexiscope.core.store import table_writer
 from lexiscope.errors import LexiscopeError
-from lexiscope.store import table_writer
 
 Columns = Mapping[str, Any]  # lists or Arrow arrays of equal length
 GROUP_ROWS = 100_000

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from lexiscope.store import table_writer
+from lexiscope.core.store import table_writer
 
 VectorBlock = tuple[list[str] | pa.Array, np.ndarray]
 GROUP_NUMBERS = 2**16  # a query reads a whole row group for each word

@@ -1,7 +1,7 @@
 import pytest
 
+from lexiscope.core.store import read_table
 from lexiscope.sources.schemas import ReadOptions
-from lexiscope.store import read_table
 
 
 @pytest.fixture

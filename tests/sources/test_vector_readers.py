@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexiscope.core.store import open_table, read_table
 from lexiscope.errors import LexiscopeError
 from lexiscope.sources import lines, vector_checks
 from lexiscope.sources.readers import fasttext, npy, vectors, word2vec
 from lexiscope.sources.vector_table import write_vectors
-from lexiscope.store import open_table, read_table
 
 TEXT = b"the 0.5 -1 2\ncat 0.25 1e1 3\n"
 ROWS = [("the", [0.5, -1, 2]), ("cat", [0.25, 10, 3])]

@@ -1,0 +1,69 @@
+"""Sort one source's facts by concept, weight their terms by idf, and write its part of the index."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexiscope.core.store import write_keyed
+
+TEXT = pa.string()
+FACTS = pa.schema(
+    {
+        **dict.fromkeys(["concept", "term", "subject", "relation", "value", "phrase"], TEXT),
+        "weight": pa.float32(),
+        "backward": pa.bool_(),
+        "whole": pa.bool_(),
+        "sense": TEXT,
+        "pos": TEXT,
+        "sense_rank": pa.int16(),
+        "parent": TEXT,
+        "parent_sense": TEXT,
+        "images": pa.list_(pa.int64()),
+    }
+)
+INDEX = FACTS.append(pa.field("idf", pa.float32()))
+ROWS_PER_GROUP = 2048
+
+
+@contextmanager
+def database(output: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    """DuckDB on one thread, spilling to disk beside the output, so that memory does not grow with the source."""
+    with TemporaryDirectory(dir=output.parent) as scratch:
+        settings = {"threads": "1", "memory_limit": "800MB", "temp_directory": scratch}
+        with duckdb.connect(config={**settings}) as connection:
+            connection.execute("SET enable_progress_bar = false")
+            yield connection
+
+
+def write_index(connection: duckdb.DuckDBPyConnection, output: Path, name: str, kind: str) -> None:
+    """Index the connection's `facts`, which have the columns of FACTS."""
+    connection.execute(
+        """
+        CREATE TABLE idf AS
+        SELECT term, ln(1 + (SELECT count(DISTINCT concept) FROM facts) / count(*)) AS idf
+        FROM (SELECT DISTINCT concept, term FROM facts) GROUP BY term
+        """
+    )
+    ordered = connection.sql(
+        f"""
+        SELECT {", ".join(INDEX.names)} FROM facts JOIN idf USING (term)
+        ORDER BY concept, sense_rank, term, relation, subject, value, backward, phrase, parent_sense
+        """
+    )
+    write_keyed(_whole_concepts(ordered.to_arrow_reader(ROWS_PER_GROUP)), INDEX, output, name=name, kind=kind)
+
+
+def _whole_concepts(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
+    pending = INDEX.empty_table()
+    for batch in batches:
+        pending = pa.concat_tables([pending, pa.table(batch).cast(INDEX)])
+        if last_start := pc.index(pending["concept"], pending["concept"][-1]).as_py():
+            yield pending[:last_start]
+            pending = pending[last_start:]
+    if len(pending):
+        yield pending

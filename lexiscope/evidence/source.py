@@ -1,0 +1,210 @@
+"""Look-ups in the evidence index: what each source says about a concept."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from lexiscope.core.store import KeyedTable
+from lexiscope.language.english import Concept
+
+MAX_DEPTH = 4
+COLUMNS = 2**20
+INHERITED = "inherits"  # the relation of an attribute that an object takes from a related one in a scene
+Key = tuple[str, str | None, str | None, bool]  # lemma, sense, part of speech, and whether to ignore other senses
+
+
+class Fact(NamedTuple):
+    """One row of the index. `subject`, `relation` and `value` are the edge or gloss as its source has it."""
+
+    concept: str
+    term: str
+    subject: str
+    relation: str  # for a definition, the term's role
+    value: str
+    phrase: str | None  # the part of a gloss that holds the term; the related object of an inherited attribute
+    weight: float
+    backward: bool  # the concept is the edge's value, and the term comes from its subject
+    whole: bool  # the term is all that its end of the edge says
+    sense: str | None
+    pos: str | None
+    sense_rank: int
+    parent: str | None  # the concept, and below its sense, that a supertype leads to
+    parent_sense: str | None
+    images: list[int] | None
+    idf: float
+
+
+class Support(NamedTuple):
+    """A fact as it bears on one concept."""
+
+    fact: Fact
+    depth: int  # supertypes between the concept and the fact
+    own_sense: bool
+
+    @property
+    def strength(self) -> float:
+        return _strength(self.fact.weight, self.fact.whole, self.fact.backward, self.depth, self.own_sense)
+
+
+class Profile(NamedTuple):
+    """A concept's terms in one source, as a sparse row."""
+
+    columns: np.ndarray
+    strengths: np.ndarray
+    weights: np.ndarray  # as in `Source.vector`
+
+
+class Sense(NamedTuple):
+    """The rows of one sense of a concept, sorted by term. They become facts only when asked for."""
+
+    rank: int
+    pos: str | None
+    terms: list[str]
+    parents: dict[str, str]  # each supertype's sense, and its concept
+    rows: Any
+
+
+class Link(NamedTuple):
+    """A sense that bears on a concept: one of its own, or one that it inherits from."""
+
+    sense: Sense
+    depth: int
+    own_sense: bool
+
+
+class Source:
+    """One knowledge source's part of the index."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._table = KeyedTable(path, Fact, repeated=["subject", "relation", "value", "phrase"])
+        self.name: str = self._table.metadata["name"]
+        self.kind: str = self._table.metadata["kind"]
+        self._senses = lru_cache(maxsize=8192)(self._read_senses)
+        self._links_by_term = lru_cache(maxsize=2048)(self._group_links)
+        self._profiles: dict[Key, Profile] = {}
+
+    def _read_senses(self, lemma: str) -> dict[str | None, Sense]:
+        rows = self._table.find(lemma)
+        if rows is None:
+            return {}
+        terms = rows["term"].to_pylist()
+        if rows["sense"].null_count:
+            return {None: Sense(0, None, terms, {}, rows)}
+        names, ranks, *parents = (rows[name].to_pylist() for name in ("sense", "sense_rank", "parent_sense", "parent"))
+        senses = {}
+        for rank in dict.fromkeys(ranks):
+            part = slice(bisect_left(ranks, rank), bisect_right(ranks, rank))
+            above = {name: parent for name, parent in zip(parents[0][part], parents[1][part], strict=True) if name}
+            senses[names[part.start]] = Sense(rank, rows["pos"][part.start].as_py(), terms[part], above, rows[part])
+        return senses
+
+    def _links(self, lemma: str, chosen: str | None, pos: str | None, only_that_sense: bool) -> Iterator[Link]:
+        """The concept's sense with its supertypes, and its other senses in that part of speech without theirs."""
+        senses = self._senses(lemma)
+        alike = {name: sense for name, sense in senses.items() if pos is None or sense.pos in (pos, None)}
+        if not alike:
+            return
+        own = chosen if chosen in alike else next(iter(alike))
+        level, seen = [alike[own]], {own}
+        for depth in range(MAX_DEPTH + 1):
+            yield from (Link(sense, depth, True) for sense in level)
+            parents = {key: lemma for sense in level for key, lemma in sense.parents.items() if key not in seen}
+            seen.update(parents)
+            found = (self._senses(parent).get(key) for key, parent in parents.items() if depth < MAX_DEPTH)
+            level = list(filter(None, found))
+        if not (only_that_sense and own == chosen):
+            yield from (Link(sense, 0, False) for name, sense in alike.items() if name != own)
+
+    def _group_links(self, key: Key) -> dict[str, list[Link]]:
+        groups = defaultdict(list)
+        for link in self._links(*key):
+            for term in dict.fromkeys(link.sense.terms):
+                groups[term].append(link)
+        return groups
+
+    def supports(self, concept: Concept) -> dict[str, list[Support]]:
+        """By term, the concept's own facts and those it inherits from its supertypes."""
+        supports = defaultdict(list)
+        for link in self._links(*_key(concept)):
+            for fact in self._table.rows(link.sense.rows):
+                supports[fact.term].append(Support(fact, *link[1:]))
+        return dict(supports)
+
+    def terms(self, concept: Concept) -> Collection[str]:
+        return self._links_by_term(_key(concept)).keys()
+
+    def stating(self, concept: Concept, terms: Sequence[str]) -> list[Support]:
+        """The facts about a concept, inherited ones too, that have all of some terms."""
+        links = self._links_by_term(_key(concept))
+        if not terms or not all(map(links.__contains__, terms)):
+            return []
+        first, *others = (
+            [
+                Support(fact, *link[1:])
+                for link in links[term]
+                for fact in self._table.rows(
+                    link.sense.rows[bisect_left(link.sense.terms, term) : bisect_right(link.sense.terms, term)]
+                )
+            ]
+            for term in terms
+        )
+        facts = [{(support.fact.subject, support.fact.value) for support in other} for other in others]
+        return [s for s in first if all((s.fact.subject, s.fact.value) in other for other in facts)]
+
+    def _weights(self, key: Key) -> dict[str, tuple[float, float]]:
+        """Each term's combined strength and its idf."""
+        totals: dict[str, float] = defaultdict(float)
+        idf = {}
+        for link in self._links(*key):
+            columns = (link.sense.rows[name].to_pylist() for name in ("weight", "whole", "backward", "idf"))
+            for term, weight, whole, backward, rarity in zip(link.sense.terms, *columns, strict=True):
+                totals[term] += _strength(weight, whole, backward, link.depth, link.own_sense)
+                idf[term] = rarity
+        return {term: (math.log1p(total), idf[term]) for term, total in totals.items()}
+
+    def vector(self, concept: Concept) -> dict[str, float]:
+        """The concept in this source's sparse space: idf-weighted terms, of unit length."""
+        weights = {term: strength * idf for term, (strength, idf) in self._weights(_key(concept)).items()}
+        length = math.hypot(*weights.values())
+        return {term: weight / length for term, weight in weights.items()}
+
+    def profile(self, concept: Concept) -> Profile:
+        if (key := _key(concept)) not in self._profiles:
+            found = self._weights(key)
+            columns, first = np.unique(np.fromiter(map(column_of, found), np.int32), return_index=True)
+            strengths, idf = np.array(list(found.values()), np.float32).reshape(-1, 2)[first].T
+            self._profiles[key] = Profile(columns, strengths, strengths * idf / (np.linalg.norm(strengths * idf) or 1))
+        return self._profiles[key]
+
+
+def _key(concept: Concept) -> Key:
+    return concept.lemma, concept.sense_name, concept.sense.pos if concept.sense else None, concept.sense_is_chosen
+
+
+@lru_cache(maxsize=4096)
+def _strength(weight: float, whole: bool, backward: bool, depth: int, own_sense: bool) -> float:
+    discount = 0.7**depth * (1 if own_sense else 0.5) * (1 if whole else 0.6) * (0.7 if backward else 1)
+    return math.log2(1 + weight) * discount
+
+
+def column_of(term: str) -> int:
+    """Terms are hashed to columns, so that new words need no shared vocabulary."""
+    return crc32(term.encode(errors="replace")) % COLUMNS
+
+
+def combined_strength(supports: list[Support]) -> float:
+    """Further facts add less and less."""
+    return math.log1p(sum(support.strength for support in supports))
+
+
+def strongest(supports: list[Support]) -> Support:
+    """The fact to cite. A named relation says more than RelatedTo."""
+    return max(supports, key=lambda s: s.strength * (0.3 if s.fact.relation == "RelatedTo" else 1))

@@ -1,0 +1,144 @@
+"""Score answers against the labels, and break them down as Stepanjans and Freitas did."""
+
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
+
+from lexiscope.core.scores import System, Tables, by_system, rivals
+from lexiscope.core.setting import Setting
+from lexiscope.core.statistics import from_resamples, resampling_weights
+from lexiscope.tasks.attributes.answer import COMPONENTS
+from lexiscope.tasks.attributes.data import Triples, load
+
+__all__ = ["load", "score"]
+
+OPPOSITES = {"sensory": "logical", "relative": "absolute", "essential": "incidental"}
+LABELLED_TEST_SET = 0x94BC8342  # checksum of SemEval's test triples, to whose rows the category labels refer
+
+
+def score(data: Triples, predictions: pd.DataFrame, setting: Setting) -> dict[str, pd.DataFrame]:
+    tables, lexicon = Tables(), setting.context.lexicon
+    words, positions = np.unique(np.array(data.triples), return_inverse=True)
+    subsets: dict[str, Any] = {
+        "all": np.ones(len(data.labels), bool),
+        "common": setting.covered_by_all(words, tables)[positions].all(axis=1),
+    }
+
+    def singular(name: str) -> str:
+        return lexicon.lemmatizer.term(lexicon.concept(name).lemma)
+
+    for name, concepts in setting.normed.items():
+        normed = np.isin(list(map(singular, words.tolist())), list(map(singular, concepts)))
+        subsets[f"no-{name}-concept"] = ~normed[positions[:, :2]].any(axis=1)
+    # Triples that share an attribute are not independent, so whole attributes are resampled.
+    attributes, groups = np.unique(positions[:, 2], return_inverse=True)
+    weights = resampling_weights(len(attributes))
+
+    def macro_f1(answers: pd.Series) -> np.ndarray:
+        counts = np.zeros((len(attributes), 4))
+        np.add.at(counts, (groups[answers.index], 2 * data.labels[answers.index] + answers.to_numpy()), 1)
+        true_no, false_yes, false_no, true_yes = (weights @ counts).T
+        rights = np.array([true_no, true_yes])
+        return (rights / np.maximum(2 * rights + false_yes + false_no, 1)).sum(axis=0)
+
+    answers_on = {}
+    for split, part in predictions.groupby("split"):
+        answers_on[split] = answers = {s: frame.set_index("row")["predicted"] for s, frame in by_system(part).items()}
+        for system, own in answers.items():
+            for subset, keep in subsets.items():
+                if len(kept := own[keep[own.index]]):
+                    tables.metric(system, split, subset, "macro-f1", from_resamples(macro_f1(kept)), len(kept))
+        for rivalry in rivals(answers):
+            first, second = answers[rivalry[1]].align(answers[rivalry[2]], join="inner")
+            tables.comparison(
+                rivalry, split, "macro-f1", from_resamples(macro_f1(first) - macro_f1(second)), len(first)
+            )
+
+    tested = {system: own for system, own in answers_on.get("test", {}).items() if system.variant == "default"}
+    categories = {"all": np.flatnonzero(data.is_test), **category_rows(data, setting.labels[0])}
+    headline = predictions[predictions["variant"] == "default"]
+    rows = headline["row"].to_numpy()
+    headline = headline.assign(
+        **dict(zip(("pivot", "comparison", "attribute"), words[positions[rows]].T, strict=True)),
+        gold=data.labels[rows],
+    )
+    columns = [
+        "embedding",
+        "model",
+        "split",
+        "pivot",
+        "comparison",
+        "attribute",
+        "gold",
+        "predicted",
+        "explanation",
+    ]
+    return tables.frames() | {
+        "predictions": headline[columns],
+        "categories": _by_category(tested, data.labels, categories),
+        "overlaps": _overlaps(tested, data.labels, categories),
+        "errors": _errors(tested, data),
+    }
+
+
+def category_rows(data: Triples, path: Path) -> dict[str, np.ndarray]:
+    test = np.flatnonzero(data.is_test)
+    if crc32("\n".join(",".join(data.triples[row]) for row in test).encode()) != LABELLED_TEST_SET:
+        return {}
+    labels = pd.read_csv(path)
+    rows = test[labels["row"] - 1]
+    return {name: rows[labels[first] == (name == first)] for first in OPPOSITES for name in (first, OPPOSITES[first])}
+
+
+def _share(part: float, whole: float) -> float:
+    return part / whole if whole else np.nan
+
+
+def _by_category(
+    answers: dict[System, pd.Series], labels: np.ndarray, categories: dict[str, np.ndarray]
+) -> pd.DataFrame:
+    records = []
+    for system, own in answers.items():
+        for category, rows in categories.items():
+            said = own[own.index.isin(rows)]
+            gold = labels[said.index]
+            missed, invented = int((gold & ~said).sum()), int((~gold & said).sum())
+            records.append((*system[:2], category, 1 - _share(missed, gold.sum()), int(gold.sum()), missed, invented))
+    columns = ["embedding", "model", "category", "recall", "positives", "false_negatives", "false_positives"]
+    return pd.DataFrame(records, columns=columns)
+
+
+def _overlaps(answers: dict[System, pd.Series], labels: np.ndarray, categories: dict[str, np.ndarray]) -> pd.DataFrame:
+    """Of EDAM's true or false positives, the share on which several components say yes together."""
+    said = {system.model: own for system, own in answers.items() if system.model in COMPONENTS}
+    records = []
+    for category, rows in categories.items() if len(said) == len(COMPONENTS) else ():
+        for outcome, wanted in (("true", True), ("false", False)):
+            yes = pd.DataFrame(said).loc[rows[labels[rows] == wanted]]
+            positives = int(yes.any(axis=1).sum())
+            for group in (*combinations(COMPONENTS, 2), COMPONENTS):
+                records.append(
+                    (
+                        category,
+                        outcome,
+                        " & ".join(group),
+                        _share(yes[list(group)].all(axis=1).sum(), positives),
+                        positives,
+                    )
+                )
+    return pd.DataFrame(records, columns=["category", "positives", "components", "share", "n"])
+
+
+def _errors(answers: dict[System, pd.Series], data: Triples) -> pd.DataFrame:
+    records = []
+    for system, own in answers.items():
+        gold = data.labels[own.index]
+        for kind, wrong in (("false negative", gold & ~own), ("false positive", ~gold & own)):
+            rows = np.random.default_rng(0).permutation(own.index[wrong])
+            examples = "; ".join(", ".join(data.triples[row]) for row in rows[:5])
+            records.append((*system[:2], kind, len(rows), _share(len(rows), (gold != own).sum()), examples))
+    return pd.DataFrame(records, columns=["embedding", "model", "error", "count", "share", "examples"])

@@ -1,0 +1,126 @@
+"""Score ranked properties against the human norms."""
+
+import numpy as np
+import pandas as pd
+
+from lexiscope.core.scores import CEILING, System, Tables, by_system, rivals
+from lexiscope.core.setting import Setting
+from lexiscope.core.statistics import Estimate, mean_of, mean_of_splits
+from lexiscope.tasks.norms.data import Norms, load
+from lexiscope.vectors.embedders import unit_rows
+
+__all__ = ["load", "score"]
+
+HEADLINE = "precision@10"
+RETRIEVAL_RANKS = (1, 5, 10, 20)
+CALIBRATION_EDGES = np.array([0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1])
+
+
+class Ranking:
+    """One system's predictions on one split, as concept-by-rank arrays."""
+
+    def __init__(self, frame: pd.DataFrame, norms: Norms, test: np.ndarray) -> None:
+        depth = frame["rank"].max()
+        self.rows = pd.Index(norms.concepts).get_indexer(frame["concept"].iloc[::depth])
+        self.columns = pd.Index(norms.properties).get_indexer(frame["property"]).reshape(-1, depth)
+        self.scores = frame["score"].to_numpy().reshape(-1, depth)
+        self.gold = norms.frequencies[self.rows] > 0
+        self.hits = np.take_along_axis(self.gold, self.columns, axis=1)
+        predicted = np.zeros(self.gold.shape, np.float32)
+        np.put_along_axis(predicted, self.columns, self.scores, axis=1)
+        self.nearest = test[np.argsort(-predicted @ unit_rows(norms.frequencies[test]).T, axis=1, kind="stable")]
+
+    def per_concept(self) -> pd.DataFrame:
+        found, wanted = self.hits.cumsum(axis=1), self.gold.sum(axis=1)
+        in_ten, own_rank = self.hits[:, :10].sum(axis=1), (self.nearest == self.rows[:, None]).argmax(axis=1)
+        values = {
+            HEADLINE: in_ten / 10,
+            "recall@10": in_ten / wanted,
+            "r-precision": found[np.arange(len(found)), np.minimum(wanted, found.shape[1]) - 1] / wanted,
+            **{f"retrieval@{rank}": (own_rank < rank) * 1.0 for rank in RETRIEVAL_RANKS},
+        }
+        return pd.DataFrame(values, index=self.rows)
+
+    def by_type(self, is_type: np.ndarray) -> dict[str, tuple[int, int]]:
+        """Hits in the top ten, out of the predictions and out of the human properties of one type."""
+        chosen = is_type[self.columns[:, :10]]
+        hits = int((chosen & self.hits[:, :10]).sum())
+        return {HEADLINE: (hits, int(chosen.sum())), "recall@10": (hits, int(self.gold[:, is_type].sum()))}
+
+
+def score(norms: Norms, predictions: pd.DataFrame, setting: Setting) -> dict[str, pd.DataFrame]:
+    tables, splits = Tables(), norms.splits(setting.splits)
+    common = np.flatnonzero(setting.covered_by_all(norms.concepts, tables))
+    ratio = len(splits["0"][1]) / len(splits["0"][0])
+
+    def overall(by_split: list[np.ndarray]) -> tuple[Estimate, int]:
+        """Over splits, or over the concepts of a lone one."""
+        by_split = [values for values in by_split if len(values)]
+        if len(by_split) < 2:
+            return mean_of(values := np.concatenate([np.empty(0), *by_split])), len(values)
+        return mean_of_splits(np.array([values.mean() for values in by_split]), ratio), len(by_split)
+
+    def record(system: System, subset: str, by_split: dict[str, pd.DataFrame]) -> None:
+        for metric in next(iter(by_split.values())):
+            values = {split: frame[metric].to_numpy() for split, frame in by_split.items()}
+            tables.metric(system, "mean", subset, metric, *overall(list(values.values())))
+            for split, own in values.items() if subset == "all" else ():
+                tables.metric(system, split, subset, metric, mean_of(own), len(own))
+
+    types = np.array([norms.categories.get(name, "") for name in norms.properties])
+    scored: dict[System, dict[str, pd.DataFrame]] = {}
+    examples, calibration = [], []
+    for system, frame in by_system(predictions).items():
+        rankings = {split: Ranking(part, norms, splits[split][1]) for split, part in frame.groupby("split")}
+        scored[system] = {split: ranking.per_concept() for split, ranking in rankings.items()}
+        record(system, "all", scored[system])
+        if system.variant != "default":
+            continue
+        record(system, "common", {split: own[own.index.isin(common)] for split, own in scored[system].items()})
+        for kind in np.unique(types[types != ""]):
+            counts = [ranking.by_type(types == kind) for ranking in rankings.values()]
+            for metric in counts[0]:
+                outcomes = [(np.arange(count[metric][1]) < count[metric][0]) * 1.0 for count in counts]
+                tables.metric(system, "mean", f"type:{kind}", metric, *overall(outcomes))
+        examples.append(_examples(system, rankings["0"], norms))
+        if system.embedding == "all":
+            calibration.append(_calibration(list(rankings.values())).assign(model=system.model))
+    record(CEILING, "all", {split: _ceiling(norms, *rows) for split, rows in splits.items()})
+    for rivalry in rivals(scored):
+        first, second = scored[rivalry[1]], scored[rivalry[2]]
+        gaps = [(first[split][HEADLINE] - second[split][HEADLINE]).dropna().to_numpy() for split in first]
+        tables.comparison(rivalry, "mean", HEADLINE, *overall(gaps))
+    headline = predictions[predictions["variant"] == "default"]
+    return tables.frames() | {
+        "predictions": headline[["embedding", "model", "split", "concept", "rank", "property", "score"]],
+        "examples": pd.concat(examples),
+        "calibration": pd.concat(calibration)
+        if calibration
+        else pd.DataFrame(columns=["model", "predicted", "observed", "n"]),
+    }
+
+
+def _ceiling(norms: Norms, training: np.ndarray, test: np.ndarray) -> pd.DataFrame:
+    """The best that a model limited to the training concepts' properties could do."""
+    gold = norms.frequencies[test] > 0
+    reachable = np.minimum(gold[:, norms.frequencies[training].any(axis=0)].sum(axis=1), 10)
+    return pd.DataFrame({HEADLINE: reachable / 10, "recall@10": reachable / gold.sum(axis=1)})
+
+
+def _examples(system: System, ranking: Ranking, norms: Norms) -> pd.DataFrame:
+    """The paper's tables 6 and 7, for every test concept of a split."""
+    human = np.argsort(-norms.frequencies[ranking.rows], axis=1, kind="stable")[:, :5]
+    columns = {
+        "concept": norms.concepts[ranking.rows],
+        "human": [norms.properties[top[gold[top]]].tolist() for top, gold in zip(human, ranking.gold, strict=True)],
+        "predicted": norms.properties[ranking.columns[:, :5]].tolist(),
+        "is_listed": ranking.hits[:, :5].tolist(),
+        "neighbors": norms.concepts[ranking.nearest[:, :5]].tolist(),
+    }
+    return pd.DataFrame({"embedding": system.embedding, "model": system.model, **columns})
+
+
+def _calibration(rankings: list[Ranking]) -> pd.DataFrame:
+    scores, hits = (np.concatenate([getattr(r, part).ravel() for r in rankings]) for part in ("scores", "hits"))
+    bins = pd.DataFrame({"score": scores, "hit": hits}).groupby(np.digitize(scores, CALIBRATION_EDGES))
+    return bins.agg(predicted=("score", "mean"), observed=("hit", "mean"), n=("hit", "size"))

@@ -1,0 +1,23 @@
+"""Which words of a vocabulary stand for each synset, inflected forms included."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pyarrow as pa
+
+from lexiscope.core.store import write_rows
+from lexiscope.language.wordnet import PARTS_OF_SPEECH, WordNet
+
+SCHEMA = pa.schema({"synset": pa.string(), "word": pa.string()})
+
+
+def write_synset_words(vocabulary: Iterable[str], wordnet: WordNet, output: Path) -> None:
+    """A word is listed once for each of its base forms that reaches the synset."""
+    rows = [
+        (synset, word)
+        for word in sorted({word.lower() for word in vocabulary})
+        for pos in PARTS_OF_SPEECH
+        for entry in wordnet.base_forms(word, pos)
+        for synset in entry.synsets
+    ]
+    write_rows(rows, SCHEMA, output)
