@@ -7,26 +7,29 @@ configfile: str(Path(workflow.basedir, "config.yaml"))
 
 
 include: "rules/common.smk"
-
-
-rule all:
-    """The whole run: every task, the report and the manifest."""
-    input:
-        paths(plan.whole_run()),
-    default_target: True
-
-
-include: "rules/targets.smk"
 include: "rules/download.smk"
 include: "rules/tables.smk"
 include: "rules/evidence.smk"
 include: "rules/models.smk"
 include: "rules/exports.smk"
 include: "rules/report.smk"
+include: "rules/targets.smk"
+
+
+rule all:
+    """The whole run: every task, the report and the manifest."""
+    input:
+        WHOLE_RUN,
+    default_target: True
+
+
+graph.watch_rules()
 
 
 onstart:
-    hold_lock(folder.root)
+    hold_lock(folder.lock)
+    ownership.claim(run)
+    graph.remove_stale(OPTIONAL)
 
 
 onsuccess:
@@ -35,4 +38,4 @@ onsuccess:
 
 
 onerror:
-    print(causes_of_failure([folder.root / "logs", settings.downloads / "logs"], STARTED), file=sys.stderr)
+    print(causes_of_failure([folder.root / "logs", run.downloads / "logs"], STARTED), file=sys.stderr)

@@ -1,6 +1,7 @@
 # The full reproduction. Override any key with --configfile my.yaml; docs/configuration.md explains each.
 results: null # results/full, or results/<name of the overlay file>
 downloads: resources/downloads
+cache: null # label-free work, shared by all runs: LEXISCOPE_CACHE, or else the user's cache folder
 mirror: null # a folder searched by file name before the network
 wordnet: wordnet-3.0
 

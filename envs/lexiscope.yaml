@@ -8,9 +8,12 @@ dependencies:
   - gensim>=4.4
   - huggingface_hub>=0.30
   - jinja2>=3.1
+  - matplotlib-base>=3.9
+  - msgspec>=0.19
   - numpy>=2.2
   - openpyxl>=3.1
   - pandas>=2.2
+  - platformdirs>=4
   - pyarrow>=21
   - python-duckdb>=1.5
   - python-isal>=1.7

@@ -6,18 +6,24 @@ from typing import TYPE_CHECKING
 from lexiscope.errors import LexiscopeError
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
-
+    from lexiscope.evaluation.evaluate import evaluate
     from lexiscope.query.results import Results
 
-__all__ = ["LexiscopeError", "load"]
-__version__ = "0.1.0"
+__all__ = ["LexiscopeError", "evaluate", "load"]
+__version__ = "0.2.0"
 
 
-def load(results: str | Path | None = None) -> "Results[DataFrame]":
+def load(results: str | Path | None = None) -> "Results":
     """Open a results folder, or the newest finished run under it (by default, under `results/`)."""
-    from pandas import DataFrame
-
     from lexiscope.query.results import Results
 
-    return Results(Path(results).expanduser().absolute() if results else Path("results").absolute(), DataFrame)
+    return Results(Path(results or "results").expanduser().absolute())
+
+
+def __getattr__(name: str) -> object:
+    """`evaluate` imports pandas, which commands and jobs should not wait for."""
+    if name != "evaluate":
+        raise AttributeError(f"module 'lexiscope' has no attribute '{name}'")
+    from lexiscope.evaluation.evaluate import evaluate
+
+    return evaluate

@@ -1,11 +1,15 @@
 """The error that users see without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 
 class LexiscopeError(Exception):
     """A problem the user can fix. The message names the cause and the remedy."""
+
+
+class NewerFormatError(LexiscopeError):
+    """A results folder from a later release, which must be neither misread nor overwritten."""
 
 
 def unknown_name(what: str, name: str, valid: Iterable[str]) -> str:
@@ -14,3 +18,8 @@ def unknown_name(what: str, name: str, valid: Iterable[str]) -> str:
     nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0.4)
     hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
     return f"unknown {what} '{name}'.{hint} Valid: {', '.join(choices) or 'none here'}."
+
+
+def check_known(what: str, name: str, valid: Collection[str]) -> None:
+    if name not in valid:
+        raise LexiscopeError(unknown_name(what, name, valid))

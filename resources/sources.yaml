@@ -135,7 +135,7 @@ usf:
   roles: [association, knowledge]
   format: usf
   kind: association
-  produced_only: true
+  options: {produced_only: true}
   licence: None stated; cite
   citation: Nelson, McEvoy and Schreiber (1998). The University of South Florida word association, rhyme, and word fragment norms.
   files:
@@ -299,7 +299,7 @@ starter-association:
   title: Starter word associations
   roles: [association]
   path: starter/association.csv
-  produced_only: true
+  options: {produced_only: true}
 
 starter-attributes:
   <<: *starter-table

@@ -1,34 +1,42 @@
 import re
 import sys
 import time
-from functools import partial
 
 import psutil
-from snakemake.settings.types import DeploymentMethod
 
 # A checkout runs the package beside it, whatever else is installed.
 if Path(workflow.basedir, "lexiscope").is_dir():
     sys.path.insert(0, str(workflow.basedir))
 
 from lexiscope.errors import LexiscopeError
-from lexiscope.runs.folder import Trial
-from lexiscope.pipeline.config import Settings
+from lexiscope.locations import LABELS, PACKAGE, RESOURCES
+from lexiscope.modelling.settings import Recipe
+from lexiscope.pipeline.config import Config
+from lexiscope.pipeline.graph import Graph, needs, paths_in, reads
 from lexiscope.pipeline.hooks import causes_of_failure, hold_lock
-from lexiscope.pipeline.lineage import signer
-from lexiscope.pipeline.plan import Plan
-from lexiscope.pipeline.step import inputs_of, needs, params_of
+from lexiscope.pipeline.ownership import Ownership
+from lexiscope.pipeline.schema import validate
+from lexiscope.pipeline.wiring import Wiring, trial_of
+from lexiscope.runs.folder import TaskFiles, Trial
+from lexiscope.sources.checksums import verified_link
 from lexiscope.tasks.registry import TASKS
 
 STARTED = time.time()
 try:
-    settings = Settings(config, [Path(file) for file in workflow.config_settings.configfiles])
+    keys = validate(config)
+    ownership = Ownership(keys, [Path(file) for file in workflow.config_settings.configfiles])
+    run = Config(ownership.with_kept_embeddings(keys))
+    ownership.refuse_another_study(run)
 except LexiscopeError as error:
     sys.exit(f"Error: {error}")
-plan = Plan(settings)
-folder = plan.folder
+plan, folder = run.plan, ownership.folder
+wiring = Wiring(run, folder)
+graph = Graph(workflow, folder, run.cache)
+
+# A rule's inputs, outputs and settings become the arguments of `main` in its script, by name.
+script = graph.script
+RUN = "printf %s {params.call:q} | {params.runner:q}"
 ENVIRONMENT = "../envs/lexiscope.yaml"
-IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
-job = partial(params_of, sign=signer(plan), results=folder.root, in_conda=IN_CONDA)
 
 # Snakemake counts cores but not memory unless told, and many cores could start more than a laptop holds.
 if workflow.local_exec and workflow.is_main_process and "mem_mb" not in workflow.global_resources:
@@ -48,12 +56,4 @@ def one_of(names):
 
 
 def log_file(name):
-    return str(folder.root / "logs" / f"{name}.log")
-
-
-def benchmark_file(name):
-    return str(folder.root / "benchmarks" / f"{name}.tsv")
-
-
-def paths(files):
-    return [str(file) for file in files]
+    return folder.root / "logs" / f"{name}.log"

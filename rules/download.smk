@@ -4,15 +4,18 @@
 rule download_file:
     """Link a verified file from the store, fetching it if need be."""
     output:
-        link=str(plan.verified / "{file}"),
+        link=verified_link(run.downloads, "{file}"),
     params:
-        **job(plan.download),
+        **script(
+            "download_file",
+            checksums=lambda w: sorted(wiring.remote_files[w.file].checksums),
+            unsigned=dict(remote=lambda w: wiring.remote_files[w.file], downloads=run.downloads, mirror=run.mirror),
+            code=None,
+        ),
     log:
-        str(settings.downloads / "logs" / "{file}.log"),
-    benchmark:
-        str(settings.downloads / "logs" / "{file}.tsv")
+        run.downloads / "logs" / "{file}.log",
     wildcard_constraints:
-        file=one_of(file.name for entry in settings.inputs() for file in entry.files),
+        file=one_of(wiring.remote_files),
     localrule: True
     priority: 100
     threads: 1
@@ -21,19 +24,22 @@ rule download_file:
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
 rule download_model:
     """Put a hub model in the hub's cache, and note where."""
     output:
-        receipt=str(plan.hub_receipt("{embedding}")),
+        fetched=folder.hub_model("{embedding}"),
     params:
-        **job(plan.download_model),
+        **script(
+            "download_model",
+            hub=lambda w: run.vectors(w.embedding).record.model,
+            unsigned=dict(mirror=run.mirror),
+            code=None,
+        ),
     log:
         log_file("download_model/{embedding}"),
-    benchmark:
-        benchmark_file("download_model/{embedding}")
     localrule: True
     priority: 100
     threads: 1
@@ -42,4 +48,4 @@ rule download_model:
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN

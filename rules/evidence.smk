@@ -1,15 +1,23 @@
-rule index_source:
-    """One source's part of the evidence index."""
+DICTIONARIES = [name for name, kind in plan.source_kinds.items() if kind == "definition"]
+GRAPHS = [name for name in run.knowledge if name not in DICTIONARIES]
+
+
+rule index_definitions:
+    """The terms of WordNet's glosses, or of another dictionary's, each with its role."""
     input:
-        inputs_of(plan.index),
+        **reads(
+            table=lambda w: None if w.source == "wordnet" else folder.table("knowledge", w.source),
+            wordnet=folder.wordnet,
+            tagger=wiring.tagger() if run.keys.roles.labeller == "tagger" else None,
+        ),
     output:
-        index=str(folder.index("{source}")),
+        index=folder.index("{source}"),
     params:
-        **job(plan.index),
+        **script("index_definitions"),
     log:
-        log_file("index_source/{source}"),
-    benchmark:
-        benchmark_file("index_source/{source}")
+        log_file("index_definitions/{source}"),
+    wildcard_constraints:
+        source=one_of(DICTIONARIES),
     priority: 50
     threads: 1
     resources:
@@ -17,46 +25,102 @@ rule index_source:
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
+
+
+rule index_links:
+    """WordNet's hypernyms, parts and other links."""
+    input:
+        **reads(wordnet=folder.wordnet),
+    output:
+        index=folder.index("wordnet-links"),
+    params:
+        **script("index_links"),
+    log:
+        log_file("index_links"),
+    priority: 50
+    threads: 1
+    resources:
+        **needs(megabytes=3000, minutes=30),
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN
+
+
+rule index_edges:
+    """Commonsense facts, associations, or sightings in images."""
+    input:
+        **reads(
+            table=folder.table("knowledge", "{source}"),
+            sightings=lambda w: [folder.table("knowledge", name) for name in run.sightings(w.source)],
+            wordnet=folder.wordnet,
+        ),
+    output:
+        index=folder.index("{source}"),
+    params:
+        **script(
+            "index_edges",
+            kind=lambda w: plan.source_kinds[w.source],
+        ),
+    log:
+        log_file("index_edges/{source}"),
+    wildcard_constraints:
+        source=one_of(GRAPHS),
+    priority: 50
+    threads: 1
+    resources:
+        **needs(megabytes=3000, minutes=30),
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN
 
 
 rule train_tagger:
     """The recurrent tagger of definition roles."""
     input:
-        inputs_of(plan.train_tagger),
+        **reads(
+            wordnet=folder.wordnet,
+            embedding=wiring.tagger().embedding,
+            training=run.role_training,
+        ),
     output:
-        model=str(folder.tagger),
+        model=folder.tagger,
     params:
-        **job(plan.train_tagger),
+        **script("train_tagger"),
     log:
         log_file("train_tagger"),
-    benchmark:
-        benchmark_file("train_tagger")
     threads: 1
     resources:
         **needs(megabytes=2000, minutes=20),
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
 rule score_roles:
     """The rules and the tagger against WordNet's hypernyms and the model-labelled glosses."""
     input:
-        inputs_of(plan.score_roles),
+        **reads(
+            wordnet=folder.wordnet,
+            tagger=wiring.tagger(),
+            gold=LABELS / "definition-roles.iob",
+        ),
     output:
-        metrics=str(folder.analysis("roles", "metrics")),
+        metrics=folder.analysis("roles", "metrics"),
     params:
-        **job(plan.score_roles),
+        **script(
+            "score_roles",
+            embedding=run.role_embedding,
+        ),
     log:
         log_file("score_roles"),
-    benchmark:
-        benchmark_file("score_roles")
     threads: 1
     resources:
         **needs(megabytes=2000, minutes=10),
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN

@@ -1,70 +1,100 @@
-# These rules serve every task and model: lexiscope/registry.py says which there are.
+# These rules serve every task and model: lexiscope/tasks/registry.py says which there are.
 TRIAL = Trial("{task}", "{dataset}", "{model}", "{embedding}", "{variant}")
 
 
 rule predict_test_items:
     """Fit a model on each split's training items, and predict its test items."""
     input:
-        inputs_of(plan.predict),
+        **reads(
+            table=folder.table("{task}", "{dataset}"),
+            wordnet=folder.wordnet,
+            embeddings=lambda w: wiring.embeddings_of(trial_of(w)),
+            sources=lambda w: wiring.sources_of(trial_of(w)),
+            advisers=lambda w: wiring.advisers_of(trial_of(w)),
+            given=lambda w: wiring.given_of(trial_of(w)),
+        ),
     output:
-        predictions=str(folder.trial(TRIAL)),
+        predictions=folder.trial(TRIAL),
     params:
-        **job(plan.predict),
+        **script(
+            "predict_test_items",
+            recipe=lambda w: Recipe.of(plan.model(trial_of(w))),
+            options=lambda w: wiring.options(w.task, w.dataset),
+            repeats=lambda w: plan.tasks[w.task].repeats,
+            code=lambda w: [*wiring.model_code(trial_of(w)), TASKS[w.task].predict_test],
+        ),
     log:
         log_file("predict_test_items/{task}/{dataset}/{model}/{embedding}/{variant}"),
-    benchmark:
-        benchmark_file("predict_test_items/{task}/{dataset}/{model}/{embedding}/{variant}")
     threads: 1
     resources:
-        **needs(megabytes=plan.model_memory, minutes=60),
+        **needs(megabytes=lambda w: wiring.model_memory(trial_of(w)), minutes=60),
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
 rule fit_final_model:
     """Fit a model on all the data, for the queries."""
     input:
-        inputs_of(plan.fit_final),
+        **reads(
+            table=folder.table("{task}", "{dataset}"),
+            wordnet=folder.wordnet,
+            embeddings=lambda w: wiring.embeddings_of(trial_of(w)),
+            sources=lambda w: wiring.sources_of(trial_of(w)),
+            advisers=lambda w: wiring.advisers_of(trial_of(w)),
+        ),
     output:
-        model=str(folder.final_model(TRIAL)),
+        fitted=folder.final_model(TRIAL),
     params:
-        **job(plan.fit_final),
+        **script(
+            "fit_final_model",
+            recipe=lambda w: Recipe.of(plan.model(trial_of(w))),
+            options=lambda w: wiring.options(w.task, w.dataset),
+            code=lambda w: wiring.model_code(trial_of(w)),
+        ),
     log:
         log_file("fit_final_model/{task}/{dataset}/{model}/{embedding}"),
-    benchmark:
-        benchmark_file("fit_final_model/{task}/{dataset}/{model}/{embedding}")
     threads: 1
     resources:
-        **needs(megabytes=plan.model_memory, minutes=20),
+        **needs(megabytes=lambda w: wiring.model_memory(trial_of(w)), minutes=20),
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
-for scored in settings.datasets:
+for task in map(TASKS.get, plan.tasks):
 
     rule:
         """Metrics, statistics and analyses: the only step that compares predictions with test labels."""
         name:
-            f"score_{scored}"
+            f"score_{task.name}"
         input:
-            inputs_of(partial(plan.score, scored)),
+            **reads(
+                trials=[(trial, folder.trial(trial)) for trial in sorted(plan.trials(task.name))],
+                tables=wiring.tables([task.name, *task.advisers]),
+                wordnet=folder.wordnet,
+                embeddings=wiring.embeddings(plan.embeddings, [(task.name, name) for name in sorted(plan.datasets(task.name))]),
+                labels=task.label_files,
+            ),
         output:
-            predictions=str(folder.predictions(scored)),
-            **{name: str(folder.analysis(scored, name)) for name in TASKS[scored].analyses},
+            predictions=folder.predictions(task.name),
+            **wiring.analyses(task.name),
         params:
-            **job(partial(plan.score, scored)),
+            **script(
+                "score_task",
+                task=task.name,
+                options=wiring.all_options([task.name, *task.advisers]),
+                repeats=plan.tasks[task.name].repeats,
+                code=[task.load, task.score, *(TASKS[adviser].load for adviser in task.advisers)],
+            ),
         log:
-            log_file(f"score_task/{scored}"),
-        benchmark:
-            benchmark_file(f"score_task/{scored}")
+            log_file(f"score_task/{task.name}"),
         threads: 1
         resources:
             **needs(megabytes=3000, minutes=20),
         conda:
             ENVIRONMENT
         shell:
-            "printf %s {params.signature:q} | {params.command:q} {log:q}"
+            RUN

@@ -1,62 +1,89 @@
+PLANNED = wiring.manifest()
+TASK_FILES = {
+    task: TaskFiles(folder.predictions(task), wiring.analyses(task), wiring.tables([task])[task]) for task in plan.tasks
+}
+FOR_QUERIES = [
+    folder.wordnet,
+    folder.common_words,
+    [folder.embedding(name, encoded) for name, encoded in PLANNED.embeddings.items()],
+    [folder.index(source) for source in PLANNED.sources],
+    wiring.final_models(list(plan.tasks)),
+]
+# Each is a target itself, since Snakemake rebuilds no deleted file that only fed finished jobs.
+FINISHED = paths_in([folder.report, folder.metrics, folder.metrics.with_suffix(".csv"), TASK_FILES, FOR_QUERIES])
+
+
 rule gather_metrics:
     """Every task's metrics in one table."""
     input:
-        inputs_of(plan.metrics),
+        **reads(metrics=[(task, folder.analysis(task, "metrics")) for task in wiring.scored]),
     output:
-        parquet=str(folder.metrics),
-        csv=str(folder.metrics.with_suffix(".csv")),
+        parquet=folder.metrics,
+        csv=folder.metrics.with_suffix(".csv"),
     params:
-        **job(plan.metrics),
+        **script("gather_metrics"),
     log:
         log_file("gather_metrics"),
-    benchmark:
-        benchmark_file("gather_metrics")
     threads: 1
     resources:
         **needs(megabytes=1000, minutes=10),
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
 rule write_report:
     """One self-contained page."""
     input:
-        inputs_of(plan.report),
+        **reads(
+            metrics=folder.metrics,
+            tasks=TASK_FILES,
+            models=wiring.final_models(list(plan.tasks)),
+            assets=[PACKAGE / "report" / "assets", RESOURCES / "sources.yaml"],
+        ),
     output:
-        page=str(folder.report),
+        page=folder.report,
     params:
-        **job(plan.report),
+        **script(
+            "write_report",
+            planned=PLANNED,
+            unsigned=dict(results=folder.root, jobs=lambda w: graph.outline([folder.manifest])),
+            code=[part for task in map(TASKS.get, plan.tasks) for part in (task.sections, task.search_items, task.described)],
+        ),
     log:
         log_file("write_report"),
-    benchmark:
-        benchmark_file("write_report")
     threads: 1
     resources:
         **needs(megabytes=2000, minutes=10),
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
 rule write_manifest:
     """Written last: it marks a finished run."""
     input:
-        inputs_of(plan.manifest),
+        **reads(finished=FINISHED),
     output:
-        manifest=str(folder.manifest),
+        manifest=folder.manifest,
     params:
-        **job(plan.manifest),
+        **script(
+            "write_manifest",
+            planned=PLANNED,
+            unsigned=dict(
+                results=folder.root,
+                jobs=lambda w: graph.outline([folder.manifest]),
+                optional_jobs=lambda w: graph.outline(OPTIONAL),
+            ),
+        ),
     log:
         log_file("write_manifest"),
-    benchmark:
-        benchmark_file("write_manifest")
     threads: 1
     resources:
         **needs(megabytes=1000, minutes=10),
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN

@@ -1,20 +1,19 @@
-ENCODERS = [entry.name for entry in settings.inputs() if entry.format == "encoder"]
-STATIC = [entry.name for entry in settings.inputs() if entry.role == "embeddings" and entry.name not in ENCODERS]
+# These jobs use no label, so they take what they can from the cache.
+ENCODERS = [source.name for source in run.inputs if source.is_encoder]
+STATIC = [name for name in (*run.embeddings, *run.given) if name not in ENCODERS]
 
 
 rule read_wordnet:
     """WordNet as synset and word tables."""
     input:
-        inputs_of(plan.wordnet),
+        **reads(source=wiring.files_of(run.wordnet)[0]),
     output:
-        synsets=str(folder.wordnet[0]),
-        words=str(folder.wordnet[1]),
+        synsets=folder.wordnet.synsets,
+        words=folder.wordnet.words,
     params:
-        **job(plan.wordnet),
+        **script("read_wordnet"),
     log:
         log_file("read_wordnet"),
-    benchmark:
-        benchmark_file("read_wordnet")
     priority: 90
     threads: 1
     resources:
@@ -22,21 +21,19 @@ rule read_wordnet:
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
 rule list_common_words:
     """The everyday vocabulary."""
     input:
-        inputs_of(plan.common_words),
+        **reads(wordnet=folder.wordnet),
     output:
-        words=str(folder.common_words),
+        words=folder.common_words,
     params:
-        **job(plan.common_words),
+        **script("list_common_words"),
     log:
         log_file("list_common_words"),
-    benchmark:
-        benchmark_file("list_common_words")
     priority: 80
     threads: 1
     resources:
@@ -44,91 +41,109 @@ rule list_common_words:
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
 rule read_dataset:
     """A data set as a typed table."""
     input:
-        inputs_of(plan.table),
+        **reads(
+            files=lambda w: wiring.files_of(wiring.input(w.task, w.name)),
+            words=lambda w: wiring.input(w.task, w.name).words,
+        ),
     output:
-        table=str(folder.table("{role}", "{name}")),
+        table=folder.table("{task}", "{name}"),
     params:
-        **job(plan.table),
+        **script(
+            "read_source",
+            reader=lambda w: wiring.input(w.task, w.name).reader,
+            options=lambda w: wiring.input(w.task, w.name).read_options,
+            code=lambda w: wiring.reader_code(wiring.input(w.task, w.name)),
+        ),
     log:
-        log_file("read_dataset/{role}/{name}"),
-    benchmark:
-        benchmark_file("read_dataset/{role}/{name}")
-    wildcard_constraints:
-        role=one_of(TASKS),
+        log_file("read_dataset/{task}/{name}"),
     priority: 90
-    threads: 1
+    threads: lambda w: wiring.reader_threads(wiring.input(w.task, w.name))
     resources:
-        **needs(megabytes=1000, minutes=10),
+        **needs(megabytes=lambda w: wiring.reader_memory(wiring.input(w.task, w.name)), minutes=10),
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
 rule read_knowledge:
     """A knowledge source as a typed table."""
     input:
-        inputs_of(partial(plan.table, "knowledge")),
+        **reads(
+            files=lambda w: wiring.files_of(wiring.input("knowledge", w.name)),
+            words=lambda w: wiring.input("knowledge", w.name).words,
+        ),
     output:
-        table=str(folder.table("knowledge", "{name}")),
+        table=folder.table("knowledge", "{name}"),
     params:
-        **job(partial(plan.table, "knowledge")),
+        **script(
+            "read_source",
+            reader=lambda w: wiring.input("knowledge", w.name).reader,
+            options=lambda w: wiring.input("knowledge", w.name).read_options,
+            code=lambda w: wiring.reader_code(wiring.input("knowledge", w.name)),
+        ),
     log:
         log_file("read_knowledge/{name}"),
-    benchmark:
-        benchmark_file("read_knowledge/{name}")
     priority: 50
-    threads: lambda wildcards: plan.reader_threads("knowledge", wildcards.name)
+    threads: lambda w: wiring.reader_threads(wiring.input("knowledge", w.name))
     resources:
-        **needs(megabytes=2000, minutes=60),
+        **needs(megabytes=lambda w: wiring.reader_memory(wiring.input("knowledge", w.name)), minutes=60),
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
 rule read_vectors:
     """A vector file as a typed table."""
     input:
-        inputs_of(partial(plan.table, "embeddings")),
+        **reads(
+            files=lambda w: wiring.files_of(run.vectors(w.name)),
+            words=lambda w: run.vectors(w.name).words,
+        ),
     output:
-        table=str(folder.vectors("{name}")),
+        table=folder.vectors("{name}"),
     params:
-        **job(partial(plan.table, "embeddings")),
+        **script(
+            "read_source",
+            reader=lambda w: run.vectors(w.name).reader,
+            options=lambda w: run.vectors(w.name).read_options,
+            code=lambda w: wiring.reader_code(run.vectors(w.name)),
+        ),
     log:
         log_file("read_vectors/{name}"),
-    benchmark:
-        benchmark_file("read_vectors/{name}")
     wildcard_constraints:
         name=one_of(STATIC),
     priority: 50
-    threads: lambda wildcards: plan.reader_threads("embeddings", wildcards.name)
+    threads: lambda w: wiring.reader_threads(run.vectors(w.name))
     resources:
-        **needs(megabytes=plan.vector_memory, minutes=30),
+        **needs(megabytes=lambda w: wiring.reader_memory(run.vectors(w.name)), minutes=30),
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
 rule encode_common_words:
     """An encoder's vectors for the everyday vocabulary, or a static model's own table."""
     input:
-        inputs_of(plan.encode_common),
+        **reads(
+            model=lambda w: wiring.files_of(run.vectors(w.embedding))[0],
+            wordnet=folder.wordnet,
+            words=folder.common_words,
+        ),
     output:
-        table=str(folder.vectors("{embedding}")),
+        table=folder.vectors("{embedding}"),
     params:
-        **job(plan.encode_common),
+        **script("encode_common_words"),
     log:
         log_file("encode_common_words/{embedding}"),
-    benchmark:
-        benchmark_file("encode_common_words/{embedding}")
     wildcard_constraints:
         embedding=one_of(ENCODERS),
     priority: 80
@@ -138,21 +153,27 @@ rule encode_common_words:
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
 rule encode_dataset:
     """An encoder's vectors for the rest of a data set's words and glosses."""
     input:
-        inputs_of(plan.encode_dataset),
+        **reads(
+            table=folder.table("{task}", "{dataset}"),
+            vectors=folder.vectors("{embedding}"),
+            wordnet=folder.wordnet,
+        ),
     output:
-        table=str(folder.encodings("{embedding}", "{task}", "{dataset}")),
+        encodings=folder.encodings("{embedding}", "{task}", "{dataset}"),
     params:
-        **job(plan.encode_dataset),
+        **script(
+            "encode_dataset",
+            options=lambda w: wiring.options(w.task, w.dataset),
+            code=lambda w: [TASKS[w.task].load],
+        ),
     log:
         log_file("encode_dataset/{embedding}/{task}/{dataset}"),
-    benchmark:
-        benchmark_file("encode_dataset/{embedding}/{task}/{dataset}")
     priority: 80
     threads: 1
     resources:
@@ -160,21 +181,22 @@ rule encode_dataset:
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN
 
 
 rule map_synset_words:
     """The vocabulary words behind each synset's vector."""
     input:
-        inputs_of(plan.synset_words),
+        **reads(
+            vectors=folder.vectors("{embedding}"),
+            wordnet=folder.wordnet,
+        ),
     output:
-        table=str(folder.synset_words("{embedding}")),
+        table=folder.synset_words("{embedding}"),
     params:
-        **job(plan.synset_words),
+        **script("map_synset_words"),
     log:
         log_file("map_synset_words/{embedding}"),
-    benchmark:
-        benchmark_file("map_synset_words/{embedding}")
     priority: 50
     threads: 1
     resources:
@@ -182,4 +204,4 @@ rule map_synset_words:
     conda:
         ENVIRONMENT
     shell:
-        "printf %s {params.signature:q} | {params.command:q} {log:q}"
+        RUN

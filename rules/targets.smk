@@ -1,46 +1,41 @@
-rule download:
-    """Fetch every source, and nothing more."""
-    input:
-        paths(plan.downloads()),
-
-
-rule norms:
-    """The norms task: predictions, metrics, analyses and final models."""
-    input:
-        paths(plan.task_targets("norms")),
-
-
-rule association:
-    """The association task: predictions, metrics, analyses and final models."""
-    input:
-        paths(plan.task_targets("association")),
-
-
-rule attributes:
-    """The attributes task: predictions, metrics, analyses and final models."""
-    input:
-        paths(plan.task_targets("attributes")),
+WHOLE_RUN = [folder.manifest, *FINISHED, *filter(Path.exists, OPTIONAL)]
 
 
 rule report:
-    """The report, and all that it needs."""
+    """The same as `all`."""
     input:
-        paths(plan.whole_run()),
+        WHOLE_RUN,
+
+
+rule download:
+    """Fetch every source, and nothing more."""
+    input:
+        [file for source in run.inputs if not source.path for file in wiring.files_of(source)],
+
+
+for name in TASKS:
+
+    rule:
+        """One task's predictions, metrics, analyses and final models."""
+        name:
+            name
+        input:
+            [folder.predictions(name), *wiring.final_models([name])] if name in plan.tasks else [],
 
 
 rule roles:
     """The definition-role tagger and its scores."""
     input:
-        paths([folder.analysis("roles", "metrics")]),
+        ROLE_SCORES,
 
 
 rule common_nouns:
     """Predicted norms for about 10,000 common nouns."""
     input:
-        paths(plan.common_noun_targets()),
+        NOUN_EXPORTS,
 
 
 rule association_vectors:
     """The out and in vectors of each bilinear model."""
     input:
-        paths(plan.vector_targets()),
+        VECTOR_EXPORTS,

@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from lexiscope.pipeline.modelling import independent_of
+from lexiscope.tasks.attributes.answer import macro_f1
 
 from lexiscope.core.store import write_table
 from lexiscope.evidence.edges import index_edges
 from lexiscope.evidence.source import Source
 from lexiscope.modelling.resources import open_context
-from lexiscope.pipeline.modelling import independent_of
 from lexiscope.runs.folder import ResultsFolder
 from lexiscope.sources.schemas import KNOWLEDGE
 from lexiscope.tasks.association import trial as association
 from lexiscope.tasks.association.models import fused as fused_association
 from lexiscope.tasks.association.signals import Signals, fit_signals
 from lexiscope.tasks.attributes import trial as attributes
-from lexiscope.tasks.attributes.answer import macro_f1
 from lexiscope.tasks.attributes.models import edam
 from lexiscope.tasks.attributes.models import fused as fused_attributes
 from lexiscope.tasks.norms import signals as norms_signals

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from lexiscope.pipeline.modelling import independent_of
+from lexiscope.tasks.attributes.answer import supports_for
 from scipy import stats
 
 from lexiscope.evidence.edges import index_edges
@@ -12,7 +14,6 @@ from lexiscope.evidence.source import INHERITED, Source
 from lexiscope.language.english import Lexicon
 from lexiscope.modelling.resources import Context
 from lexiscope.pipeline.inputs import LEFT_OUT_OF_MCRAE
-from lexiscope.pipeline.modelling import independent_of
 from lexiscope.pipeline.preparation import LABELS
 from lexiscope.sources.readers import evocation, mcrae, semeval, usf, vectors, vg_attributes, vg_relationships
 from lexiscope.sources.schemas import ReadOptions
@@ -20,7 +21,6 @@ from lexiscope.tasks.association import data as association_data
 from lexiscope.tasks.association import trial as association
 from lexiscope.tasks.association.models import bilinear
 from lexiscope.tasks.attributes import data as attributes_data
-from lexiscope.tasks.attributes.answer import supports_for
 from lexiscope.tasks.attributes.scoring import category_rows
 from lexiscope.tasks.norms import data as norms_data
 from lexiscope.tasks.registry import BILINEAR

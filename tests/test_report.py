@@ -7,10 +7,10 @@ import shutil
 
 import pandas as pd
 import pytest
+from lexiscope.report.jobs import UNTIMED, jobs_by_rule
 
 from lexiscope.core.spreadsheet import cell
 from lexiscope.core.store import read_arrays, read_frame, write_arrays, write_frame
-from lexiscope.report.jobs import UNTIMED, jobs_by_rule
 from lexiscope.report.page import render_report
 from lexiscope.runs.folder import ResultsFolder, Trial
 

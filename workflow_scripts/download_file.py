@@ -1,13 +1,8 @@
-import os
+from pathlib import Path
 
-from lexiscope.pipeline.job import Job
-from lexiscope.sources.download import fetch
-from lexiscope.sources.remote import Address, RemoteFile
+from lexiscope.sources.download import fetch, link_to
+from lexiscope.sources.remote import RemoteFile
 
 
-def main(job: Job) -> None:
-    file = job.places["file"]
-    remote = RemoteFile(file["name"], file["size"], tuple(Address(**address) for address in file["addresses"]))
-    stored = fetch(remote, job.path("downloads"), job.optional_path("mirror"))
-    job.output.unlink(missing_ok=True)
-    job.output.symlink_to(os.path.relpath(stored.resolve(), job.output.parent.resolve()))
+def main(remote: RemoteFile, checksums: list[str], downloads: Path, mirror: Path | None, link: Path) -> None:
+    link_to(fetch(remote, downloads, mirror), link)

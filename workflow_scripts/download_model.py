@@ -1,10 +1,14 @@
-from lexiscope.core.store import write_json
-from lexiscope.pipeline.job import Job
+from pathlib import Path
+
+from lexiscope.cache.entries import Cache
+from lexiscope.core.files import write_json
+from lexiscope.pipeline.provenance import FetchedModel
+from lexiscope.runs.manifest import HubModel
 from lexiscope.sources.hub import fetch_model
 
 
-def main(job: Job) -> None:
-    folder = fetch_model(job.settings["model"], job.settings["revision"], job.optional_path("mirror"))
+def main(hub: HubModel, mirror: Path | None, cache: Cache, fetched: Path) -> None:
+    folder = fetch_model(hub.model, hub.revision, mirror)
     # The hub's cache names a snapshot after its commit.
-    revision = folder.name if folder.parent.name == "snapshots" else job.settings["revision"]
-    write_json({"model": job.settings["model"], "revision": revision, "folder": str(folder)}, job.output)
+    revision = folder.name if folder.parent.name == "snapshots" else hub.revision
+    write_json(FetchedModel(hub.model, revision, folder, cache.content_hash(folder)), fetched)

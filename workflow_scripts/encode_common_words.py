@@ -1,22 +1,23 @@
-import json
+import shutil
+from pathlib import Path
 
-from lexiscope.core.store import read_json
-from lexiscope.language.english import Lexicon
-from lexiscope.language.wordnet import WordNet
-from lexiscope.pipeline.job import Job
-from lexiscope.sources.vector_table import write_vectors
-from lexiscope.vectors.embedders import texts_to_encode
-from lexiscope.vectors.encoder import encode, load_encoder, word_table
+from lexiscope.cache.entries import Cache
+from lexiscope.core.files import read_json
+from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.pipeline import preparation
+from lexiscope.pipeline.provenance import FetchedModel
+from lexiscope.sources.hub import fetch_model
+from lexiscope.vectors.encoder import EncoderName
 
 
-def main(job: Job) -> None:
-    path = job.path("path")
-    reference = read_json(path) if job.settings["hub"] else {"model": str(path.resolve())}
-    encoder = load_encoder(**reference)
-    if static := word_table(encoder):
-        write_vectors([static], job.output)
-        return
-    lexicon = Lexicon(WordNet(*job.folder.wordnet))
-    common = read_json(job.folder.common_words)
-    texts = sorted(texts_to_encode(map(lexicon.concept, [*common["nouns"], *common["words"]])))
-    write_vectors([(texts, encode(encoder, texts))], job.output, {"encoder": json.dumps(reference)})
+def main(model: Path, wordnet: WordNetFiles, words: Path, cache: Cache, table: Path) -> None:
+    if model.is_dir():
+        name = EncoderName(str(model.resolve()))
+    else:
+        hub = read_json(model, FetchedModel)
+        folder = hub.folder if hub.folder.is_dir() else fetch_model(hub.model, hub.revision, mirror=None)
+        name = EncoderName(hub.model, hub.revision, str(folder))
+    examined = preparation.examined_model(cache, name)
+    if isinstance(examined, EncoderName):
+        examined = preparation.everyday_encodings(cache, examined, wordnet, words)
+    shutil.copyfile(examined, table)

@@ -1,18 +1,23 @@
-import json
-from importlib import import_module
+from pathlib import Path
 
-from lexiscope.language.english import Lexicon
-from lexiscope.language.wordnet import WordNet
-from lexiscope.pipeline.job import Job
-from lexiscope.sources.vector_table import write_vectors
-from lexiscope.vectors.embedders import VectorTable
-from lexiscope.vectors.encoder import encode, load_encoder
+from lexiscope.cache.entries import Cache
+from lexiscope.core.store import read_table
+from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.runs.resources import open_language
+from lexiscope.tasks.registry import TASKS
+from lexiscope.vectors.stored import encoder_of, write_encodings
+from lexiscope.vectors.tables import StoredTable
 
 
-def main(job: Job) -> None:
-    task, dataset = job.settings["task"], job.settings["dataset"]
-    common = VectorTable(job.folder.vectors(job.settings["embedding"]))
-    data = import_module(f"lexiscope.tasks.{task}.data").load(job.folder.table(task, dataset), **job.settings["data"])
-    texts = sorted(data.texts(Lexicon(WordNet(*job.folder.wordnet))) - set(common.words.to_pylist()))
-    blocks = [(texts, encode(load_encoder(**common.encoder), texts))] if texts and common.encoder else []
-    write_vectors(blocks, job.output, {"encoder": json.dumps(common.encoder)})
+def main(
+    task: str,
+    table: Path,
+    vectors: Path,
+    wordnet: WordNetFiles,
+    options: dict[str, object],
+    cache: Cache,
+    encodings: Path,
+) -> None:
+    language, common = open_language(wordnet), StoredTable(vectors)
+    texts = TASKS[task].load(read_table(table), options, language).texts(language)
+    write_encodings(texts - set(common.words.to_pylist()), encoder_of(common), cache, encodings)

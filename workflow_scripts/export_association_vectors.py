@@ -1,14 +1,15 @@
+from pathlib import Path
+
 from gensim.models import KeyedVectors
 
-from lexiscope.core.store import read_arrays
-from lexiscope.pipeline.job import Job
-from lexiscope.runs.folder import Trial
+from lexiscope.modelling.stored import read_model
+from lexiscope.tasks.association.models.bilinear import Bilinear
 
 
-def main(job: Job) -> None:
-    model = read_arrays(job.folder.final_model(Trial(*job.settings["trial"])))
-    for table, path in job.outputs.items():
-        vectors = KeyedVectors(model[table].shape[1])
+def main(model: Path, out: Path, into: Path) -> None:
+    fitted = read_model(model, Bilinear)
+    for name, path in (("out", out), ("into", into)):
+        vectors = KeyedVectors(fitted.dimensions)
         # The format ends a word at its first space.
-        vectors.add_vectors(["_".join(item.split()) for item in model["items"].tolist()], model[table])
+        vectors.add_vectors(["_".join(item.text.split()) for item in fitted.items], fitted.tables[name])
         vectors.save_word2vec_format(str(path))

@@ -1,8 +1,28 @@
-from lexiscope.core.store import write_arrays
-from lexiscope.pipeline.job import Job
-from lexiscope.pipeline.modelling import Modelling
+from pathlib import Path
+
+from lexiscope.cache.entries import Cache
+from lexiscope.core.store import read_table
+from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.modelling.settings import Recipe
+from lexiscope.modelling.stored import save_model
+from lexiscope.runs.resources import open_resources
+from lexiscope.tasks.experiment import fit_final
+from lexiscope.tasks.registry import TASKS
+from lexiscope.vectors.stored import EmbeddingFiles
 
 
-def main(job: Job) -> None:
-    work = Modelling(job)
-    write_arrays(work.task.fit(work.model, work.settings, work.data, work.context), job.output)
+def main(
+    task: str,
+    table: Path,
+    wordnet: WordNetFiles,
+    embeddings: dict[str, EmbeddingFiles],
+    sources: dict[str, Path],
+    advisers: dict[str, Path],
+    options: dict[str, object],
+    recipe: Recipe,
+    cache: Cache,
+    fitted: Path,
+) -> None:
+    own, offered = TASKS[task], open_resources(wordnet, embeddings, sources, cache, advisers)
+    data = own.load(read_table(table), options, offered.language)
+    save_model(fit_final(own.prepared(recipe), data, offered), fitted)

@@ -1,14 +1,9 @@
-import pandas as pd
+from pathlib import Path
 
-from lexiscope.core.scores import METRICS
-from lexiscope.core.spreadsheet import write_csv
-from lexiscope.core.store import read_frame, write_frame
-from lexiscope.pipeline.job import Job
+from lexiscope.core.spreadsheet import write_both
+from lexiscope.core.store import read_frame
+from lexiscope.tasks.experiment import all_metrics
 
 
-def main(job: Job) -> None:
-    frames = [read_frame(job.folder.analysis(task, "metrics")).assign(task=task) for task in job.settings["tasks"]]
-    metrics = pd.concat(frames)[["task", "dataset", *METRICS]]
-    write_frame(metrics, job.outputs["parquet"])
-    with job.outputs["csv"].open("w", encoding="utf-8", newline="") as file:
-        write_csv(list(metrics), metrics.itertuples(index=False), file)
+def main(metrics: list[tuple[str, Path]], parquet: Path, csv: Path) -> None:
+    write_both(all_metrics({task: read_frame(path) for task, path in metrics}), parquet, csv)

@@ -1,15 +1,13 @@
-from lexiscope.evidence.labellers import open_labeller
-from lexiscope.evidence.senses import index_definitions, index_glosses
-from lexiscope.language.english import Lexicon
-from lexiscope.language.wordnet import WordNet
-from lexiscope.pipeline.job import Job
+import shutil
+from pathlib import Path
+
+from lexiscope.cache.entries import Cache
+from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.pipeline import preparation
+from lexiscope.pipeline.preparation import TaggerFiles
 
 
-def main(job: Job) -> None:
-    source = job.settings["source"]
-    lexicon = Lexicon(WordNet(*job.folder.wordnet))
-    label = open_labeller(job.folder, lexicon, job.settings["tagger"]).label
-    if source == "wordnet":
-        index_glosses(lexicon, label, job.output)
-    else:
-        index_definitions(job.folder.table("knowledge", source), lexicon, label, job.output, source)
+def main(
+    source: str, table: Path | None, wordnet: WordNetFiles, tagger: TaggerFiles | None, cache: Cache, index: Path
+) -> None:
+    shutil.copyfile(preparation.definition_index(cache, source, table, wordnet, tagger), index)

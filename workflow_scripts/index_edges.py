@@ -1,11 +1,12 @@
-from lexiscope.evidence.edges import index_edges
-from lexiscope.language.wordnet import WordNet
-from lexiscope.language.words import Lemmatizer
-from lexiscope.pipeline.job import Job
+import shutil
+from pathlib import Path
+
+from lexiscope.cache.entries import Cache
+from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.pipeline import preparation
 
 
-def main(job: Job) -> None:
-    source = job.settings["source"]
-    sightings = [job.folder.table("knowledge", name) for name in job.settings["sightings"]]
-    lemmatizer = Lemmatizer(WordNet(*job.folder.wordnet))
-    index_edges(job.folder.table("knowledge", source), lemmatizer, job.output, source, job.settings["kind"], sightings)
+def main(
+    source: str, table: Path, sightings: list[Path], wordnet: WordNetFiles, kind: str, cache: Cache, index: Path
+) -> None:
+    shutil.copyfile(preparation.edge_index(cache, source, table, kind, sightings, wordnet), index)

@@ -1,8 +1,10 @@
-from lexiscope.evidence.senses import index_links
-from lexiscope.language.english import Lexicon
-from lexiscope.language.wordnet import WordNet
-from lexiscope.pipeline.job import Job
+import shutil
+from pathlib import Path
+
+from lexiscope.cache.entries import Cache
+from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.pipeline import preparation
 
 
-def main(job: Job) -> None:
-    index_links(Lexicon(WordNet(*job.folder.wordnet)), job.output)
+def main(wordnet: WordNetFiles, cache: Cache, index: Path) -> None:
+    shutil.copyfile(preparation.link_index(cache, wordnet), index)

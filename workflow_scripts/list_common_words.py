@@ -1,10 +1,10 @@
-from lexiscope.core.store import write_json
-from lexiscope.language.common import common_nouns, common_words
-from lexiscope.language.english import Lexicon
-from lexiscope.language.wordnet import WordNet
-from lexiscope.pipeline.job import Job
+import shutil
+from pathlib import Path
+
+from lexiscope.cache.entries import Cache
+from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.pipeline import preparation
 
 
-def main(job: Job) -> None:
-    lexicon = Lexicon(WordNet(*job.folder.wordnet))
-    write_json({"nouns": common_nouns(lexicon, job.settings["nouns"]), "words": common_words(lexicon)}, job.output)
+def main(wordnet: WordNetFiles, cache: Cache, words: Path) -> None:
+    shutil.copyfile(preparation.everyday_words(cache, wordnet), words)

@@ -1,10 +1,12 @@
-from lexiscope.core.store import read_table
-from lexiscope.language.wordnet import WordNet
-from lexiscope.pipeline.job import Job
-from lexiscope.vectors.synset_words import write_synset_words
+import shutil
+from pathlib import Path
+
+from lexiscope.cache.entries import Cache
+from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.pipeline import preparation
+from lexiscope.vectors.stored import vocabulary_of
+from lexiscope.vectors.tables import StoredTable
 
 
-def main(job: Job) -> None:
-    table = read_table(job.folder.vectors(job.settings["embedding"]), ["word"])
-    is_encoder = b"encoder" in (table.schema.metadata or {})
-    write_synset_words([] if is_encoder else table["word"].to_pylist(), WordNet(*job.folder.wordnet), job.output)
+def main(vectors: Path, wordnet: WordNetFiles, cache: Cache, table: Path) -> None:
+    shutil.copyfile(preparation.synset_words(cache, vocabulary_of(StoredTable(vectors)), wordnet), table)

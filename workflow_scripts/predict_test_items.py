@@ -1,26 +1,31 @@
-from dataclasses import replace
+from pathlib import Path
 
-import pandas as pd
-
-from lexiscope.core.store import write_frame
-from lexiscope.modelling.resources import Context
-from lexiscope.pipeline.job import Job
-from lexiscope.pipeline.modelling import Modelling
-
-
-def ablations(context: Context) -> dict[str, Context]:
-    """Without each embedding, source and adviser in turn. A lone embedding has to stay."""
-    embeddings = context.embeddings if len(context.embeddings) > 1 else ()
-    names = [*embeddings, *context.sources, *context.advisers]
-    return {f"without-{name}": replace(context, ignored=[name]) for name in names}
+from lexiscope.cache.entries import Cache
+from lexiscope.core.store import read_table, write_frame
+from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.modelling.settings import Recipe
+from lexiscope.runs.resources import open_resources
+from lexiscope.tasks.experiment import predict_trial
+from lexiscope.tasks.registry import TASKS
+from lexiscope.vectors.stored import EmbeddingFiles
 
 
-def main(job: Job) -> None:
-    work = Modelling(job)
-    variant = work.trial.variant
-    contexts = ablations(work.context) if variant == "ablations" else {variant: work.context}
-    frames = [
-        work.task.predict_test(work.model, work.settings, work.data, context, name, **job.settings["protocol"])
-        for name, context in contexts.items()
-    ]
-    write_frame(pd.concat(frames), job.output)
+def main(
+    task: str,
+    table: Path,
+    wordnet: WordNetFiles,
+    embeddings: dict[str, EmbeddingFiles],
+    sources: dict[str, Path],
+    advisers: dict[str, Path],
+    options: dict[str, object],
+    recipe: Recipe,
+    given: dict[str, EmbeddingFiles],
+    variant: str,
+    repeats: int,
+    cache: Cache,
+    predictions: Path,
+) -> None:
+    own = TASKS[task]
+    offered = open_resources(wordnet, embeddings, sources, cache, advisers, given, shuffled=variant == "shuffled")
+    data = own.load(read_table(table), options, offered.language)
+    write_frame(predict_trial(own, own.prepared(recipe), data, offered, variant, repeats), predictions)

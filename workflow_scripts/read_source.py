@@ -1,22 +1,13 @@
-from importlib import import_module
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
-from lexiscope.errors import LexiscopeError
-from lexiscope.pipeline.job import Job
-from lexiscope.sources import checksums
+from lexiscope.cache.entries import Cache
+from lexiscope.pipeline import preparation
 from lexiscope.sources.schemas import ReadOptions
 
 
-def main(job: Job) -> None:
-    options = ReadOptions(
-        job.settings["role"], words=job.places["words"], threads=job.threads, **job.settings["options"]
-    )
-    downloaded = list(map(Path, job.places["downloaded"]))
-    try:
-        import_module(job.settings["reader"]).convert(job.path("path"), job.output, options)
-    except LexiscopeError:
-        for link in downloaded:
-            checksums.reject(link)
-        raise
-    for link in downloaded:
-        checksums.confirm(link)
+def main(
+    files: list[Path], words: Path | None, reader: str, options: ReadOptions, threads: int, cache: Cache, table: Path
+) -> None:
+    shutil.copyfile(preparation.table(cache, files, reader, replace(options, words=words, threads=threads)), table)

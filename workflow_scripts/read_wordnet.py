@@ -1,6 +1,11 @@
-from lexiscope.pipeline.job import Job
-from lexiscope.sources.wordnet import convert
+import shutil
+from pathlib import Path
+
+from lexiscope.cache.entries import Cache
+from lexiscope.pipeline import preparation
 
 
-def main(job: Job) -> None:
-    convert(job.path("path"), job.outputs["synsets"], job.outputs["words"])
+def main(source: Path, cache: Cache, synsets: Path, words: Path) -> None:
+    tables = preparation.wordnet_tables(cache, source)
+    shutil.copyfile(tables.synsets, synsets)
+    shutil.copyfile(tables.words, words)

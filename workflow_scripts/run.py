@@ -1,15 +1,14 @@
-"""Run one workflow script: keep a log, show the cause of a failure, and name outputs only once they are whole."""
+"""Start one job: set its threads, keep a log, and show the cause of a failure."""
 
 import gc
 import importlib.util
 import json
 import os
-import runpy
 import sys
 import traceback
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import BinaryIO, TextIO
 
 
 class Tee:
@@ -21,7 +20,7 @@ class Tee:
             self._log.write(text.encode(errors="replace"))
         return self._terminal.write(text)
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         return getattr(self._terminal, name)
 
 
@@ -33,53 +32,23 @@ def import_package(folder: Path) -> None:
     spec.loader.exec_module(package)
 
 
-def run(call: dict[str, Any], step: dict[str, Any]) -> None:
-    from lexiscope.pipeline.job import Job
-    from lexiscope.runs.folder import ResultsFolder
-
-    folder = ResultsFolder(Path(call["results"]))
-    final = {name: Path(path) for name, path in call["outputs"].items()}
-    # A name of its own keeps this job apart from one that outlived a killed run.
-    partial = {name: path.with_name(f".{path.name}.{os.getpid()}.partial") for name, path in final.items()}
-    for path in final.values():
-        for leftover in path.parent.glob(f".{path.name}.*.partial"):
-            leftover.unlink(missing_ok=True)
-    unfinish_run(folder.manifest, list(final.values()))
-    try:
-        script = runpy.run_path(str(Path(__file__).with_name(f"{step['script']}.py")))
-        script["main"](Job(folder, step["settings"], call["places"], partial, call["threads"]))
-        for name, path in final.items():
-            partial[name].replace(path)
-    finally:
-        for path in partial.values():
-            path.unlink(missing_ok=True)
-
-
-def unfinish_run(manifest: Path, outputs: list[Path]) -> None:
-    """Queries must not mix a rebuilt file with models fitted on its old content."""
-    try:
-        needed = {manifest.parent / name for name in json.loads(manifest.read_bytes())["files"]}
-    except (FileNotFoundError, ValueError):
-        return
-    if not needed.isdisjoint(outputs):
-        manifest.unlink(missing_ok=True)
-
-
 def main() -> int:
-    # The step comes on standard input, since that of a large run is longer than an argument may be.
-    call, step, log_path = json.loads(sys.argv[1]), json.load(sys.stdin), Path(sys.argv[2])
+    # The call comes on standard input, since that of a large run is longer than an argument may be.
+    call = json.load(sys.stdin)
     del sys.path[0]  # the scripts' names must not hide libraries
     gc.set_threshold(500_000, 100, 100)  # jobs make millions of small rows and hardly any cycles
     threads = str(call["threads"])
     for library in ("OMP", "OPENBLAS", "MKL", "RAYON"):
         os.environ[f"{library}_NUM_THREADS"] = threads
     import_package(Path(call["package"]))
+    from lexiscope.core.files import from_builtins
     from lexiscope.errors import LexiscopeError
+    from lexiscope.pipeline.call import Call, run
 
-    with log_path.open("wb", buffering=0) as log:
+    with Path(call["log"]).open("wb", buffering=0) as log:
         sys.stdout, sys.stderr = Tee(sys.stdout, log), Tee(sys.stderr, log)
         try:
-            run(call, step)
+            run(from_builtins(call, Call))
             return 0
         except LexiscopeError as error:
             print(f"Error: {error}", file=sys.stderr)
@@ -91,7 +60,7 @@ def main() -> int:
             )
         except Exception as error:
             traceback.print_exc()
-            print(f"Error: {step['script']} failed with {error!r}. This is a bug in lexiscope.", file=sys.stderr)
+            print(f"Error: {call['script']} failed with {error!r}. This is a bug in lexiscope.", file=sys.stderr)
         finally:
             sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     return 1

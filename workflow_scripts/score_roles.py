@@ -1,18 +1,21 @@
+from pathlib import Path
+
 import pandas as pd
 
+from lexiscope.cache.entries import Cache
 from lexiscope.core.store import write_frame
-from lexiscope.evidence.labellers import open_labeller
 from lexiscope.evidence.roles.scoring import evaluate
-from lexiscope.language.english import Lexicon
-from lexiscope.language.wordnet import WordNet
-from lexiscope.pipeline.job import Job
+from lexiscope.language.english import English
+from lexiscope.language.wordnet import WordNet, WordNetFiles
+from lexiscope.pipeline import preparation
+from lexiscope.pipeline.preparation import TaggerFiles
 
 
-def main(job: Job) -> None:
-    lexicon = Lexicon(WordNet(*job.folder.wordnet))
+def main(wordnet: WordNetFiles, tagger: TaggerFiles, gold: Path, embedding: str, cache: Cache, metrics: Path) -> None:
+    english = English(WordNet(wordnet))
     rows = [
-        {"model": model, "embedding": embedding or "none", **row}
-        for model, embedding in (("rules", None), ("tagger", job.settings["tagger"]))
-        for row in evaluate(open_labeller(job.folder, lexicon, embedding), lexicon.wordnet, job.path("gold"))
+        {"model": model, "embedding": name, **row._asdict()}
+        for model, name, files in (("rules", "none", None), ("tagger", embedding, tagger))
+        for row in evaluate(preparation.open_labeller(cache, english, files), english.wordnet, gold)
     ]
-    write_frame(pd.DataFrame(rows).assign(dataset="wordnet", variant="default", split="test"), job.output)
+    write_frame(pd.DataFrame(rows).assign(dataset="wordnet", variant="default", split="test"), metrics)

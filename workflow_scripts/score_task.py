@@ -1,30 +1,37 @@
-from importlib import import_module
+from pathlib import Path
 
-import pandas as pd
-
-from lexiscope.core.setting import Setting
+from lexiscope.cache.entries import Cache
 from lexiscope.core.store import read_frame, read_table, write_frame
-from lexiscope.modelling.resources import open_context
-from lexiscope.pipeline.job import Job
+from lexiscope.language.wordnet import WordNetFiles
 from lexiscope.runs.folder import Trial
+from lexiscope.runs.resources import open_resources
+from lexiscope.tasks.experiment import score_trials
+from lexiscope.tasks.registry import TASKS
+from lexiscope.vectors.stored import EmbeddingFiles
 
 
-def main(job: Job) -> None:
-    task, folder = job.settings["task"], job.folder
-    scoring = import_module(f"lexiscope.tasks.{task}.scoring")
-    normed = {name: read_table(folder.table("norms", name))["concept"].to_pylist() for name in job.settings["normed"]}
-    context = open_context(folder, job.settings["embeddings"], [])
-    setting = Setting(context, normed, job.places["labels"], **job.settings["protocol"])
-    trials = [Trial(*trial) for trial in job.settings["trials"]]
-    tables = {}
-    for dataset, options in job.settings["datasets"].items():
-        frames = (
-            read_frame(folder.trial(t)).assign(embedding=t.embedding, model=t.model)
-            for t in trials
-            if t.dataset == dataset
-        )
-        predictions = pd.concat([frame for frame in frames if len(frame)], ignore_index=True)
-        tables[dataset] = scoring.score(scoring.load(folder.table(task, dataset), **options), predictions, setting)
-    for name, path in job.outputs.items():
-        frame = pd.concat({dataset: own[name] for dataset, own in tables.items()}, names=["dataset"])
-        write_frame(frame.reset_index("dataset"), path)
+def main(
+    task: str,
+    trials: list[tuple[Trial, Path]],
+    tables: dict[str, dict[str, Path]],
+    wordnet: WordNetFiles,
+    embeddings: dict[str, EmbeddingFiles],
+    labels: list[Path],
+    options: dict[str, dict[str, dict[str, object]]],
+    repeats: int,
+    cache: Cache,
+    **outputs: Path,
+) -> None:
+    resources, paths = open_resources(wordnet, embeddings, {}, cache), dict(trials)
+    datasets = {
+        role: {
+            name: TASKS[role].load(read_table(path), options[role][name], resources.language)
+            for name, path in own.items()
+        }
+        for role, own in tables.items()
+    }
+    scored = score_trials(
+        TASKS[task], datasets, list(paths), lambda trial: read_frame(paths[trial]), resources, repeats, labels
+    )
+    for name, path in outputs.items():
+        write_frame(scored[name], path)

@@ -1,14 +1,11 @@
-from lexiscope.core.store import write_arrays
-from lexiscope.evidence.roles.iob import read_iob
-from lexiscope.evidence.roles.tagger import train
-from lexiscope.language.english import Lexicon
-from lexiscope.language.wordnet import WordNet
-from lexiscope.pipeline.job import Job
-from lexiscope.vectors.embedders import Embedding
+import shutil
+from pathlib import Path
+
+from lexiscope.cache.entries import Cache
+from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.pipeline import preparation
+from lexiscope.vectors.stored import EmbeddingFiles
 
 
-def main(job: Job) -> None:
-    lexicon = Lexicon(WordNet(*job.folder.wordnet))
-    embedding = Embedding([job.folder.vectors(job.settings["embedding"])], None, lexicon)
-    training = job.optional_path("training")
-    write_arrays(train(lexicon.wordnet, embedding.words, read_iob(training) if training else None), job.output)
+def main(wordnet: WordNetFiles, embedding: EmbeddingFiles, training: Path | None, cache: Cache, model: Path) -> None:
+    shutil.copyfile(preparation.role_tagger(cache, wordnet, embedding, training), model)

@@ -1,10 +1,22 @@
-from lexiscope.pipeline.job import Job
+from pathlib import Path
+
+from lexiscope.core.store import read_frame
 from lexiscope.pipeline.provenance import with_provenance
 from lexiscope.report.page import render_report
-from lexiscope.runs.folder import Trial
+from lexiscope.runs.folder import ResultsFolder, TaskFiles
+from lexiscope.runs.manifest import Manifest
+from lexiscope.runs.receipts import JobOutline
 
 
-def main(job: Job) -> None:
-    trials = [Trial(*trial) for trial in job.settings["trials"]]
-    page = render_report(job.folder, with_provenance(job.settings["run"]), trials)
-    job.output.write_text(page, encoding="utf-8")
+def main(
+    metrics: Path,
+    tasks: dict[str, TaskFiles],
+    models: list[Path],
+    assets: list[Path],
+    planned: Manifest,
+    results: Path,
+    jobs: list[JobOutline],
+    page: Path,
+) -> None:
+    run = with_provenance(planned, ResultsFolder(results), jobs)
+    page.write_text(render_report(results.resolve().name, run, read_frame(metrics), tasks, jobs), encoding="utf-8")

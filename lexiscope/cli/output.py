@@ -1,15 +1,17 @@
-"""Write a query's records as a table, CSV, JSON or Parquet."""
+"""Write records as a table, CSV, JSON or Parquet."""
 
 import json
 import sys
+from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
+from lexiscope.core.files import writing
 from lexiscope.core.spreadsheet import write_csv
 from lexiscope.errors import LexiscopeError
 
-Records = list[dict[str, Any]]
+Records = Sequence[Mapping[str, object]]
 
 
 class Format(StrEnum):
@@ -18,24 +20,29 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def emit(query: str, records: Records, format: Format | None, output: Path | None) -> None:
-    suffix = output.suffix.lower().removeprefix(".") if output else ""
-    if output and suffix == "parquet":
-        import pandas as pd
+def check_output(output: Path, format: Format | None) -> None:
+    if output.exists():
+        raise LexiscopeError(f"{output} exists already. Delete it, or choose another name.")
+    if not output.parent.is_dir():
+        raise LexiscopeError(f"{output}: there is no folder {output.parent}. Make it, or choose another place.")
+    if not format and output.suffix.lower() not in (".csv", ".json", ".parquet"):
+        raise LexiscopeError(f"{output}: name it .csv, .json or .parquet, or give --format.")
 
-        pd.DataFrame(records).to_parquet(output, index=False)
-    elif output:
-        if not format and suffix not in ("csv", "json"):
-            raise LexiscopeError(f"{output}: name it .csv, .json or .parquet, or give --format.")
-        format = format or Format(suffix)
-        with output.open("x", encoding="utf-8", newline="") as file:
-            _write(query, records, format, file)
+
+def emit(records: Records, show: Callable[[TextIO], None], format: Format | None, output: Path | None = None) -> None:
+    """`show` writes the table for people, which has the notes in it."""
+    if output:
+        try:
+            with writing(output) as partial:
+                _save(records, show, format, output.suffix.lower(), partial)
+                check_output(output, format)
+        except OSError as error:
+            raise LexiscopeError(f"Could not write {output} ({error.strerror or error}). No file was left.") from error
     else:
-        format = format or (Format.CSV if query == "matrix" else Format.TABLE)
-        _write(query, records, format, sys.stdout)
-    if format != Format.TABLE:
+        _write(records, show, format or Format.TABLE, sys.stdout)
+    if output or format in (Format.CSV, Format.JSON):
         for note in dict.fromkeys(filter(None, (record.get("note") for record in records))):
-            print(printable(note), file=sys.stderr)
+            print(printable(str(note)), file=sys.stderr)
 
 
 def printable(text: str) -> str:
@@ -43,12 +50,20 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
-def _write(query: str, records: Records, format: Format, file: TextIO) -> None:
+def _save(records: Records, show: Callable[[TextIO], None], format: Format | None, suffix: str, path: Path) -> None:
+    if suffix == ".parquet":
+        import pandas as pd
+
+        pd.DataFrame(records).to_parquet(path, index=False)
+        return
+    with path.open("w", encoding="utf-8", newline="") as file:
+        _write(records, show, format or Format(suffix.removeprefix(".")), file)
+
+
+def _write(records: Records, show: Callable[[TextIO], None], format: Format, file: TextIO) -> None:
     if format == Format.JSON:
         file.write("[\n" + ",\n".join(json.dumps(record, ensure_ascii=False) for record in records) + "\n]\n")
     elif format == Format.CSV:
         write_csv(list(records[0]) if records else [], (record.values() for record in records), file)
     else:
-        from lexiscope.cli.tables import show
-
-        show(query, records, file)
+        show(file)

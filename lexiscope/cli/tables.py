@@ -1,9 +1,8 @@
 """Records as tables for people."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from itertools import groupby
-from typing import Any, NamedTuple, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from rich import box
 from rich.console import Console
@@ -12,84 +11,50 @@ from rich.text import Text
 
 from lexiscope.cli.output import Records, printable
 
-Record = dict[str, Any]
+if TYPE_CHECKING:
+    from lexiscope.query.base import Query, Row
 
 
-class Layout(NamedTuple):
-    columns: tuple[str, ...]
-    heading: Callable[[Record], list[str]] = lambda record: []  # records with one heading share a table
+def show_answer(query: "Query", rows: Sequence["Row"], file: TextIO) -> None:
+    console = _console(file)
+
+    def above(row: "Row") -> tuple[list[str], str | None, bool]:
+        is_answered = row.status == "ok"
+        return query.heading(row) if is_answered else [], row.note, is_answered
+
+    for (heading, note, is_answered), group in groupby(rows, above):
+        for number, line in enumerate(heading):
+            console.print(Text(printable(line), "" if number else "bold"))
+        if note:
+            console.print(Text(printable(note), "yellow"))
+        if is_answered:
+            _print_table(console, [row.record() for row in group], query.shown)
+        console.print()
+    for origin in dict.fromkeys(", ".join(f"{key} {name}" for key, name in row.origin.items()) for row in rows):
+        console.print(Text(printable(origin), "dim"))
 
 
-def _named(word: str, sense: str | None) -> str:
-    return f"{word} ({sense})" if sense and sense != word else word
+def show_records(records: Records, columns: Sequence[str] | None, file: TextIO) -> None:
+    _print_table(_console(file), records, columns)
 
 
-def _word_heading(record: Record) -> list[str]:
-    lines = [_named(record["word"], record["sense"]) + (f": {record['gloss']}" if record["gloss"] else "")]
-    if record["in_training"]:
-        lines.append(f"In the training data as {record['concept']}.")
-    elif record["nearest"]:
-        warning = " That is far from all training concepts: do not trust this prediction." * record["far"]
-        lines.append(f"Nearest training concept: {record['nearest']}, at distance {record['distance']:.2f}.{warning}")
-    return lines
+def _console(file: TextIO) -> Console:
+    return Console(file=file, width=None if file.isatty() else 110)
 
 
-def _evoke_heading(record: Record) -> list[str]:
-    return [
-        f"{_named(record['cue'], record['sense'])} {'evokes' if record['direction'] == 'forward' else 'is evoked by'}"
-    ]
+def _print_table(console: Console, records: Records, shown: Sequence[str] | None) -> None:
+    wanted = records[0] if shown is None else shown
+    columns = [name for name in wanted if any(record[name] is not None for record in records)]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name in columns:
+        table.add_column(_cell(name if shown is None else name.replace("_", " ")), overflow="fold")
+    for record in records:
+        table.add_row(*(_cell(record[name]) for name in columns))
+    if columns:
+        console.print(table)
 
 
-def _explain_heading(record: Record) -> list[str]:
-    pivot, comparison = (_named(record[key], record[f"{key}_sense"]) for key in ("pivot", "comparison"))
-    sentences = re.split(r"(?<=\.) (?=For |Predicted |Similarity )", record["explanation"])
-    lines = [f"Does {record['attribute']} tell {pivot} from {comparison}?", *sentences]
-    return lines + ([] if record["human"] is None else [f"People said {'yes' if record['human'] else 'no'}."])
-
-
-def _contrast_heading(record: Record) -> list[str]:
-    first, second = (_named(record[key], record[f"{key}_sense"]) for key in ("first", "second"))
-    has, lacks = (first, second) if record["side"] == record["first"] else (second, first)
-    return ["Both" if record["side"] == "both" else f"{has}, unlike {lacks}"]
-
-
-LAYOUTS = {
-    "properties": Layout(("rank", "property", "score", "human", "supported_by"), _word_heading),
-    "neighbors": Layout(("rank", "neighbor", "similarity"), _word_heading),
-    "evoke": Layout(("rank", "target", "lemmas", "score", "human"), _evoke_heading),
-    "explain": Layout((), _explain_heading),
-    "contrast": Layout(("attribute", "score", "because"), _contrast_heading),
-    "similarity": Layout(("source", "similarity", "shared"), lambda r: [f"{r['first']} and {r['second']}"]),
-    "sources": Layout(("name", "roles", "megabytes", "licence", "state")),
-    "addresses": Layout(("name", "address", "outcome")),
-}
-
-
-def _cell(value: Any) -> Text:
+def _cell(value: object) -> Text:
     if isinstance(value, float):
         return Text(f"{value:.0f}" if value.is_integer() else f"{value:.3f}", justify="right")
     return Text(printable(", ".join(value) if isinstance(value, list) else "" if value is None else str(value)))
-
-
-def show(query: str, records: Records, file: TextIO) -> None:
-    console = Console(file=file, width=None if file.isatty() else 110)
-    layout = LAYOUTS.get(query) or Layout(tuple(records[0]))
-    for (note, heading), group in groupby(records, lambda r: (r.get("note"), r.get("note") or layout.heading(r))):
-        if note:
-            console.print(Text(printable(note), "yellow"), end="\n\n")
-            continue
-        for number, line in enumerate(heading or ()):
-            console.print(Text(printable(line), "" if number else "bold"))
-        rows = list(group)
-        columns = [name for name in layout.columns if any(row[name] is not None for row in rows)]
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for name in columns:
-            table.add_column(_cell(name.replace("_", " ") if query != "matrix" else name), overflow="fold")
-        for row in rows:
-            table.add_row(*(_cell(row[name]) for name in columns))
-        if columns:
-            console.print(table)
-        console.print()
-    if records and "model" in records[0]:
-        origin = ", ".join(f"{key} {records[0][key]}" for key in ("run", "dataset", "model", "embedding"))
-        console.print(Text(printable(origin), "dim"))

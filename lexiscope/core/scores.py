@@ -1,29 +1,73 @@
 """The tables that every task's scoring fills: metrics, paired comparisons and coverage."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from lexiscope.core.items import Item, texts_of
+from lexiscope.core.matrices import has_vector
+from lexiscope.core.metrics import Metric, System
+from lexiscope.core.protocols import Embedder
 from lexiscope.core.statistics import Estimate, holm
 
 
-class System(NamedTuple):
+class Score(NamedTuple):
+    """A row of the metrics."""
+
     embedding: str
     model: str
-    variant: str = "default"
+    variant: str
+    split: str
+    subset: str
+    metric: str
+    value: float
+    ci_low: float
+    ci_high: float
+    n: int
+
+    @property
+    def system(self) -> System:
+        return System(self.embedding, self.model, self.variant)
 
 
-METRICS = [*System._fields, "split", "subset", "metric", "value", "ci_low", "ci_high", "n"]
-COMPARISONS = [
-    "kind",
-    *System._fields,
-    *(f"other_{field}" for field in System._fields),
-    *("split", "metric", "difference", "ci_low", "ci_high", "p_value", "n"),
-]
-COVERAGE = ["embedding", "covered", "total", "missing"]
+class Comparison(NamedTuple):
+    """A paired test of one system minus another."""
+
+    kind: str
+    embedding: str
+    model: str
+    variant: str
+    other_embedding: str
+    other_model: str
+    other_variant: str
+    split: str
+    metric: str
+    difference: float
+    ci_low: float
+    ci_high: float
+    p_value: float
+    n: int
+    p_holm: float = np.nan
+
+    @property
+    def system(self) -> System:
+        return System(self.embedding, self.model, self.variant)
+
+    @property
+    def rival(self) -> System:
+        return System(self.other_embedding, self.other_model, self.other_variant)
+
+
+class Coverage(NamedTuple):
+    embedding: str
+    covered: int
+    total: int
+    missing: str
+
+
 CEILING = System("none", "ceiling", "ceiling")
 MISSING_LISTED = 200
 
@@ -45,36 +89,42 @@ def rivals(systems: Iterable[System]) -> Iterator[tuple[str, System, System]]:
             yield "variants", system, system._replace(variant="default")
 
 
-class Tables:
-    def __init__(self) -> None:
-        self._metrics: list[tuple[Any, ...]] = []
-        self._comparisons: list[tuple[Any, ...]] = []
-        self._coverage: list[tuple[Any, ...]] = []
+class Scores:
+    """Collects the three tables. `metrics` are the task's, whose bounds limit the intervals."""
 
-    def metric(self, system: System, split: str, subset: str, metric: str, estimate: Estimate, n: int) -> None:
+    def __init__(self, metrics: Mapping[str, Metric]) -> None:
+        self._metrics = metrics
+        self._scores: list[Score] = []
+        self._comparisons: list[Comparison] = []
+        self._coverage: list[Coverage] = []
+
+    def add(self, system: System, split: str, subset: str, metric: str, estimate: Estimate, n: int) -> None:
         if not np.isnan(estimate.value):
-            low = -1 if metric in ("pearson", "spearman") else 0
-            high = np.inf if metric == "mse" or metric.endswith("rank") else 1
-            self._metrics.append(
-                (*system, split, subset, metric, estimate.value, *np.clip(estimate[1:3], low, high), n)
-            )
+            bounds = self._metrics[metric]
+            low, high = np.clip([estimate.ci_low, estimate.ci_high], bounds.lowest, bounds.highest)
+            self._scores.append(Score(*system, split, subset, metric, estimate.value, low, high, n))
 
-    def comparison(
-        self, rivalry: tuple[str, System, System], split: str, metric: str, estimate: Estimate, n: int
-    ) -> None:
+    def compare(self, rivalry: tuple[str, System, System], split: str, metric: str, estimate: Estimate, n: int) -> None:
+        kind, first, second = rivalry
         if not np.isnan(estimate.value):
-            self._comparisons.append((rivalry[0], *rivalry[1], *rivalry[2], split, metric, *estimate, n))
+            self._comparisons.append(Comparison(kind, *first, *second, split, metric, *estimate, n))
 
-    def coverage(self, embedding: str, items: np.ndarray, covered: np.ndarray) -> None:
-        missing = ", ".join(items[~covered][:MISSING_LISTED])
-        self._coverage.append((embedding, int(covered.sum()), len(items), missing))
+    def cover(self, items: Sequence[Item], embeddings: Mapping[str, Embedder]) -> np.ndarray:
+        """Record which items each embedding has, and say which of them all have."""
+        common = np.ones(len(items), bool)
+        for name, embedder in embeddings.items():
+            covered = has_vector(embedder.embed(items))
+            missing = ", ".join(texts_of(items)[~covered][:MISSING_LISTED])
+            self._coverage.append(Coverage(name, int(covered.sum()), len(items), missing))
+            common &= covered
+        return common
 
     def frames(self) -> dict[str, pd.DataFrame]:
-        comparisons = pd.DataFrame(self._comparisons, columns=COMPARISONS).astype({"p_value": float})
+        comparisons = pd.DataFrame(self._comparisons, columns=Comparison._fields).astype({"p_value": float})
         families = comparisons.groupby(["kind", "split", "metric"])["p_value"]
         comparisons["p_holm"] = families.transform(lambda p_values: holm(p_values.to_numpy()))
         return {
-            "metrics": pd.DataFrame(self._metrics, columns=METRICS),
+            "metrics": pd.DataFrame(self._scores, columns=Score._fields),
             "comparisons": comparisons,
-            "coverage": pd.DataFrame(self._coverage, columns=COVERAGE),
+            "coverage": pd.DataFrame(self._coverage, columns=Coverage._fields),
         }

@@ -3,10 +3,16 @@
 import csv
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any, TextIO
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from lexiscope.core.store import write_frame
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
-def cell(value: Any) -> Any:
+def cell(value: object) -> object:
     """Text that would run as a formula gets the apostrophe that marks it as text."""
     if isinstance(value, str):
         return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
@@ -15,7 +21,13 @@ def cell(value: Any) -> Any:
     return None if value != value else value  # NaN is an empty cell
 
 
-def write_csv(header: Sequence[str], rows: Iterable[Iterable[Any]], file: TextIO) -> None:
+def write_csv(header: Sequence[str], rows: Iterable[Iterable[object]], file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(cell, header))
     writer.writerows(map(cell, row) for row in rows)
+
+
+def write_both(frame: "DataFrame", parquet: Path, text: Path) -> None:
+    write_frame(frame, parquet)
+    with text.open("w", encoding="utf-8", newline="") as file:
+        write_csv(list(frame), frame.itertuples(index=False), file)

@@ -1,33 +1,23 @@
-"""Results on disk: checksummed Parquet tables and npz arrays. Nothing here is a pickle."""
+"""Checksummed Parquet tables."""
 
 import json
-import zipfile
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from lexiscope.errors import LexiscopeError
+from lexiscope.core.files import reading
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Row = TypeVar("Row")
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Turn a failure to decode one of our own files into an error that names it."""
-    try:
-        yield
-    except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile) as error:
-        raise LexiscopeError(
-            f"{path} is missing or damaged ({error}). Delete it and run the workflow again to rebuild it."
-        ) from error
 
 
 def open_table(path: Path, repeated: Sequence[str] = ()) -> pq.ParquetFile:
@@ -41,15 +31,21 @@ def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
         return open_table(path).read(columns, use_threads=False)
 
 
-def is_among(column: Any, texts: Iterable[str]) -> Any:
-    # Built from buffers because `pa.array` imports pandas, which would add a third to a query's time.
-    encoded = [text.encode(errors="replace") for text in texts]
+def arrow_array(values: Iterable[str] | np.ndarray) -> pa.Array:
+    """Texts or numbers. `pa.array` imports pandas, which would add a third to a query's time."""
+    if isinstance(values, np.ndarray):
+        numbers = np.ascontiguousarray(values).ravel()
+        return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), [None, pa.py_buffer(numbers)])
+    encoded = [text.encode(errors="replace") for text in values]
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    wanted = pa.StringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
-    return pc.is_in(column, value_set=wanted)
+    return pa.StringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
 
 
-def table_writer(path: Path, schema: pa.Schema, **options: Any) -> pq.ParquetWriter:
+def is_among(column: pa.Array, texts: Iterable[str]) -> pa.Array:
+    return pc.is_in(column, value_set=arrow_array(texts))
+
+
+def table_writer(path: Path, schema: pa.Schema, **options: str | bool) -> pq.ParquetWriter:
     return pq.ParquetWriter(path, schema, write_page_checksum=True, **options)
 
 
@@ -58,34 +54,15 @@ def write_table(table: pa.Table, path: Path) -> None:
         writer.write_table(table)
 
 
-def write_frame(frame: Any, path: Path) -> None:
+def write_frame(frame: "DataFrame", path: Path) -> None:
     write_table(pa.Table.from_pandas(frame, preserve_index=False), path)
 
 
-def read_frame(path: Path) -> Any:
+def read_frame(path: Path) -> "DataFrame":
     return read_table(path).to_pandas()
 
 
-def read_json(path: Path) -> Any:
-    with reading(path):
-        return json.loads(path.read_text(encoding="utf-8"))
-
-
-def write_json(value: Any, path: Path) -> None:
-    path.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")
-
-
-def write_arrays(arrays: Mapping[str, Any], path: Path) -> None:
-    with path.open("wb") as file:
-        np.savez(file, allow_pickle=False, **arrays)
-
-
-def read_arrays(path: Path) -> dict[str, np.ndarray]:
-    with reading(path), np.load(path, allow_pickle=False) as arrays:
-        return dict(arrays)
-
-
-def write_keyed(chunks: Iterable[pa.Table], schema: pa.Schema, path: Path, **metadata: Any) -> None:
+def write_keyed(chunks: Iterable[pa.Table], schema: pa.Schema, path: Path, **metadata: str) -> None:
     """Write chunks, sorted by their first column, as row groups. No key may span two chunks."""
     first_keys = []
     with table_writer(path, schema, write_statistics=False) as writer:
@@ -95,10 +72,10 @@ def write_keyed(chunks: Iterable[pa.Table], schema: pa.Schema, path: Path, **met
         writer.add_key_value_metadata({"lexiscope": json.dumps({"first_keys": first_keys, **metadata})})
 
 
-def write_rows(rows: Iterable[tuple[Any, ...]], schema: pa.Schema, path: Path) -> None:
+def write_rows(rows: Iterable[tuple[object, ...]], schema: pa.Schema, path: Path) -> None:
     """Write a keyed table from rows held in memory."""
-    ordered = sorted(rows, key=lambda row: row[0])
-    keys = [row[0] for row in ordered]
+    ordered = sorted(rows, key=lambda row: str(row[0]))
+    keys = [str(row[0]) for row in ordered]
     table = pa.Table.from_pylist([dict(zip(schema.names, row, strict=True)) for row in ordered], schema)
     starts = sorted({bisect_left(keys, key) for key in keys[::512]})
     ends = [*starts[1:], len(keys)]

@@ -1,7 +1,7 @@
 """A fact from the index as a clause that people can read, with the gloss, edge or images behind it."""
 
 import re
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from lexiscope.evidence.source import INHERITED, Source, Support
 
@@ -19,6 +19,20 @@ RELATION_WORDS = {
     "Synonym": "is a synonym of",
     "evokes": "brings to mind",
 }
+
+
+class Evidence(TypedDict):
+    """One item of an answer's evidence."""
+
+    word: str
+    source: str
+    text: str  # the whole gloss, the edge as its source has it, or a measurement
+    clause: NotRequired[str]  # this key and the next three are for a fact
+    edge: NotRequired[list[str] | None]
+    sense: NotRequired[str | None]
+    images: NotRequired[list[int]]
+    kind: NotRequired[str]  # this key and the next are for a model that adds up contributions
+    contribution: NotRequired[float]
 
 
 def _verb(relation: str) -> str:
@@ -42,7 +56,9 @@ def clause(word: str, support: Support, source: Source) -> str:
     fact, tags = support.fact, [source.name]
     if source.kind == "definition":
         said = _definition(fact.subject, fact.relation, fact.phrase or fact.value)
-        tags += [fact.sense or "", *[fact.relation] * (fact.relation != "O")]
+        tags.append(fact.sense or "")
+        if fact.relation != "O":
+            tags.append(fact.relation)
     elif fact.relation == INHERITED:
         said = f'{fact.concept} is seen with "{fact.value}" {fact.phrase}'
     elif source.kind == "visual":
@@ -57,7 +73,7 @@ def clause(word: str, support: Support, source: Source) -> str:
     if fact.images:
         more = int(fact.weight) - len(fact.images)
         listed = ", ".join(map(str, fact.images)) + (f" and {more} more" if more else "")
-        tags.append(f"image{'s' * (fact.weight > 1)} {listed}")
+        tags.append(f"image{'s' if fact.weight > 1 else ''} {listed}")
     elif source.kind == "visual":
         tags.append(f"count {fact.weight:g}")
     if support.depth:
@@ -67,8 +83,7 @@ def clause(word: str, support: Support, source: Source) -> str:
     return f"{said} [{', '.join(tags)}]"
 
 
-def citation(word: str, support: Support, source: Source) -> dict[str, Any]:
-    """An item of an answer's evidence. `text` is the whole gloss, or the edge as its source has it."""
+def citation(word: str, support: Support, source: Source) -> Evidence:
     fact = support.fact
     edge = [fact.subject, fact.relation, fact.value]
     return {

@@ -6,11 +6,13 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from lexiscope.core.store import open_table, reading
+from lexiscope.core.files import reading
+from lexiscope.core.items import SYNSET_NAME
+from lexiscope.core.store import open_table
 from lexiscope.evidence.index import database, write_index
 from lexiscope.evidence.source import INHERITED
-from lexiscope.language.english import SYNSET_NAME, bare_word
-from lexiscope.language.words import Lemmatizer
+from lexiscope.language.lemmas import Lemmatizer
+from lexiscope.language.words import bare_word
 
 # Denials and facts about spelling say nothing of what a thing is like.
 NOT_EVIDENCE = r"(?i)^(not[ _]|(?-i:Not[A-Z])|(antonym|distinct ?from|form ?of|external ?url)$|etymolog)"
@@ -18,18 +20,17 @@ IMAGES_KEPT = 5
 PHRASES = pa.schema({"phrase": pa.string(), "key": pa.string(), "terms": pa.list_(pa.string())})
 
 
-def index_edges(
-    table: Path, lemmatizer: Lemmatizer, output: Path, name: str, kind: str, sightings: Sequence[Path] = ()
-) -> None:
+def index_edges(table: Path, lemmatizer: Lemmatizer, output: Path, kind: str, sightings: Sequence[Path] = ()) -> None:
     """`sightings` are tables of attributes in images, which the objects of a scene inherit from their parts."""
     with database(output) as connection:
         with reading(table):
             _merge_repeats(connection, table, sightings)
         _lemmatize_phrases(connection, lemmatizer)
-        both_ways = kind != "visual"
-        directions = [_facts("subject", "value", False), *([_facts("value", "subject", True)] * both_ways)]
+        directions = [_facts("subject", "value", backward=False)]
+        if kind != "visual":
+            directions.append(_facts("value", "subject", backward=True))
         connection.execute(f"CREATE VIEW facts AS FROM ({' UNION ALL '.join(directions)}) WHERE concept <> term")
-        write_index(connection, output, name, kind)
+        write_index(connection, output, kind)
 
 
 def _merge_repeats(connection: duckdb.DuckDBPyConnection, table: Path, sightings: Sequence[Path]) -> None:

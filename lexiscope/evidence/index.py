@@ -40,7 +40,7 @@ def database(output: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             yield connection
 
 
-def write_index(connection: duckdb.DuckDBPyConnection, output: Path, name: str, kind: str) -> None:
+def write_index(connection: duckdb.DuckDBPyConnection, output: Path, kind: str) -> None:
     """Index the connection's `facts`, which have the columns of FACTS."""
     connection.execute(
         """
@@ -55,7 +55,7 @@ def write_index(connection: duckdb.DuckDBPyConnection, output: Path, name: str, 
         ORDER BY concept, sense_rank, term, relation, subject, value, backward, phrase, parent_sense
         """
     )
-    write_keyed(_whole_concepts(ordered.to_arrow_reader(ROWS_PER_GROUP)), INDEX, output, name=name, kind=kind)
+    write_keyed(_whole_concepts(ordered.to_arrow_reader(ROWS_PER_GROUP)), INDEX, output, kind=kind)
 
 
 def _whole_concepts(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:

@@ -7,18 +7,19 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexiscope.core.store import open_table, reading
-from lexiscope.language.english import Lexicon
+from lexiscope.core.files import reading
+from lexiscope.core.items import Item
+from lexiscope.core.protocols import Language
+from lexiscope.core.store import open_table
 
 # Independent sources stay well below both: ConceptNet holds a third to a half of USF's or McRae's pairs.
 MOST_OF_DATASET = 0.8
 MOST_OF_SOURCE = 0.5
 
 
-def claimed_terms(claims: Iterable[tuple[str, str]], lexicon: Lexicon) -> set[str]:
+def claimed_terms(claims: Iterable[tuple[Item, str]], language: Language) -> set[str]:
     """A data set's pairs as the index would hold them."""
-    terms = lexicon.lemmatizer.terms
-    return {f"{lexicon.concept(name).lemma}\t{term}" for name, text in claims for term in terms(text)}
+    return {f"{item.lemma}\t{term}" for item, text in claims for term in language.terms(text)}
 
 
 def overlap(wanted: set[str], index: Path) -> tuple[float, float]:

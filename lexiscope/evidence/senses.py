@@ -1,66 +1,65 @@
 """Index what is said of single senses: definitions by role, and WordNet's own links."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 
+from lexiscope.core.items import PARTS_OF_SPEECH, Synset
 from lexiscope.core.store import read_table
 from lexiscope.evidence.index import FACTS, database, write_index
-from lexiscope.evidence.roles.segments import Segment
-from lexiscope.language.english import Lexicon, bare_word
-from lexiscope.language.wordnet import PARTS_OF_SPEECH, Synset, WordNet
-from lexiscope.language.words import normalize
+from lexiscope.evidence.roles.segments import Labeller, Segment
+from lexiscope.language.english import English
+from lexiscope.language.wordnet import WordNet
+from lexiscope.language.words import bare_word, normalize
 
-Labeller = Callable[[Sequence[tuple[str, str]]], list[list[Segment]]]
 Statement = tuple[str, str, str, str | None, str | None, str | None]  # term, relation, value, phrase, parent, its sense
 Senses = dict[str, list[tuple[str, str]]]  # each word's senses in order, with their parts of speech
 POS_CODES = {"verb": "v", "adj": "a", "adjective": "a", "adv": "r", "adverb": "r"}
 
 
-def index_glosses(lexicon: Lexicon, label: Labeller, output: Path) -> None:
-    wordnet = lexicon.wordnet
+def index_glosses(english: English, labeller: Labeller, output: Path) -> None:
+    wordnet = english.wordnet
     synsets = list(wordnet.all_synsets())
 
     def statements(synset: Synset, segments: list[Segment]) -> list[Statement]:
         def supertype_sense(supertype: str) -> str | None:
             """The gloss names the word; the taxonomy, where it can, tells which sense is meant."""
-            entries = lexicon.lemmatizer.forms(supertype, synset.pos)
+            entries = english.lemmatizer.forms(supertype, synset.pos)
             senses = [name for entry in entries if normalize(entry.word) == supertype for name in entry.synsets]
             ancestors = wordnet.ancestors(synset.name)
             return min(senses, key=lambda name: ancestors.get(name, 99), default=None)
 
-        return _gloss_statements(synset.gloss, segments, lexicon, supertype_sense)
+        return _gloss_statements(synset.gloss, segments, english, supertype_sense)
 
-    labelled = label([(synset.gloss, synset.pos) for synset in synsets])
+    labelled = labeller.label([(synset.gloss, synset.pos) for synset in synsets])
     by_sense = {s.name: statements(s, segments) for s, segments in zip(synsets, labelled, strict=True)}
-    _write(_senses_by_word(wordnet), by_sense, output, "wordnet", "definition")
+    _write(_senses_by_word(wordnet), by_sense, output, "definition")
 
 
-def index_definitions(table: Path, lexicon: Lexicon, label: Labeller, output: Path, name: str) -> None:
+def index_definitions(table: Path, english: English, labeller: Labeller, output: Path) -> None:
     columns = read_table(table, ["concept", "relation", "value"]).to_pydict()
     words = list(map(bare_word, columns["concept"]))
     listed = set(words)
     # A plural stands for its singular, unless that has an entry of its own.
-    words = [word if (singular := lexicon.lemmatizer.headword(word)) in listed else singular for word in words]
+    words = [word if (singular := english.headword(word)) in listed else singular for word in words]
     rows = zip(words, columns["relation"], columns["value"], strict=True)
     glosses = [(word, POS_CODES.get(pos.lower(), "n"), gloss) for word, pos, gloss in dict.fromkeys(rows)]
     glosses.sort(key=lambda row: PARTS_OF_SPEECH.index(row[1]))
     senses: Senses = defaultdict(list)
     by_sense = {}
-    for (word, pos, gloss), segments in zip(glosses, label([(g, pos) for _, pos, g in glosses]), strict=True):
+    for (word, pos, gloss), segments in zip(glosses, labeller.label([(g, pos) for _, pos, g in glosses]), strict=True):
         sense = f"{word}#{len(senses[word]) + 1}"
         senses[word].append((sense, pos))
         first_sense = (lambda supertype: f"{supertype}#1") if pos == "n" else (lambda _: None)
-        by_sense[sense] = _gloss_statements(gloss, segments, lexicon, first_sense)
-    _write(senses, by_sense, output, name, "definition")
+        by_sense[sense] = _gloss_statements(gloss, segments, english, first_sense)
+    _write(senses, by_sense, output, "definition")
 
 
-def index_links(lexicon: Lexicon, output: Path) -> None:
-    wordnet = lexicon.wordnet
+def index_links(english: English, output: Path) -> None:
+    wordnet = english.wordnet
 
     def statements(synset: Synset) -> Iterator[Statement]:
         links = [("IsA", name) for name in synset.hypernyms]
@@ -68,22 +67,22 @@ def index_links(lexicon: Lexicon, output: Path) -> None:
             for lemma in map(normalize, wordnet[name].lemmas[:3] if relation != "Antonym" else []):
                 parent = name if relation == "IsA" else None
                 # The head alone: a sea horse is not evidence for the sea.
-                for term in lexicon.lemmatizer.terms(lemma)[-1:]:
+                for term in english.terms(lemma)[-1:]:
                     yield term, relation, lemma, None, parent and lemma, parent
 
     by_sense = {synset.name: list(statements(synset)) for synset in wordnet.all_synsets()}
-    _write(_senses_by_word(wordnet), by_sense, output, "wordnet-links", "taxonomy")
+    _write(_senses_by_word(wordnet), by_sense, output, "taxonomy")
 
 
 def _gloss_statements(
-    gloss: str, segments: list[Segment], lexicon: Lexicon, supertype_sense: Callable[[str], str | None]
+    gloss: str, segments: list[Segment], english: English, supertype_sense: Callable[[str], str | None]
 ) -> list[Statement]:
-    asserted = lexicon.lemmatizer.terms(gloss)
+    asserted = english.terms(gloss)
     statements: dict[tuple[str, str], Statement] = {}
     for role, phrase in segments:
-        parent = lexicon.lemmatizer.headword(normalize(phrase)) if role == "supertype" else None
+        parent = english.headword(normalize(phrase)) if role == "supertype" else None
         parent_sense = supertype_sense(parent) if parent else None
-        for term in lexicon.lemmatizer.terms(phrase):
+        for term in english.terms(phrase):
             if term in asserted:
                 statements.setdefault((term, role), (term, role, gloss, phrase, parent_sense and parent, parent_sense))
     return list(statements.values())
@@ -96,8 +95,8 @@ def _senses_by_word(wordnet: WordNet) -> Senses:
     return senses
 
 
-def _write(senses: Senses, by_sense: dict[str, list[Statement]], output: Path, name: str, kind: str) -> None:
-    rows: Iterable[tuple[Any, ...]] = (
+def _write(senses: Senses, by_sense: dict[str, list[Statement]], output: Path, kind: str) -> None:
+    rows: Iterable[tuple[object, ...]] = (
         (word, term, word, relation, value, phrase, 1.0, False, True, sense, pos, rank, parent, parent_sense, None)
         for word, names in senses.items()
         for rank, (sense, pos) in enumerate(names)
@@ -108,4 +107,4 @@ def _write(senses: Senses, by_sense: dict[str, list[Statement]], output: Path, n
         batches.append(pa.record_batch(list(zip(*chunk, strict=True)), schema=FACTS))
     with database(output) as connection:
         connection.register("facts", pa.Table.from_batches(batches, FACTS))
-        write_index(connection, output, name, kind)
+        write_index(connection, output, kind)

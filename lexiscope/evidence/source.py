@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+import pyarrow as pa
 
+from lexiscope.core.items import Item
 from lexiscope.core.store import KeyedTable
-from lexiscope.language.english import Concept
 
 MAX_DEPTH = 4
 COLUMNS = 2**20
@@ -68,7 +69,7 @@ class Sense(NamedTuple):
     pos: str | None
     terms: list[str]
     parents: dict[str, str]  # each supertype's sense, and its concept
-    rows: Any
+    rows: pa.Table
 
 
 class Link(NamedTuple):
@@ -82,10 +83,9 @@ class Link(NamedTuple):
 class Source:
     """One knowledge source's part of the index."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, name: str, path: Path) -> None:
+        self.name, self.path = name, path
         self._table = KeyedTable(path, Fact, repeated=["subject", "relation", "value", "phrase"])
-        self.name: str = self._table.metadata["name"]
         self.kind: str = self._table.metadata["kind"]
         self._senses = lru_cache(maxsize=8192)(self._read_senses)
         self._links_by_term = lru_cache(maxsize=2048)(self._group_links)
@@ -130,20 +130,20 @@ class Source:
                 groups[term].append(link)
         return groups
 
-    def supports(self, concept: Concept) -> dict[str, list[Support]]:
+    def supports(self, item: Item) -> dict[str, list[Support]]:
         """By term, the concept's own facts and those it inherits from its supertypes."""
         supports = defaultdict(list)
-        for link in self._links(*_key(concept)):
+        for link in self._links(*_key(item)):
             for fact in self._table.rows(link.sense.rows):
                 supports[fact.term].append(Support(fact, *link[1:]))
         return dict(supports)
 
-    def terms(self, concept: Concept) -> Collection[str]:
-        return self._links_by_term(_key(concept)).keys()
+    def terms(self, item: Item) -> Collection[str]:
+        return self._links_by_term(_key(item)).keys()
 
-    def stating(self, concept: Concept, terms: Sequence[str]) -> list[Support]:
+    def stating(self, item: Item, terms: Sequence[str]) -> list[Support]:
         """The facts about a concept, inherited ones too, that have all of some terms."""
-        links = self._links_by_term(_key(concept))
+        links = self._links_by_term(_key(item))
         if not terms or not all(map(links.__contains__, terms)):
             return []
         first, *others = (
@@ -170,14 +170,14 @@ class Source:
                 idf[term] = rarity
         return {term: (math.log1p(total), idf[term]) for term, total in totals.items()}
 
-    def vector(self, concept: Concept) -> dict[str, float]:
+    def vector(self, item: Item) -> dict[str, float]:
         """The concept in this source's sparse space: idf-weighted terms, of unit length."""
-        weights = {term: strength * idf for term, (strength, idf) in self._weights(_key(concept)).items()}
+        weights = {term: strength * idf for term, (strength, idf) in self._weights(_key(item)).items()}
         length = math.hypot(*weights.values())
         return {term: weight / length for term, weight in weights.items()}
 
-    def profile(self, concept: Concept) -> Profile:
-        if (key := _key(concept)) not in self._profiles:
+    def profile(self, item: Item) -> Profile:
+        if (key := _key(item)) not in self._profiles:
             found = self._weights(key)
             columns, first = np.unique(np.fromiter(map(column_of, found), np.int32), return_index=True)
             strengths, idf = np.array(list(found.values()), np.float32).reshape(-1, 2)[first].T
@@ -185,8 +185,8 @@ class Source:
         return self._profiles[key]
 
 
-def _key(concept: Concept) -> Key:
-    return concept.lemma, concept.sense_name, concept.sense.pos if concept.sense else None, concept.sense_is_chosen
+def _key(item: Item) -> Key:
+    return item.lemma, item.sense_name, item.sense.pos if item.sense else None, item.sense_is_chosen
 
 
 @lru_cache(maxsize=4096)

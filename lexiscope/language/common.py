@@ -1,24 +1,34 @@
 """The everyday vocabulary that bulk predictions cover and that queries answer without an encoder."""
 
-from lexiscope.language.english import PHYSICAL, Lexicon
+from typing import TypedDict
+
+from lexiscope.core.items import PHYSICAL
+from lexiscope.language.english import English
 
 COMMON_ZIPF = 3.5  # about three uses in a million words
+COMMON_NOUNS = 10_000
 
 
-def common_nouns(lexicon: Lexicon, count: int) -> list[str]:
+class CommonWords(TypedDict):
+    nouns: list[str]
+    words: list[str]
+
+
+def _common_nouns(english: English) -> list[str]:
     """The most frequent words whose likeliest sense is a physical thing."""
-    nouns = [entry for entry in lexicon.wordnet.all_entries() if entry.pos == "n" and entry.zipf > 0]
+    nouns = [entry for entry in english.wordnet.all_entries() if entry.pos == "n" and entry.zipf > 0]
     found: list[str] = []
     for entry in sorted(nouns, key=lambda entry: -entry.zipf):
-        concept = lexicon.concept(entry.word)
-        sense = concept.sense
+        item = english.item(entry.word)
+        sense = item.sense
         is_thing = sense and sense.category in PHYSICAL and entry.word in sense.lemmas
-        if is_thing and len(entry.word) > 2 and concept.lemma == entry.word and lexicon.lemmatizer.terms(entry.word):
+        if is_thing and len(entry.word) > 2 and item.lemma == entry.word and english.terms(entry.word):
             found.append(entry.word)
-        if len(found) == count:
+        if len(found) == COMMON_NOUNS:
             break
     return found
 
 
-def common_words(lexicon: Lexicon) -> list[str]:
-    return sorted({entry.word for entry in lexicon.wordnet.all_entries() if entry.zipf >= COMMON_ZIPF})
+def common_words(english: English) -> CommonWords:
+    frequent = {entry.word for entry in english.wordnet.all_entries() if entry.zipf >= COMMON_ZIPF}
+    return {"nouns": _common_nouns(english), "words": sorted(frequent)}

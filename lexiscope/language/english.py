@@ -1,71 +1,56 @@
 """From what a data set or a user calls a thing to its word and its WordNet sense."""
 
 import math
-import re
 from functools import lru_cache
-from typing import NamedTuple
 
-from lexiscope.language.wordnet import PARTS_OF_SPEECH, Synset, WordNet
-from lexiscope.language.words import Lemmatizer, normalize
+from lexiscope.core.items import PARTS_OF_SPEECH, PHYSICAL, SYNSET_NAME, Entry, Item, Synset
+from lexiscope.language.lemmas import Lemmatizer
+from lexiscope.language.wordnet import WordNet
+from lexiscope.language.words import CUED_NAME, normalize
 
-SYNSET_NAME = re.compile(r"(.+)\.([nvasr])\.(\d+)")
-CUED_NAME = re.compile(r"(.+?) ?\((.+)\)")
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
-PHYSICAL = {f"noun.{kind}" for kind in ("animal", "artifact", "body", "food", "object", "plant", "substance")}
 
 
-def bare_word(name: str) -> str:
-    """A name without its cue or sense number."""
-    word = normalize(name)
-    match = SYNSET_NAME.fullmatch(word) or CUED_NAME.fullmatch(word)
-    return match[1] if match else word
-
-
-class Concept(NamedTuple):
-    name: str
-    word: str  # normalised, without the cue
-    lemma: str
-    cue: str | None  # the "animal" of bat_(animal)
-    sense: Synset | None
-    is_synset: bool
-
-    @property
-    def sense_name(self) -> str | None:
-        return self.sense.name if self.sense else None
-
-    @property
-    def key(self) -> str:
-        """The same for every spelling of one concept."""
-        if self.is_synset:
-            return self.sense_name or self.word
-        return f"{self.lemma} ({self.cue})" if self.cue else self.lemma
-
-    @property
-    def gloss_text(self) -> str:
-        """What to embed for the sense."""
-        return f"{self.lemma}: {self.sense.gloss}" if self.sense else self.lemma
-
-    @property
-    def sense_is_chosen(self) -> bool:
-        return self.is_synset or self.cue is not None
-
-
-class Lexicon:
+class English:
     def __init__(self, wordnet: WordNet) -> None:
         self.wordnet = wordnet
         self.lemmatizer = Lemmatizer(wordnet)
-        self.concept = lru_cache(maxsize=2**16)(self._concept)
+        self._resolved = lru_cache(maxsize=2**16)(self._resolve)
 
-    def _concept(self, name: str) -> Concept:
-        word = normalize(name)
+    def item(self, text: str) -> Item:
+        return self._resolved(text)
+
+    def headword(self, word: str) -> str:
+        return self.lemmatizer.headword(word)
+
+    def term(self, word: str) -> str:
+        return self.lemmatizer.term(word)
+
+    def terms(self, text: str) -> list[str]:
+        return self.lemmatizer.terms(text)
+
+    def synset(self, name: str) -> Synset:
+        return self.wordnet[name]
+
+    def entries(self, word: str) -> list[Entry]:
+        return list(self.wordnet.entries(word.replace(" ", "_")).values())
+
+    def is_word(self, word: str) -> bool:
+        return any(self.lemmatizer.forms(word, pos) for pos in PARTS_OF_SPEECH)
+
+    def vocabulary(self) -> set[str]:
+        return {word.replace("_", " ") for word in self.wordnet.spellings()}
+
+    def _resolve(self, text: str) -> Item:
+        word = normalize(text)
         if match := SYNSET_NAME.fullmatch(word):
             word, pos, number = match.groups()
-            return Concept(name, word, word, None, self._numbered_sense(word, pos, int(number)), True)
+            return Item(text, word, word, sense=self._numbered_sense(word, pos, int(number)), is_synset=True)
         cue = None
         if match := CUED_NAME.fullmatch(word):
             word, cue = match.groups()
-        lemma = self.lemmatizer.headword(word)
-        return Concept(name, word, lemma, cue, self._likeliest_sense(lemma, cue), False)
+        lemma = self.headword(word)
+        return Item(text, word, lemma, cue, self._likeliest_sense(lemma, cue))
 
     def _numbered_sense(self, word: str, pos: str, number: int) -> Synset | None:
         spelling = word.replace(" ", "_")
@@ -112,6 +97,3 @@ class Lexicon:
             return 1.0 - 0.04 * min([*distances, 4])
         nearby = [*(name for name, steps in above.items() if steps <= 2), *sense.link_targets]
         return 0.7 if mentioned_by(sense) else 0.5 * any(mentioned_by(wordnet[name]) for name in nearby)
-
-    def zipf(self, word: str) -> float:
-        return max((entry.zipf for entry in self.wordnet.entries(word.replace(" ", "_")).values()), default=0.0)

@@ -1,13 +1,13 @@
 """WordNet's synsets, senses and morphology, read on demand from two keyed tables."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
-from lexiscope.core.store import KeyedTable
+from lexiscope.core.items import Entry, Synset
+from lexiscope.core.store import KeyedTable, read_table
 
-PARTS_OF_SPEECH = "nvar"
 SUFFIX_RULES = {
     pos: [tuple(rule.split(">")) for rule in rules.split()]
     for pos, rules in {
@@ -19,34 +19,16 @@ SUFFIX_RULES = {
 }
 
 
-class Synset(NamedTuple):
-    name: str  # bat.n.01
-    pos: str  # n, v, a or r; a satellite adjective is `a` here and `s` in its name
-    category: str  # the lexicographer file, such as noun.animal
-    lemmas: list[str]
-    gloss: str  # without its examples
-    is_instance: bool
-    hypernyms: list[str]
-    link_relations: list[str]
-    link_targets: list[str]
-
-
-class Entry(NamedTuple):
-    """One spelling in one part of speech."""
-
-    word: str
-    pos: str
-    synsets: list[str]  # by sense number; empty for a word that is only an irregular form
-    counts: list[int]  # how often each sense was tagged in a corpus
-    bases: list[str]  # from the exception list
-    zipf: float  # log10 of the spelling's frequency per billion words
+@dataclass(frozen=True)
+class WordNetFiles:
+    synsets: Path
+    words: Path
 
 
 class WordNet:
-    def __init__(self, synsets: Path, words: Path) -> None:
-        self._synsets = KeyedTable(synsets, Synset)
-        self.words_path = words
-        self._words = KeyedTable(words, Entry)
+    def __init__(self, files: WordNetFiles) -> None:
+        self._synsets = KeyedTable(files.synsets, Synset)
+        self._words = KeyedTable(files.words, Entry)
         self.synset = cache(self._synset)
         self.entries = lru_cache(maxsize=2**18)(self._entries)
         self.ancestors = cache(self._ancestors)
@@ -79,6 +61,9 @@ class WordNet:
 
     def all_entries(self) -> Iterator[Entry]:
         return iter(self._words)
+
+    def spellings(self) -> list[str]:
+        return read_table(self._words.path, ["word"])["word"].to_pylist()
 
     def base_forms(self, word: str, pos: str) -> list[Entry]:
         """The dictionary forms that a lower-case word can be, itself first."""

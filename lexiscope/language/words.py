@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
-from lexiscope.language.wordnet import Entry, WordNet
+from lexiscope.core.items import SYNSET_NAME
+from lexiscope.core.protocols import Language
 
 STOP_WORDS = frozenset(
     """a about above across after against all along also among an and another any are around as at be because
@@ -15,12 +15,7 @@ STOP_WORDS = frozenset(
     various very was we were what when where which while who whose will with within would you your""".split()  # noqa: SIM905
 )
 WORD = re.compile(r"[^\W_]+")
-SHORT_STEM = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$")
-# "without handles" is no evidence for handles.
-NEGATED = re.compile(
-    r"\b(?:not|no|non|never|without|lacks?|lacking|cannot|unlike|rather than|instead of)\b"
-    r".*?(?=[,;:()]|\b(?:and|but|with|that|used)\b|$)"
-)
+CUED_NAME = re.compile(r"(.+?) ?\((.+)\)")
 
 
 def normalize(text: str) -> str:
@@ -32,62 +27,13 @@ def content_words(text: str) -> list[str]:
     return [word for word in WORD.findall(normalize(text)) if word not in STOP_WORDS]
 
 
-def _tag_count(entry: Entry) -> int:
-    return sum(entry.counts)
+def terms_of_word(word: str, language: Language) -> list[str]:
+    """A word that is asked about counts, even if it is a stop word."""
+    return language.terms(word) or [normalize(word)]
 
 
-class Lemmatizer:
-    def __init__(self, wordnet: WordNet) -> None:
-        self._wordnet = wordnet
-        self.headword = lru_cache(maxsize=2**16)(self._headword)
-        self.terms_of_word = lru_cache(maxsize=2**16)(self._terms_of_word)
-        self.term = lru_cache(maxsize=2**16)(self._term)
-
-    def forms(self, word: str, pos: str) -> list[Entry]:
-        """Dictionary forms of a normalised word, however WordNet joins its parts."""
-        parts = re.split("[ -]", word)
-        spellings = [word.replace(" ", "_"), "_".join(parts), "-".join(parts), "".join(parts)]
-        for spelling in dict.fromkeys(spellings):
-            if found := self._wordnet.base_forms(spelling, pos):
-                return found
-        return []
-
-    def _headword(self, word: str) -> str:
-        """The singular of a noun, unless the plural is a common word in its own right (glasses, pants)."""
-        nouns = self.forms(word, "n")
-        if not nouns or (normalize(nouns[0].word) != word and self._is_lemma(word)):
-            return word
-        commonest = max(nouns, key=lambda entry: (_tag_count(entry), entry.zipf))
-        own = nouns[0]
-        stands_alone = 8 * _tag_count(own) > _tag_count(commonest) or word.endswith(("ss", "us"))
-        return normalize((own if stands_alone or self._is_another_thing(own, commonest) else commonest).word)
-
-    def _is_another_thing(self, plural: Entry, singular: Entry) -> bool:
-        """An artifact named after a substance (glasses) or an adjective (shorts)."""
-        if plural is singular or self._wordnet[plural.synsets[0]].category != "noun.artifact":
-            return False
-        usual = max(self._wordnet.entries(singular.word).values(), key=_tag_count)
-        return usual.pos == "a" or self._wordnet[singular.synsets[0]].category == "noun.substance"
-
-    def _is_lemma(self, word: str) -> bool:
-        return any(entry.synsets for entry in self._wordnet.entries(word).values())
-
-    def _term(self, word: str) -> str:
-        """The commonest dictionary form in any part of speech, so that flies, flying and fly match."""
-        forms = [entry for pos in "nva" for entry in self._wordnet.base_forms(word, pos)]
-        if not forms or (forms[0].word == word and word.endswith(("ss", "us"))):
-            return word
-        # A plain adjective is no comparative, whatever its ending.
-        forms = [entry for entry in forms if entry.pos != "a" or entry.word == word] or forms
-        # Stripes and striped come from stripe: strip would have made strips and stripped.
-        bases = {entry.word for entry in forms}
-        forms = [e for e in forms if e.word == word or f"{e.word}e" not in bases or not SHORT_STEM.search(e.word)]
-        return max(forms, key=lambda entry: (_tag_count(entry), -len(entry.word))).word
-
-    def terms(self, text: str) -> list[str]:
-        """The distinct lemmas that a text asserts."""
-        return list(dict.fromkeys(map(self.term, content_words(NEGATED.sub(" ", normalize(text))))))
-
-    def _terms_of_word(self, word: str) -> list[str]:
-        """As `terms`, but a word that is asked about counts even if it is a stop word."""
-        return self.terms(word) or [normalize(word)]
+def bare_word(name: str) -> str:
+    """A name without its cue or sense number."""
+    word = normalize(name)
+    match = SYNSET_NAME.fullmatch(word) or CUED_NAME.fullmatch(word)
+    return match[1] if match else word

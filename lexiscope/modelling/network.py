@@ -1,31 +1,35 @@
-"""A few small networks, averaged, that turn named signals into one score. Predicting needs numpy alone."""
+"""A few small networks, averaged, that turn signals into one score. Predicting needs numpy alone."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from lexiscope.modelling.resources import Arrays
-
-LAYERS = 3
 CLIP = 6.0
+ROWS_AT_ONCE = 2048
 
 
-def standardize(signals: np.ndarray, center: np.ndarray, scale: np.ndarray) -> np.ndarray:
+def standardize(rows: np.ndarray, center: np.ndarray, scale: np.ndarray) -> np.ndarray:
     """A missing signal (NaN) becomes the average one."""
-    standard = (signals - center) / scale
+    standard = (rows - center) / scale
     standard[np.isnan(standard)] = 0
     return standard.clip(-CLIP, CLIP, out=standard)
 
 
-def apply_network(model: Arrays, name: str, signals: np.ndarray) -> np.ndarray:
-    scores = np.empty(len(signals), np.float32)
-    for start in range(0, len(signals), 2048):
-        values = standardize(signals[start : start + 2048], model[f"{name}/center"], model[f"{name}/scale"])
-        for layer in range(LAYERS):
-            values = np.maximum(values, 0, out=values) if layer else values
-            values = values @ model[f"{name}/weight{layer}"]
-            values += model[f"{name}/bias{layer}"]
-        scores[start : start + 2048] = values.mean(axis=0)[:, 0]
-    return scores
+@dataclass(frozen=True)
+class Network:
+    center: np.ndarray
+    scale: np.ndarray
+    weights: list[np.ndarray]  # by layer: member, input, output
+    biases: list[np.ndarray]
 
-
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-np.clip(logits, -50, 50)))
+    def __call__(self, rows: np.ndarray) -> np.ndarray:
+        scores = np.empty(len(rows), np.float32)
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            block = slice(start, start + ROWS_AT_ONCE)
+            values = standardize(rows[block], self.center, self.scale)
+            for layer, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
+                values = np.maximum(values, 0, out=values) if layer else values
+                values = values @ weight
+                values += bias
+            scores[block] = values.mean(axis=0)[:, 0]
+        return scores

@@ -1,11 +1,19 @@
-"""Dot products of chosen pairs of rows, and the rows of items that a model may or may not have stored."""
+"""Dot products of rows, in dense or sparse matrices."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from lexiscope.modelling.resources import Names
+Matrix: TypeAlias = np.ndarray | csr_array
+
+
+def products(left: Matrix, right: Matrix) -> np.ndarray:
+    """The dot product of every row of `left` with every row of `right`."""
+    if left.shape[0] < right.shape[0]:  # transposing a sparse matrix copies it, so turn the smaller one
+        return products(right, left).T
+    product = left @ right.T
+    return product if isinstance(product, np.ndarray) else product.toarray()
 
 
 class PairProducts:
@@ -17,14 +25,14 @@ class PairProducts:
         self._columns, self._column_of = np.unique(targets, return_inverse=True)
         self._is_grid = len(self._rows) * len(self._columns) <= 40 * len(cues)
 
-    def __call__(self, left: Any, right: Any) -> np.ndarray:
+    def __call__(self, left: Matrix, right: Matrix) -> np.ndarray:
         return self._products(_take(left, self._rows), _take(right, self._columns))
 
-    def _products(self, left: Any, right: Any) -> np.ndarray:
+    def _products(self, left: Matrix, right: Matrix) -> np.ndarray:
         is_dense = isinstance(left, np.ndarray)
         if self._is_grid:
             grid = left @ right.T if len(self._rows) > len(self._columns) else (right @ left.T).T
-            return (grid if is_dense else grid.toarray())[self._row_of, self._column_of]
+            return (grid if isinstance(grid, np.ndarray) else grid.toarray())[self._row_of, self._column_of]
         products = np.empty(len(self.cues), np.float32)
         step = 256 if is_dense else 16384
         for start in range(0, len(products), step):
@@ -37,32 +45,17 @@ class PairProducts:
             )
         return products
 
-    def through(self, left: Any, middle: Any, right: Any) -> np.ndarray:
+    def through(self, left: Matrix, middle: Matrix, right: Matrix) -> np.ndarray:
         """Entries of left @ middle @ right.T, multiplying the middle into the side with fewer rows in use."""
         if len(self._rows) <= len(self._columns):
             return self._products(_sorted(_take(left, self._rows) @ middle), _take(right, self._columns))
         return self._products(_take(left, self._rows), _sorted(_take(right, self._columns) @ middle.T))
 
 
-def _sorted(matrix: Any) -> Any:
+def _sorted(matrix: csr_array) -> csr_array:
     matrix.sort_indices()
     return matrix
 
 
-def _take(matrix: Any, rows: np.ndarray) -> Any:
+def _take(matrix: Matrix, rows: np.ndarray) -> Matrix:
     return matrix if len(rows) == matrix.shape[0] else matrix[rows]
-
-
-def positions(known: np.ndarray, items: Names) -> tuple[np.ndarray, list[str]]:
-    """Each item's row once the new ones are appended to the known, and those new ones."""
-    row_of = {name: row for row, name in enumerate(known.tolist())}
-    rows = np.array([row_of.setdefault(str(name), len(row_of)) for name in items], int)
-    return rows, list(row_of)[len(known) :]
-
-
-def extended(
-    known: np.ndarray, stored: np.ndarray, items: Names, make: Callable[[list[str]], np.ndarray]
-) -> np.ndarray:
-    """The stored row of each item that the model was trained on, and a newly made one for any other."""
-    rows, new = positions(known, items)
-    return (np.concatenate([stored, make(new)]) if new else stored)[rows]

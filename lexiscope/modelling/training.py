@@ -1,21 +1,22 @@
 """Fit the networks of `network.py`."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from lexiscope.modelling.adam import Adam, warm_then_fall
-from lexiscope.modelling.network import standardize
-from lexiscope.modelling.resources import Arrays
+from lexiscope.modelling.hardware import training
+from lexiscope.modelling.network import Network, standardize
+from lexiscope.modelling.optimizer import descend
 
 BATCH = 512
 MIN_STEPS = 150
 
 
+@training()
 def train_network(
-    name: str,
     signals: np.ndarray,
     targets: np.ndarray,
     weights: np.ndarray | None = None,
@@ -26,7 +27,7 @@ def train_network(
     rate: float = 0.01,
     decay: float = 0.1,
     noise: float = 0.1,
-) -> Arrays:
+) -> Network:
     """Boolean targets give a log-odds, others a regression. Stays on the CPU: a GPU is slower at this size."""
     known = np.ma.masked_invalid(signals[:: 1 + len(signals) // 50_000])
     center = known.mean(axis=0).filled(0).astype(np.float32)
@@ -49,29 +50,24 @@ def train_network(
     steps = max(int(epochs * len(inputs) / BATCH), MIN_STEPS)
     # Little data gets more restraint.
     jitter = torch.randn(8 * BATCH, signals.shape[1], generator=generator) * max(noise, 20 / len(inputs) ** 0.5)
-    optimizer = Adam([p.requires_grad_() for p in (*matrices, *biases)], decay)
-    for step in range(steps):
-        rows = torch.randint(len(inputs), (members, BATCH), generator=generator)
-        shift = int(torch.randint(7 * BATCH, (), generator=generator))
-        values = functional.embedding(rows, inputs).add_(jitter[shift : shift + BATCH])
-        for layer, (matrix, bias) in enumerate(zip(matrices, biases, strict=True)):
-            values = torch.baddbmm(bias, values.relu() if layer else values, matrix)
-        if is_binary:
-            losses = functional.binary_cross_entropy_with_logits(
-                values[..., 0] + offset, wanted[rows], reduction="none"
-            )
-        else:
-            losses = (values[..., 0] - wanted[rows]) ** 2
-        (losses * importance[rows]).mean().backward()
-        optimizer.step(rate * warm_then_fall(step, steps))
 
-    model = {f"{name}/center": center, f"{name}/scale": scale}
+    def losses() -> Iterator[torch.Tensor]:
+        for _ in range(steps):
+            rows = torch.randint(len(inputs), (members, BATCH), generator=generator)
+            shift = int(torch.randint(7 * BATCH, (), generator=generator))
+            values = functional.embedding(rows, inputs).add_(jitter[shift : shift + BATCH])
+            for layer, (matrix, bias) in enumerate(zip(matrices, biases, strict=True)):
+                values = torch.baddbmm(bias, values.relu() if layer else values, matrix)
+            if is_binary:
+                errors = functional.binary_cross_entropy_with_logits(
+                    values[..., 0] + offset, wanted[rows], reduction="none"
+                )
+            else:
+                errors = (values[..., 0] - wanted[rows]) ** 2
+            yield (errors * importance[rows]).mean()
+
+    descend(losses(), [*matrices, *biases], steps, rate, decay)
     with torch.no_grad():
         matrices[-1] *= unit
         biases[-1].mul_(unit).add_(offset)
-    for layer, (matrix, bias) in enumerate(zip(matrices, biases, strict=True)):
-        model |= {
-            f"{name}/weight{layer}": matrix.detach().numpy(),
-            f"{name}/bias{layer}": bias.detach().numpy(),
-        }
-    return model
+    return Network(center, scale, [own.detach().numpy() for own in matrices], [own.detach().numpy() for own in biases])

@@ -1,125 +1,92 @@
-"""Check the config and resolve every name in it, before any job runs."""
+"""The config with every name in it checked and resolved, before any job runs."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from copy import deepcopy
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
 
-from pydantic import ValidationError
-
-from lexiscope.errors import LexiscopeError, unknown_name
-from lexiscope.pipeline.inputs import Resolved, existing_path, local_path, resolve
-from lexiscope.pipeline.schema import Choice, Config, Input
+from lexiscope.cache.entries import Cache
+from lexiscope.core.schema import Choice, InputEntry, TaskSection, check_distinct
+from lexiscope.errors import LexiscopeError, check_known
+from lexiscope.modelling.model import Model
+from lexiscope.modelling.settings import configured
+from lexiscope.pipeline.inputs import Input, existing_path, local_path, resolve
+from lexiscope.pipeline.plan import Plan, TaskPlan
+from lexiscope.pipeline.schema import Keys
 from lexiscope.sources.catalogue import load_catalogue
-from lexiscope.tasks.registry import BILINEAR, BILINEAR_VARIANTS, TASKS, Model
+from lexiscope.tasks.base import Task
+from lexiscope.tasks.registry import TASKS
 
 BUILT_IN_SOURCES = {"wordnet": "definition", "wordnet-links": "taxonomy"}
-BUILT_IN_VARIANTS = ("default", "shuffled", "ablations")
-OPTIONS = {"freeze": ("neither", "out", "into"), "target": ("strength", "raw", "median")}
 
 
-def validate(raw: Mapping[str, Any]) -> Config:
-    raw = deepcopy(dict(raw))
-    for section, key, every in (
-        ("association", "variants", [*BILINEAR_VARIANTS]),
-        ("fused", "embeddings", None),
-    ):
-        if isinstance(raw.get(section), dict) and raw[section].get(key) == "all":
-            raw[section][key] = every
-    try:
-        return Config.model_validate(raw)
-    except ValidationError as error:
-        problems = [
-            f"{'.'.join(map(str, problem['loc'])) or 'top level'}: {problem['msg'].removeprefix('Value error, ')}"
-            for problem in error.errors()
-        ]
-        raise LexiscopeError("\n  ".join(["The config is not valid:", *problems])) from None
+class Config:
+    def __init__(self, keys: Keys) -> None:
+        self.keys = keys
+        self.cache = Cache(keys.cache)
+        self.downloads = local_path(keys.downloads)
+        self.mirror = existing_path(keys.mirror, "mirror") if keys.mirror else None
+        self.role_training = existing_path(keys.roles.training, "roles.training") if keys.roles.training else None
 
-
-class Settings:
-    def __init__(self, raw: Mapping[str, Any], overlays: Sequence[Path] = ()) -> None:
-        config = validate(raw)
-        self.results = local_path(config.results or f"results/{overlays[-1].stem if overlays else 'full'}")
-        self.downloads = local_path(config.downloads)
-        self.mirror = existing_path(config.mirror, "mirror") if config.mirror else None
-        self.splits = config.norms.splits
-        self.ablations = config.fused.ablations
-        self.roles = config.roles
-        self.role_training = existing_path(config.roles.training, "roles.training") if config.roles.training else None
-
-        in_catalogue = config.wordnet in load_catalogue()
-        wordnet = Input(name=config.wordnet) if in_catalogue else Input(name="wordnet", path=config.wordnet)
+        is_listed = keys.wordnet in load_catalogue()
+        wordnet = InputEntry(name=keys.wordnet) if is_listed else InputEntry(name="wordnet", path=keys.wordnet)
         self.wordnet = resolve(wordnet, "wordnet")
-        self.embeddings = _resolve_all([*config.embeddings, *config.extra_embeddings], "embeddings")
-        self.given_vectors = _resolve_all(config.association.given_vectors, "embeddings")
-        self.knowledge = _resolve_all(config.knowledge, "knowledge")
+        self.embeddings = _resolve_all([*keys.embeddings, *keys.extra_embeddings, *keys.added_embeddings], "embeddings")
+        self.knowledge = _resolve_all(keys.knowledge, "knowledge")
+        sections = {task: keys.section(task) for task in TASKS if keys.section(task).datasets}
+        self.given = _resolve_all([entry for section in sections.values() for entry in section.given], "embeddings")
         # An ablation is named after the embedding, source or task that it leaves out.
-        _check_distinct([*self.embeddings, *self.given_vectors, *self.knowledge, *BUILT_IN_SOURCES, *TASKS])
-        sections = {task: getattr(config, task) for task in TASKS if getattr(config, task).datasets}
+        check_distinct([*self.embeddings, *self.given, *self.knowledge, *BUILT_IN_SOURCES, *TASKS])
         self.datasets = {task: _resolve_all(section.datasets, task) for task, section in sections.items()}
-        self.models = {task: self._models(task, section.models) for task, section in sections.items()}
-        _check_distinct([*(choice.name for choice in config.association.variants), *BUILT_IN_VARIANTS])
-        self.variants = {choice.name: self._variant(choice) for choice in config.association.variants}
 
-        if not self.embeddings or not self.datasets or config.fused.embeddings == []:
+        if not self.embeddings or not self.datasets or keys.fused.embeddings == []:
             raise LexiscopeError("The config needs at least one data set, and one embedding (for `fused` too).")
-        self.fused_embeddings = sorted(set(config.fused.embeddings or self.embeddings))
-        self.role_embedding = config.roles.embedding or next(iter(self.embeddings))
-        for name in (*self.fused_embeddings, self.role_embedding):
-            _check_known("embedding", name, self.embeddings)
-        self.resolved = config.model_dump(mode="json", exclude_defaults=True) | {"results": str(self.results)}
+        self.role_embedding = keys.roles.embedding or next(iter(self.embeddings))
+        self.plan = Plan(
+            {name: _task_plan(TASKS[name], section) for name, section in sections.items()},
+            list(self.embeddings),
+            sorted(set(keys.fused.embeddings or self.embeddings)),
+            BUILT_IN_SOURCES | {name: str(source.record.kind) for name, source in self.knowledge.items()},
+            keys.fused.ablations,
+        )
+        for name in (*self.plan.fused_embeddings, self.role_embedding):
+            check_known("embedding", name, self.embeddings)
 
-    def inputs(self) -> list[Resolved]:
-        groups = (self.embeddings, self.given_vectors, self.knowledge, *self.datasets.values())
+    @property
+    def inputs(self) -> list[Input]:
+        groups = (self.embeddings, self.given, self.knowledge, *self.datasets.values())
         return [self.wordnet, *(entry for group in groups for entry in group.values())]
 
-    def _models(self, task: str, choices: list[Choice]) -> dict[str, Model]:
-        if not choices:
-            raise LexiscopeError(f"{task}.models is empty. To switch the task off, empty {task}.datasets instead.")
-        _check_distinct(choice.name for choice in choices)
-        models = {}
-        for choice in choices:
-            _check_known(f"{task} model", choice.like or choice.name, TASKS[task].models)
-            model = TASKS[task].models[choice.like or choice.name]
-            if any(choice.model_extra and choice.model_extra.get(key) in self.given_vectors for key in ("out", "into")):
-                raise LexiscopeError(f"{choice.name}: given vectors know no new words. Use association.variants.")
-            models[choice.name] = model._replace(settings={**model.settings, **self._changes(choice, model.settings)})
-        return models
+    def vectors(self, name: str) -> Input:
+        return (self.embeddings | self.given)[name]
 
-    def _variant(self, choice: Choice) -> dict[str, Any]:
-        if choice.like or not choice.model_extra:
-            _check_known("variant", choice.like or choice.name, BILINEAR_VARIANTS)
-        return {**BILINEAR_VARIANTS.get(choice.like or choice.name, {}), **self._changes(choice, BILINEAR)}
-
-    def _changes(self, choice: Choice, defaults: Mapping[str, Any]) -> dict[str, Any]:
-        starts = ("embedding", "random", *self.given_vectors)
-        options = {**OPTIONS, "out": starts, "into": starts}
-        changes = {}
-        for key, value in (choice.model_extra or {}).items():
-            _check_known(f"setting of {choice.name}", key, defaults)
-            kind = type(defaults[key])
-            changes[key] = value = float(value) if kind is float and type(value) is int else value
-            too_small = (kind is int and value < 1) or (kind is float and value < 0) if type(value) is kind else True
-            if too_small or (key == "dropout" and value >= 1):
-                raise LexiscopeError(f"{choice.name}: `{key}` cannot be {value!r}. Its default is {defaults[key]!r}.")
-            if key in options:
-                _check_known(f"value of `{key}` in {choice.name}", str(value), options[key])
-        return changes
+    def sightings(self, source: str) -> list[str]:
+        """For a source of scenes, those whose attributes its objects inherit."""
+        if self.plan.source_kinds[source] != "scene":
+            return []
+        return sorted(name for name, own in self.knowledge.items() if own.record.format == "vg-attributes")
 
 
-def _resolve_all(entries: Sequence[Input], role: str) -> dict[str, Resolved]:
-    _check_distinct(entry.name for entry in entries)
+def _resolve_all(entries: Sequence[InputEntry], role: str) -> dict[str, Input]:
+    check_distinct(entry.name for entry in entries)
     return {entry.name: resolve(entry, role) for entry in entries}
 
 
-def _check_known(what: str, name: str, valid: Iterable[str]) -> None:
-    if name not in valid:
-        raise LexiscopeError(unknown_name(what, name, valid))
+def _task_plan(task: Task, section: TaskSection) -> TaskPlan:
+    if section.models == []:
+        raise LexiscopeError(
+            f"{task.name}.models is empty. To switch the task off, empty {task.name}.datasets instead."
+        )
+    choices = section.models or [Choice(name=name) for name in task.models]
+    check_distinct(choice.name for choice in choices)
+    models = {choice.name: chosen_model(task, choice) for choice in choices}
+    variants = {name: section.variants_of(model) for name, model in models.items()}
+    return TaskPlan([entry.name for entry in section.datasets], models, section.repeats, variants)
 
 
-def _check_distinct(names: Iterable[str]) -> None:
-    seen = set()
-    for name in names:
-        if name.lower() in seen:  # some file systems ignore case
-            raise LexiscopeError(f"The name '{name}' is used twice in the config, or is built in. Rename one.")
-        seen.add(name.lower())
+def chosen_model(task: Task, choice: Choice) -> Model:
+    check_known(f"{task.name} model", choice.like or choice.name, task.models)
+    model = configured(task.models[choice.like or choice.name], choice.changes, choice.name)
+    if model.given_vectors:
+        raise LexiscopeError(
+            f"{choice.name} cannot start from {', '.join(sorted(model.given_vectors))}. Given vectors know no new "
+            f"words, so only {task.name}.variants may use them."
+        )
+    return model

@@ -8,10 +8,11 @@ from filelock import FileLock, Timeout
 
 
 @cache  # keeps the lock alive
-def hold_lock(results: Path) -> FileLock:
+def hold_lock(path: Path) -> FileLock:
     """In place of Snakemake's lock, which a killed run leaves behind. The system frees this one."""
+    results = path.parent
     results.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(results / ".lock", blocking=False)
+    lock = FileLock(path, blocking=False)
     try:
         lock.acquire()
     except Timeout:
@@ -25,5 +26,6 @@ def causes_of_failure(log_folders: list[Path], since: float) -> str:
     for log in sorted(log for folder in log_folders for log in folder.rglob("*.log")):
         if log.stat().st_mtime >= since:
             _, found, cause = f"\n{log.read_text(encoding='utf-8', errors='replace')}".rpartition("\nError: ")
-            causes += [f"Error: {cause.strip()}"] * bool(found)
+            if found:
+                causes.append(f"Error: {cause.strip()}")
     return "\n".join(["", *dict.fromkeys(causes), "Finished jobs are kept. The same command goes on from here.", ""])

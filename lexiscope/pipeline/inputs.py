@@ -1,23 +1,22 @@
-"""Resolve a config entry, a catalogue name or a user's own file, to what the workflow reads."""
+"""Resolve a config entry, a catalogue name or a user's own file, to what is read."""
 
 import os
-from dataclasses import dataclass, field
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
+from lexiscope.core.schema import DatasetEntry, EmbeddingEntry, InputEntry
 from lexiscope.errors import LexiscopeError, unknown_name
-from lexiscope.pipeline.schema import Input
-from lexiscope.sources.catalogue import load_catalogue
+from lexiscope.pipeline.schema import KnowledgeEntry
+from lexiscope.runs.manifest import HubModel, InputRecord
+from lexiscope.sources.catalogue import CatalogueEntry, load_catalogue
 from lexiscope.sources.remote import RemoteFile
+from lexiscope.sources.schemas import ReadOptions
+from lexiscope.tasks.registry import TASKS
 
-FORMATS = {
-    "wordnet": ("wordnet",),
-    "embeddings": ("vectors", "word2vec", "fasttext", "npy"),
-    "knowledge": ("table", "conceptnet", "vg-attributes", "vg-relationships", "wiktextract", "usf"),
-    "norms": ("table", "mcrae", "cslb"),
-    "association": ("table", "evocation", "usf"),
-    "attributes": ("table", "semeval"),
-}
+Entry = TypeVar("Entry", bound=InputEntry)
 KIND_OF_FORMAT = {
     "conceptnet": "commonsense",
     "vg-attributes": "visual",
@@ -25,32 +24,46 @@ KIND_OF_FORMAT = {
     "wiktextract": "definition",
     "usf": "association",
 }
-READ_OPTIONS = ("member", "words", "sheet", "columns", "min_frequency", "normalize")
-# The paper's vectors lacked these, so its figures are for the other 538.
-LEFT_OUT_OF_MCRAE = ["armour", "axe", "dunebuggy"]
+FORMATS = {
+    "wordnet": ("wordnet",),
+    "embeddings": ("vectors", "word2vec", "fasttext", "npy"),
+    "knowledge": ("table", *KIND_OF_FORMAT),
+}
 
 
 @dataclass(frozen=True)
-class Resolved:
-    role: str
-    name: str
-    format: str  # `encoder` for a sentence-transformers model
+class Input:
+    record: InputRecord  # what the manifest says of it
+    read_options: ReadOptions
     path: Path | None = None
-    files: tuple[RemoteFile, ...] = ()
-    hub: dict[str, str | None] | None = None
-    kind: str | None = None
-    read_options: dict[str, Any] = field(default_factory=dict)
-    data_options: dict[str, Any] = field(default_factory=dict)  # how a data set is split and modelled
-    credit: dict[str, Any] = field(default_factory=dict)
+    files: tuple[RemoteFile, ...] = ()  # to download, where it has no path
+    words: Path | None = None  # of a matrix
 
     @property
-    def own_files(self) -> list[Path]:
-        words = self.read_options.get("words")
-        return [*([self.path] if self.path else []), *([Path(words)] if words else [])]
+    def name(self) -> str:
+        return self.record.name
+
+    @property
+    def is_encoder(self) -> bool:
+        return self.record.format == "encoder"
+
+    @property
+    def reader(self) -> str:
+        return _readers(self.record.role)[self.record.format]
+
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size if self.path else sum(file.size or 0 for file in self.files)
+
+
+def _readers(role: str) -> Mapping[str, str]:
+    if role in TASKS:
+        return TASKS[role].readers
+    return {name: f"lexiscope.sources.readers.{name.replace('-', '_')}" for name in FORMATS[role]}
 
 
 def local_path(text: str | Path) -> Path:
-    """One spelling for each place, so that restating a path reruns nothing."""
+    """One spelling for each place."""
     path = Path(os.path.abspath(Path(text).expanduser()))  # noqa: PTH100 (resolve would follow links)
     if "{" in str(text) or "}" in str(text):
         raise LexiscopeError(f"{text}: Snakemake cannot use a path with braces. Rename it.")
@@ -64,62 +77,86 @@ def existing_path(text: str | Path, owner: str) -> Path:
     return path
 
 
-def resolve(entry: Input, role: str) -> Resolved:
-    given = {key: value for key, value in entry.model_dump().items() if value is not None}
-    owner = f"{role} '{entry.name}'"
-    if "path" in given and "model" in given:
-        raise LexiscopeError(f"{owner} has both `path` and `model`. Keep one.")
-    files: tuple[RemoteFile, ...] = ()
-    if "path" not in given and "model" not in given:
-        catalogue = {name: source for name, source in load_catalogue().items() if role in source.roles}
-        if entry.name not in catalogue:
-            raise LexiscopeError(f"{unknown_name(f'{role} source', entry.name, catalogue)} Your own needs a `path`.")
-        source = catalogue[entry.name]
-        given = {key: value for key, value in vars(source).items() if value} | given
-        files = source.files
-    credit = {key: given.get(key) for key in ("title", "licence", "citation")}
-    credit["model_labelled"] = given.get("model_labelled", False)
-    if model := given.get("model"):
-        if Path(model).expanduser().is_dir() or model.startswith((".", "/", "~")):
-            return Resolved(role, entry.name, "encoder", existing_path(model, owner), credit=credit)
-        hub = {"model": model, "revision": given.get("revision")}
-        return Resolved(role, entry.name, "encoder", hub=hub, credit=credit)
+def embedding_at(place: str) -> dict[str, str]:
+    """The key of a config entry for a vector file, a model's folder or a hub model's name."""
+    path = Path(place).expanduser()
+    is_hub_name = not path.exists() and re.fullmatch(r"[\w-]+/[\w-]+(\.\d[\w-]*)*", place)
+    return {"model": place} if path.is_dir() or is_hub_name else {"path": place}
 
-    path = existing_path(given["path"], owner) if "path" in given else None
-    format_name = given.get("format", "").lower() or _usual_format(role, path)
-    if format_name not in FORMATS[role]:
-        raise LexiscopeError(f"{owner}: {unknown_name('format', format_name, FORMATS[role])}")
-    kind = (given.get("kind") or KIND_OF_FORMAT.get(format_name)) if role == "knowledge" else None
-    if role == "knowledge" and kind is None:
-        raise LexiscopeError(f"{owner} needs a `kind`: definition, visual, commonsense or association.")
-    if format_name == "vg-relationships":
-        kind = "scene"
-    read_options = {key: given[key] for key in READ_OPTIONS if given.get(key)}
-    if "words" in read_options:
-        read_options["words"] = str(existing_path(read_options["words"], owner))
-    data_options = _data_options(given, role, format_name, owner)
-    return Resolved(role, entry.name, format_name, path, files, None, kind, read_options, data_options, credit)
+
+def resolve(entry: InputEntry, role: str) -> Input:
+    owner = f"{role} '{entry.name}'"
+    if entry.path and _model(entry):
+        raise LexiscopeError(f"{owner} has both `path` and `model`. Keep one.")
+    listed = None if entry.path or _model(entry) else _listed(entry.name, role)
+    if listed:
+        entry = _completed(entry, listed)
+    path, hub = existing_path(entry.path, owner) if entry.path else None, None
+    if isinstance(entry, EmbeddingEntry) and entry.model:
+        format_name = "encoder"
+        if Path(entry.model).expanduser().is_dir() or entry.model.startswith((".", "/", "~")):
+            path = existing_path(entry.model, owner)
+        else:
+            hub = HubModel(entry.model, entry.revision)
+    else:
+        format_name = (entry.format or "").lower() or _usual_format(role, path)
+        if format_name not in _readers(role):
+            raise LexiscopeError(f"{owner}: {unknown_name('format', format_name, _readers(role))}")
+    record = InputRecord(
+        role=role,
+        name=entry.name,
+        format=format_name,
+        kind=_kind(entry, format_name, owner) if isinstance(entry, KnowledgeEntry) else None,
+        title=listed.title if listed else None,
+        licence=entry.licence,
+        citation=entry.citation,
+        model_labelled=bool(listed and listed.model_labelled),
+        options=_data_options(entry, format_name, owner) if isinstance(entry, DatasetEntry) else {},
+        model=hub,
+        is_own_file=listed is None,
+    )
+    reading = entry.model_dump(include={own.name for own in fields(ReadOptions)} - {"words"})
+    words = existing_path(entry.words, owner) if isinstance(entry, EmbeddingEntry) and entry.words else None
+    return Input(record, ReadOptions(role, **reading), path, listed.files if listed else (), words)
+
+
+def _model(entry: InputEntry) -> str | None:
+    return entry.model if isinstance(entry, EmbeddingEntry) else None
+
+
+def _listed(name: str, role: str) -> CatalogueEntry:
+    catalogue = {name: listed for name, listed in load_catalogue().items() if role in listed.roles}
+    if name not in catalogue:
+        raise LexiscopeError(f"{unknown_name(f'{role} source', name, catalogue)} Your own needs a `path`.")
+    return catalogue[name]
+
+
+def _completed(entry: Entry, listed: CatalogueEntry) -> Entry:
+    """The catalogue's values, for the keys that the user left out."""
+    offered = {**vars(listed), **listed.options, "path": listed.path and str(listed.path)}
+    own = entry.model_dump(exclude_unset=True, exclude_none=True)
+    keys = type(entry).model_fields.keys() - own.keys()
+    return entry.model_copy(update={key: value for key, value in offered.items() if key in keys and value})
 
 
 def _usual_format(role: str, path: Path | None) -> str:
     suffixes = [suffix.lower() for suffix in path.suffixes] if path and role == "embeddings" else []
-    return "npy" if ".npy" in suffixes else "word2vec" if ".bin" in suffixes else FORMATS[role][0]
+    return "npy" if ".npy" in suffixes else "word2vec" if ".bin" in suffixes else next(iter(_readers(role)))
 
 
-def _data_options(given: dict[str, Any], role: str, format_name: str, owner: str) -> dict[str, Any]:
-    options: dict[str, Any] = {}
-    if (test := given.get("test")) is not None:
-        if isinstance(test, str):
-            from lexiscope.sources.user_table import read_items
+def _kind(entry: KnowledgeEntry, format_name: str, owner: str) -> str:
+    kind = "scene" if format_name == "vg-relationships" else entry.kind or KIND_OF_FORMAT.get(format_name)
+    if kind is None:
+        raise LexiscopeError(f"{owner} needs a `kind`: definition, visual, commonsense or association.")
+    return kind
 
-            test = [row["word"] for row in read_items(existing_path(test, owner), ["word"])]
-        if not test:
-            raise LexiscopeError(f"{owner}: `test` is empty. List the test items, or remove the key.")
-        options["test"] = sorted(set(test))
-    if role == "norms":
-        options["exclude"] = sorted(given.get("exclude", LEFT_OUT_OF_MCRAE if format_name == "mcrae" else []))
-    if role == "association":
-        options["produced_only"] = given.get("produced_only", format_name == "usf")
-    if format_name == "semeval":
-        options["skip_train"] = True  # it restates McRae, and is unlike the other two splits
-    return options
+
+def _data_options(entry: DatasetEntry, format_name: str, owner: str) -> dict[str, object]:
+    options, test = entry.data_options(format_name), entry.test
+    if isinstance(test, str):
+        from lexiscope.sources.user_table import read_items
+
+        test = [row["word"] for row in read_items(existing_path(test, owner), ["word"])]
+    if test == []:
+        raise LexiscopeError(f"{owner}: `test` is empty. List the test items, or remove the key.")
+    return options | {"test": sorted(set(test))} if test else options

@@ -1,134 +1,166 @@
-"""The jobs that turn outside files into tables, vectors and the evidence index."""
+"""The work that uses no label: tables, indexes and vocabularies. Each is made once, and kept in the cache.
 
-from dataclasses import asdict, replace
+Every function gives files in the cache. It names itself in its key, and so all the code that it can reach.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
-from typing import Any
 
-from lexiscope.locations import WORKFLOW_ROOT
-from lexiscope.pipeline.config import Settings
-from lexiscope.pipeline.inputs import Resolved
-from lexiscope.pipeline.step import Step
-from lexiscope.runs.folder import ResultsFolder
+from lexiscope.cache.entries import Cache
+from lexiscope.core.files import read_json, write_json
+from lexiscope.errors import LexiscopeError
+from lexiscope.evidence.roles.segments import Labeller
+from lexiscope.language.common import CommonWords, common_words
+from lexiscope.language.english import English
+from lexiscope.language.wordnet import WordNet, WordNetFiles
+from lexiscope.modelling.stored import read_arrays, write_arrays
+from lexiscope.sources import checksums
+from lexiscope.sources.schemas import ReadOptions
+from lexiscope.vectors.embedders import texts_to_encode
+from lexiscope.vectors.encoder import EncoderName, fingerprint, load_model, word_table
+from lexiscope.vectors.stored import EmbeddingFiles, open_embedding, write_encodings
+from lexiscope.vectors.synset_words import write_synset_words
+from lexiscope.vectors.writing import write_vectors
 
-COMMON_NOUNS = 10_000
-LARGE_FILE = 50_000_000
-FOLDER_FORMATS = ("evocation", "usf", "semeval")
-LABELS = WORKFLOW_ROOT / "resources" / "labels"
+TABLE = "table.parquet"
 
 
-class Preparation:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.folder = ResultsFolder(settings.results)
-        self.entries = {(entry.role, entry.name): entry for entry in settings.inputs()}
-        self.verified = settings.downloads / "verified"
+@dataclass(frozen=True)
+class TaggerFiles:
+    model: Path
+    embedding: EmbeddingFiles
 
-    def hub_receipt(self, embedding: str) -> Path:
-        return self.folder.root / "lexicon" / embedding / "hub.json"
 
-    def fetched(self, entry: Resolved) -> list[Path]:
-        return [self.hub_receipt(entry.name)] if entry.hub else [self.verified / file.name for file in entry.files]
+def wordnet_tables(cache: Cache, source: Path) -> WordNetFiles:
+    def files(folder: Path) -> WordNetFiles:
+        return WordNetFiles(folder / "synsets.parquet", folder / "words.parquet")
 
-    def downloads(self) -> list[Path]:
-        return [path for entry in self.entries.values() for path in self.fetched(entry)]
+    def build(folder: Path) -> None:
+        from lexiscope.sources.wordnet import convert
 
-    def download(self, file: str) -> Step:
-        remote = next(remote for entry in self.entries.values() for remote in entry.files if remote.name == file)
-        places = {
-            "file": asdict(remote),
-            "downloads": self.settings.downloads,
-            "mirror": self.settings.mirror,
-        }
-        return Step(
-            "download_file",
-            settings={"checksums": sorted(remote.checksums)},
-            places=places,
-            tracks_code=False,
+        convert(source, files(folder).synsets, files(folder).words)
+
+    return files(cache.entry("tables", source.name, [wordnet_tables, source], build))
+
+
+def table(cache: Cache, files: Sequence[Path], reader: str, options: ReadOptions) -> Path:
+    """`files` is a user's file or folder, or a source's downloads. `reader` is a module with a `convert`."""
+    convert = import_module(reader).convert
+    place = files[0] if len(files) == 1 else files[0].parent
+    made_from = [table, convert, files, [file.suffixes for file in files], replace(options, threads=1)]
+    try:
+        folder = cache.entry("tables", files[0].name, made_from, lambda folder: convert(place, folder / TABLE, options))
+    except LexiscopeError:
+        for file in files:
+            checksums.reject(file)
+        raise
+    for file in files:
+        checksums.confirm(file)
+    return folder / TABLE
+
+
+def everyday_words(cache: Cache, wordnet: WordNetFiles) -> Path:
+    def build(folder: Path) -> None:
+        write_json(common_words(English(WordNet(wordnet))), folder / "words.json")
+
+    return cache.entry("vocabularies", "everyday words", [everyday_words, wordnet], build) / "words.json"
+
+
+def synset_words(cache: Cache, vocabulary: Sequence[str], wordnet: WordNetFiles) -> Path:
+    def build(folder: Path) -> None:
+        write_synset_words(vocabulary, WordNet(wordnet), folder / TABLE)
+
+    label = f"the synsets of {len(vocabulary):,} words"
+    return cache.entry("vocabularies", label, [synset_words, vocabulary, wordnet], build) / TABLE
+
+
+def examined_model(cache: Cache, name: EncoderName) -> EncoderName | Path:
+    """An encoder's name with its fingerprint, or a static model's table of vectors."""
+
+    def build(folder: Path) -> None:
+        model = load_model(name)
+        if static := word_table(model):
+            write_vectors([static], folder / TABLE)
+        else:
+            (folder / "fingerprint").write_text(fingerprint(model))
+
+    folder = cache.entry("models", name.model, [examined_model, Path(name.folder or name.model)], build)
+    return (
+        folder / TABLE if (folder / TABLE).exists() else replace(name, fingerprint=(folder / "fingerprint").read_text())
+    )
+
+
+def everyday_encodings(cache: Cache, encoder: EncoderName, wordnet: WordNetFiles, words: Path) -> Path:
+    def build(folder: Path) -> None:
+        english, common = English(WordNet(wordnet)), read_json(words, CommonWords)
+        write_encodings(
+            texts_to_encode(map(english.item, [*common["nouns"], *common["words"]])), encoder, cache, folder / TABLE
         )
 
-    def download_model(self, embedding: str) -> Step:
-        hub = self.entries["embeddings", embedding].hub or {}
-        return Step("download_model", settings=hub, places={"mirror": self.settings.mirror}, tracks_code=False)
+    label = f"everyday words in {encoder.model}"
+    return cache.entry("tables", label, [everyday_encodings, encoder, wordnet, words], build) / TABLE
 
-    def _reading(self, script: str, entry: Resolved, **settings: Any) -> Step:
-        fetched = self.fetched(entry)
-        path = entry.path or (self.verified if entry.format in FOLDER_FORMATS else fetched[0])
-        places = {"path": path, "words": entry.read_options.get("words"), "downloaded": fetched}
-        return Step(script, fetched, settings, places, entry.own_files)
 
-    def wordnet(self) -> Step:
-        return self._reading("read_wordnet", self.settings.wordnet)
+def edge_index(
+    cache: Cache, label: str, edges: Path, kind: str, sightings: Sequence[Path], wordnet: WordNetFiles
+) -> Path:
+    def build(folder: Path) -> None:
+        from lexiscope.evidence.edges import index_edges
 
-    def common_words(self) -> Step:
-        return Step("list_common_words", self.folder.wordnet, {"nouns": COMMON_NOUNS})
+        index_edges(edges, English(WordNet(wordnet)).lemmatizer, folder / TABLE, kind, sightings)
 
-    def table(self, role: str, name: str) -> Step:
-        entry = self.entries[role, name]
-        reader = f"lexiscope.sources.readers.{entry.format.replace('-', '_')}"
-        options = {key: value for key, value in entry.read_options.items() if key != "words"}
-        return replace(self._reading("read_source", entry, reader=reader, role=role, options=options), modules=[reader])
+    return cache.entry("indexes", label, [edge_index, edges, kind, sightings, wordnet], build) / TABLE
 
-    def reader_threads(self, role: str, name: str) -> int:
-        """A second thread pays only on large files. For others it would keep a core from the next job."""
-        entry = self.entries[role, name]
-        size = entry.path.stat().st_size if entry.path else sum(file.size or 0 for file in entry.files)
-        return 2 if size > LARGE_FILE else 1
 
-    def vector_memory(self, name: str) -> int:
-        """In megabytes. gensim holds a binary file whole, whereas the other formats are streamed."""
-        entry = self.entries["embeddings", name]
-        is_held = entry.format in ("word2vec", "fasttext")
-        return 1500 + (3 * entry.path.stat().st_size // 10**6 if entry.path and is_held else 0)
+def link_index(cache: Cache, wordnet: WordNetFiles) -> Path:
+    def build(folder: Path) -> None:
+        from lexiscope.evidence.senses import index_links
 
-    def encode_common(self, embedding: str) -> Step:
-        entry = self.entries["embeddings", embedding]
-        step = self._reading("encode_common_words", entry, hub=entry.hub)
-        return replace(step, inputs=[*step.inputs, *self.folder.wordnet, self.folder.common_words])
+        index_links(English(WordNet(wordnet)), folder / TABLE)
 
-    def encode_dataset(self, embedding: str, task: str, dataset: str) -> Step:
-        inputs = [self.folder.vectors(embedding), self.folder.table(task, dataset), *self.folder.wordnet]
-        settings: dict[str, Any] = {"embedding": embedding, "task": task, "dataset": dataset}
-        settings["data"] = self.entries[task, dataset].data_options
-        return Step("encode_dataset", inputs, settings, modules=[f"lexiscope.tasks.{task}.data"])
+    return cache.entry("indexes", "WordNet's links", [link_index, wordnet], build) / TABLE
 
-    def synset_words(self, embedding: str) -> Step:
-        return Step(
-            "map_synset_words",
-            [self.folder.vectors(embedding), *self.folder.wordnet],
-            {"embedding": embedding},
+
+def definition_index(
+    cache: Cache, label: str, definitions: Path | None, wordnet: WordNetFiles, tagger: TaggerFiles | None
+) -> Path:
+    """Of a table of definitions or, without one, of WordNet's glosses."""
+
+    def build(folder: Path) -> None:
+        from lexiscope.evidence.senses import index_definitions, index_glosses
+
+        english = English(WordNet(wordnet))
+        labeller = open_labeller(cache, english, tagger)
+        if definitions:
+            index_definitions(definitions, english, labeller, folder / TABLE)
+        else:
+            index_glosses(english, labeller, folder / TABLE)
+
+    return cache.entry("indexes", label, [definition_index, definitions, wordnet, tagger], build) / TABLE
+
+
+def open_labeller(cache: Cache, english: English, tagger: TaggerFiles | None) -> Labeller:
+    if tagger is None:
+        from lexiscope.evidence.roles.rules import RuleLabeller
+
+        return RuleLabeller(english.wordnet)
+    from lexiscope.evidence.roles.tagger import TaggerLabeller
+
+    return TaggerLabeller(
+        english.wordnet, open_embedding(tagger.embedding, english, cache).words, read_arrays(tagger.model)
+    )
+
+
+def role_tagger(cache: Cache, wordnet: WordNetFiles, embedding: EmbeddingFiles, training: Path | None) -> Path:
+    def build(folder: Path) -> None:
+        from lexiscope.evidence.roles.iob import read_iob
+        from lexiscope.evidence.roles.tagger import train
+
+        english, examples = English(WordNet(wordnet)), read_iob(training) if training else None
+        write_arrays(
+            train(english.wordnet, open_embedding(embedding, english, cache).words, examples), folder / "tagger.npz"
         )
 
-    def index(self, source: str) -> Step:
-        if source == "wordnet-links":
-            return Step("index_links", self.folder.wordnet)
-        if source == "wordnet":
-            return self._labelling("index_definitions", [], source=source)
-        table, kind = self.folder.table("knowledge", source), self.settings.knowledge[source].kind
-        if kind == "definition":
-            return self._labelling("index_definitions", [table], source=source)
-        knowledge = self.settings.knowledge.items()
-        sightings = sorted(name for name, entry in knowledge if entry.format == "vg-attributes" and kind == "scene")
-        inputs = [table, *(self.folder.table("knowledge", name) for name in sightings), *self.folder.wordnet]
-        return Step("index_edges", inputs, {"source": source, "kind": kind, "sightings": sightings})
-
-    def _labelling(self, script: str, tables: list[Path], use_tagger: bool = False, **settings: Any) -> Step:
-        if not use_tagger and self.settings.roles.labeller == "rules":
-            return Step(script, [*tables, *self.folder.wordnet], {**settings, "tagger": None})
-        embedding = self.settings.role_embedding
-        inputs = [*tables, *self.folder.wordnet, self.folder.tagger, self.folder.vectors(embedding)]
-        return Step(script, inputs, {**settings, "tagger": embedding}, modules=["lexiscope.evidence.roles.tagger"])
-
-    def train_tagger(self) -> Step:
-        embedding, training = self.settings.role_embedding, self.settings.role_training
-        inputs = [*self.folder.wordnet, self.folder.vectors(embedding)]
-        return Step(
-            "train_tagger",
-            inputs,
-            {"embedding": embedding},
-            {"training": training},
-            [training] if training else [],
-        )
-
-    def score_roles(self) -> Step:
-        gold = LABELS / "definition-roles.iob"
-        return replace(self._labelling("score_roles", [], use_tagger=True), places={"gold": gold}, own_files=[gold])
+    return cache.entry("models", "the role tagger", [role_tagger, wordnet, embedding, training], build) / "tagger.npz"

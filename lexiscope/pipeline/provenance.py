@@ -1,43 +1,50 @@
-"""What a run was made from: its inputs' checksums and the packages' versions."""
+"""Complete a manifest from the jobs' receipts: what was really read, and by which libraries."""
 
-import platform
-from contextlib import suppress
-from importlib import metadata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from lexiscope import __version__
-from lexiscope.core.store import read_json
-from lexiscope.pipeline.fingerprint import content_hash
+from lexiscope.core.files import read_json
+from lexiscope.modelling.stored import read_header
+from lexiscope.runs.folder import ResultsFolder
+from lexiscope.runs.manifest import HubModel, InputRecord, Manifest, ModelRecord
+from lexiscope.runs.receipts import JobOutline, Receipt, merged_versions, read_receipt
 
-PACKAGES = (
-    "snakemake",
-    "numpy",
-    "scipy",
-    "pandas",
-    "pyarrow",
-    "duckdb",
-    "torch",
-    "gensim",
-    "sentence-transformers",
-    "wordfreq",
-)
+FITTING_SCRIPTS = ("predict_test_items", "fit_final_model")
 
 
-def with_provenance(run: dict[str, Any]) -> dict[str, Any]:
-    versions = {"lexiscope": __version__, "python": platform.python_version()}
-    for package in PACKAGES:
-        with suppress(metadata.PackageNotFoundError):  # a job's conda environment has no Snakemake
-            versions[package] = metadata.version(package)
-    return run | {"inputs": list(map(_with_checksums, run["inputs"])), "versions": versions}
+@dataclass(frozen=True)
+class FetchedModel:
+    """Where a hub model was put."""
+
+    model: str
+    revision: str | None
+    folder: Path
+    sha256: str
 
 
-def _with_checksums(entry: dict[str, Any]) -> dict[str, Any]:
-    entry = dict(entry)
-    for path in map(Path, entry.pop("fetched")):
-        if entry["model"]:
-            receipt = read_json(path)
-            entry["model"] = {key: receipt[key] for key in ("model", "revision")}
-            path = Path(receipt["folder"])
-        entry["sha256"] = entry["sha256"] | ({path.name: content_hash(path)} if path.exists() else {})
-    return entry
+def with_provenance(planned: Manifest, folder: ResultsFolder, jobs: Sequence[JobOutline]) -> Manifest:
+    receipts = {job.receipt: read_receipt(job.receipt) or Receipt("", []) for job in jobs}
+    by_output = {output: receipts[job.receipt] for job in jobs for output in job.outputs}
+
+    def with_checksums(entry: InputRecord) -> InputRecord:
+        if entry.model and folder.hub_model(entry.name) in by_output:
+            fetched = read_json(folder.hub_model(entry.name), FetchedModel)
+            return replace(
+                entry, model=HubModel(fetched.model, fetched.revision), sha256={fetched.folder.name: fetched.sha256}
+            )
+        table = folder.wordnet.synsets if entry.role == "wordnet" else folder.table(entry.role, entry.name)
+        return replace(entry, sha256=by_output[table].checksums) if table in by_output else entry
+
+    def with_versions(model: ModelRecord) -> ModelRecord:
+        path = folder.final_model(model.trial)
+        header = read_header(path)
+        return replace(model, sources=header.sources if header else [], versions=by_output[path].versions)
+
+    return replace(
+        planned,
+        inputs=list(map(with_checksums, planned.inputs)),
+        models=list(map(with_versions, planned.models)),
+        versions=merged_versions(receipts[job.receipt] for job in jobs if job.script in FITTING_SCRIPTS),
+        files=[path.relative_to(folder.root).as_posix() for path in by_output if path.is_relative_to(folder.root)],
+    )

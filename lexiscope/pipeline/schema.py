@@ -1,120 +1,28 @@
-"""The shape of the config. Defaults live in config.yaml alone."""
+"""The shape of the config, beside the tasks' own sections. Defaults live in config.yaml alone."""
 
-import re
-from typing import Annotated, Any, Literal
+from collections.abc import Mapping
+from typing import Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt, model_validator
+from pydantic import Field, ValidationError, create_model, field_validator
 
-from lexiscope.errors import unknown_name
-
-RESERVED = ("all", "none")
-
-
-def _safe_name(name: str) -> str:
-    """Names become file names and parts of commands."""
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}", name):
-        raise ValueError(
-            f"the name {name!r} is not allowed. Use up to 64 letters, digits, '.', '_' and '-', "
-            "starting with a letter or digit."
-        )
-    if name.lower() in RESERVED:
-        raise ValueError(f"the name '{name}' is reserved. Choose another.")
-    return name
+from lexiscope.core.schema import EmbeddingEntry, Section, TableEntry, TaskSection
+from lexiscope.errors import LexiscopeError
+from lexiscope.tasks.registry import TASKS
 
 
-Name = Annotated[str, AfterValidator(_safe_name)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, given: Any) -> Any:
-        if isinstance(given, dict):
-            for key in given.keys() - cls.model_fields.keys():
-                raise ValueError(unknown_name("key", str(key), cls.model_fields))
-        return given
-
-
-class Named(BaseModel):
-    """A list entry: a bare name, or a mapping with one."""
-
-    name: Name
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_name(cls, given: Any) -> Any:
-        return {"name": given} if isinstance(given, str) else given
-
-
-class Choice(Named):
-    """A model or a variant. Its other keys change its settings."""
-
-    model_config = ConfigDict(extra="allow")
-    like: str | None = None
-
-
-class Input(Named, Section):
-    path: str | None = None
-    format: str | None = None
-    member: str | None = None
-    licence: str | None = None
-    citation: str | None = None
-
-
-class EmbeddingInput(Input):
-    words: str | None = None
-    model: str | None = None
-    revision: str | None = None
-
-
-class TableInput(Input):
-    sheet: str | None = None
-    columns: dict[str, str] = {}
-
-
-class KnowledgeInput(TableInput):
+class KnowledgeEntry(TableEntry):
     kind: Literal["definition", "visual", "commonsense", "association"] | None = None
     min_frequency: float = Field(0, ge=0)
-
-
-class DatasetInput(TableInput):
-    test: list[str] | str | None = None
-
-
-class NormsInput(DatasetInput):
-    min_frequency: float = Field(0, ge=0)
-    exclude: list[str] | None = None
-
-
-class AssociationInput(DatasetInput):
-    min_frequency: float = Field(0, ge=0)
-    normalize: bool = False
-    produced_only: bool | None = None
-
-
-class NormsSection(Section):
-    datasets: list[NormsInput]
-    models: list[Choice]
-    splits: PositiveInt
-
-
-class AssociationSection(Section):
-    datasets: list[AssociationInput]
-    models: list[Choice]
-    variants: list[Choice]
-    given_vectors: list[EmbeddingInput]
-
-
-class AttributesSection(Section):
-    datasets: list[DatasetInput]
-    models: list[Choice]
 
 
 class FusedSection(Section):
     embeddings: list[str] | None  # None is all
     ablations: bool
+
+    @field_validator("embeddings", mode="before")
+    @classmethod
+    def _every_embedding(cls, given: object) -> object:
+        return None if given == "all" else given
 
 
 class RolesSection(Section):
@@ -124,16 +32,33 @@ class RolesSection(Section):
     report: bool
 
 
-class Config(Section):
+class Keys(Section):
+    """The config as it was written, checked for its shape alone."""
+
     results: str | None
     downloads: str
+    cache: str | None
     mirror: str | None
     wordnet: str
-    embeddings: list[EmbeddingInput]
-    extra_embeddings: list[EmbeddingInput]
-    knowledge: list[KnowledgeInput]
-    norms: NormsSection
-    association: AssociationSection
-    attributes: AttributesSection
+    embeddings: list[EmbeddingEntry]
+    extra_embeddings: list[EmbeddingEntry]
+    added_embeddings: list[EmbeddingEntry] = []  # these two are set by `lexiscope run`
+    dropped_embeddings: list[str] = []
+    knowledge: list[KnowledgeEntry]
     fused: FusedSection
     roles: RolesSection
+
+    def section(self, task: str) -> TaskSection:
+        return getattr(self, task)
+
+
+def validate(raw: Mapping[str, object]) -> Keys:
+    sections = {name: (task.config(), Field({}, validate_default=True)) for name, task in TASKS.items()}
+    try:
+        return create_model("Keys", __base__=Keys, **sections).model_validate(dict(raw))  # type: ignore[call-overload]
+    except ValidationError as error:
+        problems = [
+            f"{'.'.join(map(str, problem['loc'])) or 'top level'}: {problem['msg'].removeprefix('Value error, ')}"
+            for problem in error.errors()
+        ]
+        raise LexiscopeError("\n  ".join(["The config is not valid:", *problems])) from None

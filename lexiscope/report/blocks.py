@@ -3,7 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import isfinite, nan
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Protocol, TypeVar
+
+from lexiscope.core.scores import Comparison, Score
+
+Row = TypeVar("Row")
 
 
 class Number(NamedTuple):
@@ -31,22 +35,22 @@ class Number(NamedTuple):
         return f"{self.text} ({self.interval})" if self.has_interval else self.text
 
 
-class Item(NamedTuple):
+class Word(NamedTuple):
     """One of a cell's list of words."""
 
     text: str
     mark: str = ""  # `miss` or `match`
 
 
-Cell = str | Number | list[Item] | None
+Cell = str | Number | list[Word] | None
 
 
-def score(row: Any) -> Number:
+def score(row: Score) -> Number:
     style = ".4f" if row.metric == "mse" else ".1f" if row.metric.endswith("rank") else ".3f"
     return Number(row.value, row.ci_low, row.ci_high, style)
 
 
-def difference(comparison: Any) -> Number:
+def difference(comparison: Comparison) -> Number:
     return Number(comparison.difference, comparison.ci_low, comparison.ci_high, "+.3f")
 
 
@@ -67,6 +71,10 @@ def listing(names: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+class Block(Protocol):
+    kind: ClassVar[str]  # the macro of blocks.html that shows it
+
+
 @dataclass(frozen=True)
 class Table:
     kind: ClassVar[str] = "table"
@@ -85,9 +93,9 @@ class Table:
 def cross_table(
     title: str,
     keys: Sequence[str],
-    rows: Iterable[Any],
-    column: Callable[[Any], str] = lambda row: row.metric,
-    cell: Callable[[Any], Cell] = score,
+    rows: Iterable[Row],
+    column: Callable[[Row], str],
+    cell: Callable[[Row], Cell],
 ) -> Table:
     """A line for each value of the fields `keys`, and a column for each `column(row)`, in the order first seen."""
     lines: dict[tuple[str, ...], dict[str, Cell]] = {}
@@ -98,13 +106,19 @@ def cross_table(
     return Table(title, [*keys, *columns], [[*key, *map(cells.get, columns)] for key, cells in lines.items()])
 
 
+def score_table(
+    title: str, keys: Sequence[str], rows: Iterable[Score], column: Callable[[Score], str] = lambda row: row.metric
+) -> Table:
+    return cross_table(title, keys, rows, column, score)
+
+
 @dataclass(frozen=True)
 class Section:
     """`lead` introduces the blocks, so a section with none of them is left out."""
 
     title: str
     lead: str
-    blocks: Sequence[Any]
+    blocks: Sequence[Block | str | None]
     is_open: bool = False
 
     def __bool__(self) -> bool:

@@ -1,74 +1,106 @@
-"""The geometry of the charts. The templates draw them."""
+"""The charts, drawn by matplotlib."""
 
+import io
+from abc import ABC, abstractmethod
+from base64 import b64encode
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cached_property
-from math import ceil, floor, isfinite, log10
 from typing import ClassVar, NamedTuple
 
-import numpy as np
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from lexiscope.report.blocks import Number
 
-MOST_STEPS = 5
-DENSITY_GRID = 150
+# Okabe and Ito's colours, which most colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+INK, GRID = "#1c2330", "#dfe2e7"
+INCHES_PER_ROW = 0.2
 
 
-class Axis:
-    """Round ticks that span some values."""
+def style() -> AbstractContextManager[None]:
+    """Users' names must not be read as formulas, and one chart must always give the same file."""
+    return matplotlib.rc_context(
+        {"text.parse_math": False, "svg.hashsalt": "lexiscope", "svg.fonttype": "none", "font.size": 9}
+    )
 
-    def __init__(self, values: Sequence[float]) -> None:
-        finite = list(filter(isfinite, values))
-        low, high = min(finite), max(finite)
-        least_step = ((high - low) or abs(high) or 1) / MOST_STEPS
-        power = 10 ** floor(log10(least_step))
-        step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least_step)
-        first = floor(round(low / step, 6))
-        last = max(ceil(round(high / step, 6)), first + 1)
-        self.ticks = [multiple * step for multiple in range(first, last + 1)]
-        self.minor_ticks = self.ticks[1 - first % 2 :: 2]  # a narrow screen drops these, and never zero
 
-    def percent(self, value: float) -> float:
-        return round(100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 2)
+class Chart(ABC):
+    kind: ClassVar[str] = "chart"
+
+    @property
+    @abstractmethod
+    def inches(self) -> tuple[float, float]: ...
+
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """For a reader who cannot see it."""
+
+    @abstractmethod
+    def draw(self, axes: Axes) -> None: ...
+
+    def data_url(self) -> str:
+        with style():
+            figure, image = Figure(self.inches, layout="constrained"), io.BytesIO()
+            self.draw(figure.add_subplot())
+            figure.savefig(image, format="svg", dpi=200, metadata={"Date": None})
+        return f"data:image/svg+xml;base64,{b64encode(image.getvalue()).decode()}"
 
 
 class Dot(NamedTuple):
-    group: str
     label: str
     number: Number
-    colour: str  # a class of the style sheet
+    colour: str = INK
+    is_filled: bool = True
 
 
 @dataclass(frozen=True)
-class DotChart:
+class DotChart(Chart):
     """A row for each estimate, with its interval."""
 
-    kind: ClassVar[str] = "dots"
     title: str
+    axis_title: str
     dots: Sequence[Dot]
     reference: float | None = None  # a dashed line
 
     def __bool__(self) -> bool:
         return bool(self.dots)
 
-    @cached_property
-    def axis(self) -> Axis:
-        ends = [value for dot in self.dots for value in dot.number[:3]]
-        return Axis(ends if self.reference is None else [*ends, self.reference])
+    @property
+    def inches(self) -> tuple[float, float]:
+        return 5.4, 0.65 + INCHES_PER_ROW * len(self.dots)
 
     @property
-    def groups(self) -> dict[str, list[Dot]]:
-        groups: dict[str, list[Dot]] = {}
-        for dot in self.dots:
-            groups.setdefault(dot.group, []).append(dot)
-        return groups
+    def description(self) -> str:
+        return "; ".join(f"{dot.label}: {dot.number}" for dot in self.dots)
+
+    def draw(self, axes: Axes) -> None:
+        rows = range(len(self.dots))
+        for row, (_, number, colour, is_filled) in enumerate(self.dots):
+            axes.plot([number.low, number.high], [row, row], color=colour, linewidth=1.5)
+            axes.plot(
+                number.value, row, "o", color=colour, markersize=4.5, markerfacecolor=colour if is_filled else "white"
+            )
+        if self.reference is not None:
+            axes.axvline(self.reference, color=INK, linestyle="--", linewidth=0.8)
+        axes.set(xlabel=self.axis_title, ylim=(len(rows) - 0.4, -0.6))
+        axes.set_yticks(rows, [dot.label for dot in self.dots])
+        values = axes.secondary_yaxis("right")
+        values.set_yticks(rows, [dot.number.text for dot in self.dots])
+        for own in (axes, values):
+            own.tick_params(length=0)
+            own.spines[:].set_visible(False)
+        axes.locator_params(axis="x", nbins=5)
+        axes.grid(axis="x", color=GRID)
 
 
 @dataclass(frozen=True)
-class SquareChart:
+class SquareChart(Chart):
     """Two measures on one scale, with the diagonal on which they would be equal."""
 
-    kind: ClassVar[str] = "square"
     title: str
     x_label: str
     y_label: str
@@ -78,17 +110,25 @@ class SquareChart:
     def __bool__(self) -> bool:
         return bool(self.estimates or self.cloud)
 
-    @cached_property
-    def axis(self) -> Axis:
-        ends = [value for x, y in self.estimates for value in (x, *y[:3])]
-        return Axis([*ends, *(value for point in self.cloud for value in point)])
+    @property
+    def inches(self) -> tuple[float, float]:
+        return 3.6, 3.6
 
     @property
-    def cloud_paths(self) -> list[str]:
-        """SVG paths of the grid cells with at least 1, 2, 4 and 8 points. Drawn over each other, they show density."""
-        if not self.cloud:
-            return []
-        low, high = self.axis.ticks[0], self.axis.ticks[-1]
-        cells = np.rint((np.array(self.cloud) - low) / (high - low) * DENSITY_GRID)
-        places, counts = np.unique(cells * 100 / DENSITY_GRID, axis=0, return_counts=True)
-        return ["".join(f"M{x:.1f} {100 - y:.1f}h0" for x, y in places[counts >= least]) for least in (1, 2, 4, 8)]
+    def description(self) -> str:
+        return f"{self.y_label} against {self.x_label}"
+
+    def draw(self, axes: Axes) -> None:
+        if self.cloud:
+            xs, ys = zip(*self.cloud, strict=True)
+            axes.scatter(xs, ys, s=8, color=COLOURS[0], alpha=0.35, linewidths=0, rasterized=True)
+        for x, y in self.estimates:
+            axes.plot([x, x], [y.low, y.high], color=COLOURS[0], linewidth=1.5)
+            axes.plot(x, y.value, "o", color=COLOURS[0], markersize=4)
+        ends = [*axes.get_xlim(), *axes.get_ylim()]
+        limits = min(ends), max(ends)
+        axes.plot(limits, limits, color=INK, linestyle="--", linewidth=0.8)
+        axes.set(xlim=limits, ylim=limits, xlabel=self.x_label, ylabel=self.y_label, aspect="equal", axisbelow=True)
+        axes.spines[:].set_visible(False)
+        axes.tick_params(length=0)
+        axes.grid(color=GRID)

@@ -1,60 +1,71 @@
 """The sections that every task has: scores, ablations, controls, coverage and paired tests."""
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import cycle
 
+from lexiscope.core.scores import Comparison, Coverage, Score
 from lexiscope.report.blocks import (
     Cell,
     Section,
     Table,
     count,
-    cross_table,
     difference,
     listing,
     number,
     p_value,
     score,
+    score_table,
 )
-from lexiscope.report.charts import Dot, DotChart
-from lexiscope.report.findings import measure_name
+from lexiscope.report.charts import COLOURS, INK, Dot, DotChart
 from lexiscope.report.published import published
-from lexiscope.report.study import SIGNIFICANCE, Study, is_confirmed, records, rival_of, system_name, system_of
+from lexiscope.report.study import (
+    SIGNIFICANCE,
+    Study,
+    is_confirmed,
+    system_name,
+)
 
 SYSTEM = ("model", "embedding")
-COLOURS = 6
 MISSING_SHOWN = 12
 
 
-def split_and_metric(row: Any) -> str:
+def split_and_metric(row: Score) -> str:
     return f"{row.metric} ({row.split})"
 
 
-def test_cells(test: Any) -> list[Cell]:
+def test_cells(test: Comparison | None) -> list[Cell]:
     return [difference(test), p_value(test.p_holm)] if test else [None, None]
 
 
-def score_charts(study: Study, splits: Sequence[str]) -> list[DotChart]:
-    colours = {name: f"series-{place % COLOURS}" for place, name in enumerate(study.run["embeddings"])}
+def overview(study: Study) -> Section:
+    colours = dict(zip(study.run.embeddings, cycle(COLOURS)))
     work, charts = published(study), []
-    for split in splits:
+    for split in study.splits:
         dots = [
-            Dot(row.model, row.embedding * (row.embedding in colours), score(row), colours.get(row.embedding, "ink"))
-            for row in study.ranking(split)
+            Dot(system_name(row.system), score(row), colours.get(row.embedding, INK)) for row in study.ranking(split)
         ]
-        title, reference = measure_name(study, split), None
-        if work and work["best"]["split"] == split:
-            reference = work["best"]["value"]
-            title += f". Dashed: {reference}, from {work['source']}"
-        charts.append(DotChart(title, dots, reference))
-    return charts
+        title, reference = study.measure_name(split), None
+        if work and work.best.split == split:
+            reference = work.best.value
+            title += f". Dashed: {reference}, from {work.source}"
+        charts.append(DotChart(title, study.task.metrics[study.metric].title, dots, reference))
+    return Section("Models and embeddings", "", charts, is_open=True)
+
+
+def all_scores(study: Study, metrics: Sequence[str] = ()) -> Section:
+    rows = {split: study.scores(split=split, metric=metrics or list(study.task.metrics)) for split in study.splits}
+    names = study.task.reported_splits
+    tables = [score_table(f"Scores on {names[split]}", SYSTEM, study.in_order(own)) for split, own in rows.items()]
+    return Section("All scores", "", tables)
 
 
 def ablations(study: Study, remark: str = "") -> Section:
     charts = [
         DotChart(
-            f"Change in {measure_name(study, split)}",
+            f"Change in {study.measure_name(split)}",
+            f"change in {study.task.metrics[study.metric].title}",
             [
-                Dot(row.variant.replace("-", " ", 1), "", difference(row), "ink" if is_confirmed(row) else "hollow")
+                Dot(row.variant.replace("-", " ", 1), difference(row), is_filled=is_confirmed(row))
                 for row in study.ablations(split)
             ],
             reference=0,
@@ -73,7 +84,7 @@ def evidence(study: Study) -> Section:
     sentences = []
     if used:
         sentences.append(f"The fused model consults {listing(used)}.")
-    refused = [] if used is None else [source for source in study.run["sources"] if source not in used]
+    refused = [] if used is None else [source for source in study.run.sources if source not in used]
     if refused:
         sentences.append(f"Refused as evidence, for restating {study.dataset}: {listing(refused)}.")
     elif used:
@@ -84,15 +95,19 @@ def evidence(study: Study) -> Section:
 def controls(study: Study, ceiling: str = "") -> Section:
     rows = []
     for shuffled in study.scores(variant="shuffled", split=study.splits, metric=study.metric):
-        real = system_of(shuffled)._replace(variant="default")
-        test = study.paired_test(real, system_of(shuffled), shuffled.split)
+        real = shuffled.system._replace(variant="default")
+        test = study.paired_test(real, shuffled.system, shuffled.split)
         for row in study.ranking(shuffled.split, **real._asdict()):
             rows.append([row.model, row.embedding, row.split, score(row), score(shuffled), *test_cells(test)])
     header = [*SYSTEM, "split", "real vectors", "shuffled", "difference", "corrected p"]
-    ceilings = cross_table("Ceiling", ["split"], study.scores(variant="ceiling", split=study.splits))
+    ceilings = score_table("Ceiling", ["split"], study.scores(variant="ceiling", split=study.splits))
     lead = "The control gives each word another word's vector, so its score owes nothing to meaning."
-    blocks = [Table(f"{study.metric} with real and shuffled vectors", header, rows), ceilings and ceiling, ceilings]
-    return Section("Shuffled control and ceiling" if ceilings else "Shuffled control", lead * bool(rows), blocks)
+    blocks = (
+        Table(f"{study.metric} with real and shuffled vectors", header, rows),
+        ceiling if ceilings else None,
+        ceilings,
+    )
+    return Section("Shuffled control and ceiling" if ceilings else "Shuffled control", lead if rows else "", blocks)
 
 
 def coverage(study: Study) -> Section:
@@ -104,13 +119,13 @@ def coverage(study: Study) -> Section:
             number(row.covered / row.total),
             ", ".join(row.missing.split(", ")[:MISSING_SHOWN]),
         ]
-        for row in records(study.analysis("coverage"))
+        for row in study.analysis("coverage", Coverage)
     ]
     scores = study.in_order(study.scores(subset=["all", "common"], split=study.splits[:1], metric=study.metric))
     blocks = [
         Table("Items with a vector", ["embedding", "covered", "total", "share", "first missing items"], vocabulary),
-        cross_table(
-            f"{measure_name(study, study.splits[0])}, own and common" if scores else "",
+        score_table(
+            f"{study.measure_name(study.splits[0])}, own and common" if scores else "",
             SYSTEM,
             scores,
             lambda row: "own items" if row.subset == "all" else "common items",
@@ -131,14 +146,15 @@ def paired_tests(study: Study) -> Section:
             header,
             [
                 [
-                    *map(system_name, (system_of(row), rival_of(row))),
+                    *map(system_name, (row.system, row.rival)),
                     row.split,
                     difference(row),
                     *map(p_value, (row.p_value, row.p_holm)),
                     "yes" if is_confirmed(row) else "no",
                     count(row.n),
                 ]
-                for row in records(study.comparisons, kind=kind)
+                for row in study.comparisons
+                if row.kind == kind
             ],
         )
         for kind in ("models", "embeddings", "variants")

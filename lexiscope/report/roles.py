@@ -2,9 +2,12 @@
 
 import pandas as pd
 
-from lexiscope.report.blocks import Chapter, Section, cross_table, score
-from lexiscope.report.charts import Dot, DotChart
-from lexiscope.report.study import records
+from lexiscope.core.scores import Score
+from lexiscope.report.blocks import Chapter, Section, score, score_table
+from lexiscope.report.charts import COLOURS, INK, Dot, DotChart
+from lexiscope.report.study import (
+    rows_of,
+)
 
 LEAD = (
     "Syntactic rules and a recurrent tagger split a gloss into roles, such as supertype and purpose. Supertypes are "
@@ -14,12 +17,14 @@ LEAD = (
 
 
 def roles_chapter(metrics: pd.DataFrame) -> Chapter:
-    by_role = sorted(records(metrics, metric="token-f1"), key=lambda row: -row.n)
-    dots = [Dot(row.subset, row.model, score(row), "ink" if row.model == "rules" else "series-0") for row in by_role]
-    overall = cross_table("Role labelling", ["model", "embedding"], records(metrics, subset="all"))
-    table = cross_table("Token F1 by role", ["subset"], by_role, lambda row: row.model)
+    by_role = sorted(rows_of(Score, metrics, metric="token-f1"), key=lambda row: -row.n)
+    dots = [
+        Dot(f"{row.subset}, {row.model}", score(row), INK if row.model == "rules" else COLOURS[0]) for row in by_role
+    ]
+    overall = score_table("Role labelling", ["model", "embedding"], rows_of(Score, metrics, subset="all"))
+    table = score_table("Token F1 by role", ["subset"], by_role, lambda row: row.model)
     sections = [
         Section("Rules and tagger", "", [overall], is_open=True),
-        Section("By role", "", [DotChart("Token F1, the commonest role first", dots), table]),
+        Section("By role", "", [DotChart("Token F1, the commonest role first", "token F1", dots), table]),
     ]
     return Chapter("roles", "Definition roles", "", LEAD, sections)

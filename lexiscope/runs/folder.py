@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-FORMAT_VERSION = 1
+from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.vectors.stored import EmbeddingFiles
 
 
 class Trial(NamedTuple):
@@ -15,15 +16,34 @@ class Trial(NamedTuple):
     variant: str = "default"
 
 
+class TaskFiles(NamedTuple):
+    """What the report reads of one task."""
+
+    predictions: Path
+    analyses: dict[str, Path]
+    tables: dict[str, Path]  # by data set
+
+
 class ResultsFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.manifest = root / "manifest.json"
+        self.claim = root / "lexiscope-run.json"
+        self.lock = root / ".lock"
+        self.receipts = root / "receipts"
         self.report = root / "report.html"
         self.metrics = root / "metrics.parquet"
-        self.wordnet = [root / "tables" / "wordnet" / f"{part}.parquet" for part in ("synsets", "words")]
+        self.wordnet = WordNetFiles(self.table("wordnet", "synsets"), self.table("wordnet", "words"))
         self.common_words = root / "tables" / "wordnet" / "common.json"
         self.tagger = root / "models" / "roles" / "tagger.npz"
+
+    def is_ours(self) -> bool:
+        """Format 1 left no claim, so its folders are known by their lock or their own tables."""
+        return (
+            self.claim.exists()
+            or self.wordnet.synsets.exists()
+            or (self.lock.exists() and (self.root / "logs").is_dir())
+        )
 
     def table(self, role: str, name: str) -> Path:
         return self.root / "tables" / role / f"{name}.parquet"
@@ -37,9 +57,14 @@ class ResultsFolder:
     def encodings(self, embedding: str, task: str, dataset: str) -> Path:
         return self.root / "lexicon" / embedding / task / f"{dataset}.parquet"
 
-    def vector_tables(self, embedding: str, encoded: Iterable[tuple[str, str]]) -> list[Path]:
-        """An embedding's own table, then its encodings for some (task, data set) pairs."""
-        return [self.vectors(embedding), *(self.encodings(embedding, *pair) for pair in encoded)]
+    def embedding(self, name: str, encoded: Iterable[tuple[str, str]] = ()) -> EmbeddingFiles:
+        """With its encodings for some (task, data set) pairs."""
+        return EmbeddingFiles(
+            self.vectors(name), self.synset_words(name), [self.encodings(name, *pair) for pair in encoded]
+        )
+
+    def hub_model(self, embedding: str) -> Path:
+        return self.root / "lexicon" / embedding / "hub.json"
 
     def index(self, source: str) -> Path:
         return self.root / "evidence" / f"{source}.parquet"

@@ -1,20 +1,18 @@
 """The named sources in resources/sources.yaml."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import yaml
 
-from lexiscope.locations import WORKFLOW_ROOT
-from lexiscope.sources.remote import Address, RemoteFile
-
-RESOURCES = WORKFLOW_ROOT / "resources"
+from lexiscope.core.files import from_builtins
+from lexiscope.locations import RESOURCES
+from lexiscope.sources.remote import RemoteFile
 
 
 @dataclass(frozen=True)
-class Source:
+class CatalogueEntry:
     name: str
     title: str
     roles: tuple[str, ...]
@@ -27,31 +25,12 @@ class Source:
     revision: str | None = None
     member: str | None = None
     kind: str | None = None
-    produced_only: bool = False
+    options: dict[str, object] = field(default_factory=dict)  # further keys of its config entry
     model_labelled: bool = False
 
 
 @cache
-def load_catalogue() -> dict[str, Source]:
-    entries = yaml.safe_load((RESOURCES / "sources.yaml").read_text(encoding="utf-8"))
-    return {name: _source(name, **entry) for name, entry in entries.items()}
-
-
-def _source(
-    name: str,
-    roles: list[str],
-    files: list[dict[str, Any]] | None = None,
-    path: str | None = None,
-    **rest: Any,
-) -> Source:
-    return Source(
-        name=name,
-        roles=tuple(roles),
-        files=tuple(_remote_file(**file) for file in files or []),
-        path=RESOURCES / path if path else None,
-        **rest,
-    )
-
-
-def _remote_file(name: str, addresses: list[dict[str, str]], size: int | None = None) -> RemoteFile:
-    return RemoteFile(name, size, tuple(Address(entry["url"], entry.get("sha256")) for entry in addresses))
+def load_catalogue() -> dict[str, CatalogueEntry]:
+    listed = yaml.safe_load((RESOURCES / "sources.yaml").read_text(encoding="utf-8"))
+    entries = (from_builtins({"name": name, **fields}, CatalogueEntry) for name, fields in listed.items())
+    return {entry.name: replace(entry, path=entry.path and RESOURCES / entry.path) for entry in entries}

@@ -50,3 +50,8 @@ def _unconfirmed_target(link: Path) -> Path | None:
     stored = link.resolve()
     in_store = link.is_symlink() and stored.parent.parent.name == "store"
     return stored if in_store and stored.with_name(UNCONFIRMED).exists() else None
+
+
+def verified_link(downloads: Path, name: str) -> Path:
+    """The files of one source must share a folder, so readers are given these links."""
+    return downloads / "verified" / name

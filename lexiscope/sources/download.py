@@ -32,6 +32,10 @@ def fetch(file: RemoteFile, downloads: Path, mirror: Path | None) -> Path:
     return stored
 
 
+def link_to(stored: Path, link: Path) -> None:
+    link.symlink_to(os.path.relpath(stored.resolve(), link.parent.resolve()))
+
+
 def _sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -90,8 +89,9 @@ def _swallows_rows(cell: str, delimiter: str, cells: list[str]) -> bool:
 
 def _sheets(source: str, content: bytes, wanted: str | None) -> list[Grid]:
     from openpyxl import load_workbook
+    from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
-    def rows(sheet: Any) -> Iterator[Row]:
+    def rows(sheet: ReadOnlyWorksheet) -> Iterator[Row]:
         sheet.reset_dimensions()  # some programs record the wrong ones
         values = enumerate(sheet.iter_rows(values_only=True), 1)
         try:

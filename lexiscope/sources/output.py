@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 
 from lexiscope.core.store import table_writer
 from lexiscope.errors import LexiscopeError
 
-Columns = Mapping[str, Any]  # lists or Arrow arrays of equal length
+Columns = Mapping[str, Sequence[object] | pa.Array]  # of equal length
 GROUP_ROWS = 100_000
 
 
-def in_batches(rows: Iterable[Sequence[Any]], names: Sequence[str]) -> Iterator[Columns]:
+def in_batches(rows: Iterable[Sequence[object]], names: Sequence[str]) -> Iterator[Columns]:
     remaining = iter(rows)
     while batch := list(islice(remaining, GROUP_ROWS)):
         yield dict(zip(names, zip(*batch, strict=True), strict=True))

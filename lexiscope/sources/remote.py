@@ -6,14 +6,14 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Address:
     url: str
-    sha256: str | None  # copies of one file can differ in their bytes
+    sha256: str | None = None  # copies of one file can differ in their bytes
 
 
 @dataclass(frozen=True)
 class RemoteFile:
     name: str
-    size: int | None
-    addresses: tuple[Address, ...]
+    size: int | None = None
+    addresses: tuple[Address, ...] = ()
 
     @property
     def checksums(self) -> list[str]:

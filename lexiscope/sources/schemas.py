@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from pathlib import Path
 
 import pyarrow as pa
-
-Role = Literal["embeddings", "knowledge", "norms", "association", "attributes"]
 
 # `category` is the type of the property, where the data set gives one.
 NORMS = pa.schema({"concept": pa.string(), "property": pa.string(), "frequency": pa.float64(), "category": pa.string()})
@@ -46,9 +44,9 @@ KNOWLEDGE = pa.schema(
 
 @dataclass(frozen=True)
 class ReadOptions:
-    role: Role
+    role: str  # embeddings, knowledge, or a task's name
     member: str | None = None  # the file to take from a zip archive
-    words: str | None = None  # the word list of an .npy matrix
+    words: Path | None = None  # the word list of an .npy matrix
     sheet: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)  # our column -> the user's header
     min_frequency: float = 0

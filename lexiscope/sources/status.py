@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from lexiscope.sources import checksums, hub
-from lexiscope.sources.catalogue import Source
+from lexiscope.sources.catalogue import CatalogueEntry
 from lexiscope.sources.remote import RemoteFile
 from lexiscope.sources.transfer import NETWORK_ERRORS, describe, is_stray_page, request
 
 
-def state(source: Source, downloads: Path) -> str:
+def state(source: CatalogueEntry, downloads: Path) -> str:
     """One of: shipped, downloaded, unconfirmed (no reader has parsed it yet), partial, not downloaded."""
     if source.path:
         return "shipped"
@@ -27,7 +27,7 @@ def _file_state(file: RemoteFile, downloads: Path) -> str:
     return "partial" if any((downloads / "partial" / file.name).glob("*.part")) else "not downloaded"
 
 
-def check(source: Source) -> list[tuple[str, str]]:
+def check(source: CatalogueEntry) -> list[tuple[str, str]]:
     """Request the first bytes of each address. The outcome is "ok", or what went wrong."""
     if source.model:
         from huggingface_hub import hf_hub_url

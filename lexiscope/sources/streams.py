@@ -4,25 +4,25 @@ import bz2
 import lzma
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import IO, cast
 
 from isal import igzip, isal_zlib
 
 from lexiscope.errors import LexiscopeError, unknown_name
 
-DECOMPRESSORS: dict[str, Any] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+DECOMPRESSORS = cast(dict[str, Callable[..., IO[bytes]]], {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open})
 # zipfile raises RuntimeError for passwords and for methods that it lacks.
-DAMAGE: tuple[Any, ...] = (
+DAMAGE = (
     OSError,
     EOFError,
     RuntimeError,
     zipfile.BadZipFile,
     zlib.error,
-    isal_zlib.error,
+    cast(type[Exception], isal_zlib.error),
     lzma.LZMAError,
 )
 

@@ -9,7 +9,7 @@ import numpy as np
 from lexiscope.errors import LexiscopeError
 from lexiscope.sources.limits import MAX_DIMENSIONS, MAX_WORDS
 from lexiscope.sources.streams import open_stream
-from lexiscope.sources.vector_table import write_vectors
+from lexiscope.vectors.writing import write_vectors
 
 BLOCK_ROWS = 1024
 WordVectors = tuple[list[str], np.ndarray]

@@ -9,9 +9,9 @@ from pathlib import Path
 import pyarrow as pa
 from wordfreq import zipf_frequency
 
+from lexiscope.core.items import Entry, Synset
 from lexiscope.core.store import write_rows
 from lexiscope.errors import LexiscopeError
-from lexiscope.language.wordnet import Entry, Synset
 
 FILE_SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 SENSE_KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}

@@ -1,106 +1,71 @@
-"""Vectors for words, texts and synsets. A row of NaN means that there is no vector."""
+"""Vectors for items, words and texts, from a table of words or from an encoder."""
 
-import json
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from lexiscope.core.store import KeyedTable, is_among, open_table, read_table, reading
-from lexiscope.language.english import Concept, Lexicon
+from lexiscope.core.items import Item, Synset
+from lexiscope.core.protocols import Language
+from lexiscope.core.store import KeyedTable
 from lexiscope.language.words import WORD, content_words, normalize
+from lexiscope.vectors.tables import VectorTable
+
+Encode = Callable[[list[str]], np.ndarray]
 
 
-def has_vector(matrix: np.ndarray) -> np.ndarray:
-    return ~np.isnan(matrix[:, 0])
+class AveragingEmbedder(ABC):
+    """Everything is embedded as the mean of some keys' vectors, each of which is fetched once."""
 
-
-def unit_rows(matrix: np.ndarray) -> np.ndarray:
-    return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-9)
-
-
-def mean_row(matrix: np.ndarray) -> np.ndarray:
-    return np.nansum(matrix, axis=0) / max(int(has_vector(matrix).sum()), 1)
-
-
-class VectorTable:
-    """One Parquet file of vectors. Only the row groups that a look-up needs are read."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._file = open_table(path)
-        self.dimensions: int = self._file.schema_arrow.field("vector").type.list_size
-        self.encoder = json.loads((self._file.schema_arrow.metadata or {}).get(b"encoder", "null"))
-
-    @cached_property
-    def words(self) -> pa.Array:
-        return read_table(self.path, ["word"]).column(0).combine_chunks()
-
-    @cached_property
-    def _keys(self) -> pa.Array:
-        return self.words if self.encoder else pc.utf8_lower(self.words)
-
-    def rows(self, keys: Iterable[str]) -> dict[str, int]:
-        """Where a cased vocabulary has several spellings of a key, lower case wins, then the first."""
-        found = pc.indices_nonzero(is_among(self._keys, keys))
-        rows: dict[str, int] = {}
-        for row, key, word in zip(
-            found.to_pylist(),
-            self._keys.take(found).to_pylist(),
-            self.words.take(found).to_pylist(),
-            strict=True,
-        ):
-            if key not in rows or word == key:
-                rows[key] = row
-        return rows
-
-    @cached_property
-    def _group_starts(self) -> np.ndarray:
-        metadata = self._file.metadata
-        return np.cumsum([0, *(metadata.row_group(g).num_rows for g in range(metadata.num_row_groups))])
-
-    def take(self, rows: np.ndarray) -> np.ndarray:
-        starts = self._group_starts
-        groups = np.searchsorted(starts, rows, side="right") - 1
-        vectors = np.empty((len(rows), self.dimensions), np.float32)
-        for group in np.unique(groups):
-            with reading(self.path):
-                column = self._file.read_row_group(group, ["vector"], use_threads=False).column(0)
-            block = np.from_dlpack(column.chunk(0).flatten()).reshape(-1, self.dimensions)
-            vectors[groups == group] = block[rows[groups == group] - starts[group]]
-        return vectors
-
-
-class Embedding:
-    """Static vectors, or an encoder with the encodings stored for it."""
-
-    def __init__(self, tables: Sequence[Path], synset_words: Path | None, lexicon: Lexicon) -> None:
-        self.tables = [VectorTable(path) for path in tables]
-        self.dimensions = self.tables[0].dimensions
-        self.encoder = self.tables[0].encoder
-        self._synset_words = synset_words
-        self._lexicon = lexicon
+    def __init__(self) -> None:
         self._known: dict[str, np.ndarray | None] = {}
 
-    def _read(self, table: VectorTable, rows: np.ndarray) -> np.ndarray:
-        return table.take(rows)
+    @property
+    @abstractmethod
+    def dimensions(self) -> int: ...
+
+    @abstractmethod
+    def _fetch(self, keys: list[str]) -> dict[str, np.ndarray]: ...
+
+    @abstractmethod
+    def _keys_of_words(self, words: list[str]) -> list[list[str]]: ...
+
+    @abstractmethod
+    def _keys_of_text(self, text: str) -> list[str]: ...
+
+    @abstractmethod
+    def _keys_of_synset(self, synset: Synset) -> list[str]: ...
+
+    def words(self, words: Sequence[str]) -> np.ndarray:
+        return self._means(self._keys_of_words([normalize(word) for word in words]))
+
+    def texts(self, texts: Sequence[str]) -> np.ndarray:
+        return self._means([self._keys_of_text(text) for text in texts])
+
+    def glosses(self, items: Sequence[Item]) -> np.ndarray:
+        return self.texts([item.gloss_text for item in items])
+
+    def embed(self, items: Sequence[Item]) -> np.ndarray:
+        """A synset's vector, a word's, or for a cued word the mean of the word's and the cue's."""
+        words = iter(self._keys_of_words([item.word for item in items if not item.is_synset]))
+
+        def keys(item: Item) -> list[str]:
+            if not item.is_synset:
+                return next(words)
+            return self._keys_of_synset(item.sense) if item.sense else []
+
+        vectors = self._means([keys(item) for item in items])
+        if cues := {row: item.cue for row, item in enumerate(items) if item.cue}:
+            own, of_cues = vectors[list(cues)], self.words(list(cues.values()))
+            vectors[list(cues)] = np.where(np.isnan(of_cues), own, (own + of_cues) / 2)
+        return vectors
 
     def _load(self, keys: Iterable[str]) -> None:
-        missing = [key for key in dict.fromkeys(keys) if key not in self._known]
-        for table in self.tables:
-            if missing and (rows := table.rows(missing)):
-                vectors = self._read(table, np.array(list(rows.values())))
-                self._known.update({key: v if v.any() else None for key, v in zip(rows, vectors, strict=True)})
-                missing = [key for key in missing if key not in rows]
-        if missing and self.encoder:
-            from lexiscope.vectors.encoder import encode, load_encoder
-
-            self._known.update(zip(missing, encode(load_encoder(**self.encoder), missing), strict=True))
-        else:
+        if missing := [key for key in dict.fromkeys(keys) if key not in self._known]:
+            found = self._fetch(missing)
             self._known.update(dict.fromkeys(missing))
+            self._known.update({key: row for key, row in found.items() if row.any() and not np.isnan(row[0])})
 
     def _means(self, groups: Sequence[Sequence[str]]) -> np.ndarray:
         self._load(key for group in groups for key in group)
@@ -110,66 +75,92 @@ class Embedding:
                 means[row] = vectors[0] if len(vectors) == 1 else np.mean(vectors, axis=0)
         return means
 
-    def words(self, words: Sequence[str]) -> np.ndarray:
-        """A word's own vector, else its lemma's, else the mean of its parts if each has one."""
-        words = [normalize(word) for word in words]
-        if self.encoder:
-            return self._means([[word] for word in words])
+
+class StaticEmbedder(AveragingEmbedder):
+    """One vector for each word of a vocabulary. `synset_words` opens that vocabulary's words by synset."""
+
+    def __init__(self, table: VectorTable, language: Language, synset_words: Callable[[], KeyedTable[str]]) -> None:
+        super().__init__()
+        self._table, self._language, self._open_synset_words = table, language, synset_words
+
+    @property
+    def dimensions(self) -> int:
+        return self._table.dimensions
+
+    def listed(self, words: Iterable[str]) -> set[str]:
+        return set(self._table.rows(words, any_case=True))
+
+    def _fetch(self, keys: list[str]) -> dict[str, np.ndarray]:
+        return self._table.look_up(keys, any_case=True)
+
+    def _keys_of_words(self, words: list[str]) -> list[list[str]]:
+        """A word's own vector, else its lemma's, else those of its parts if each has one."""
         self._load(words)
         options = [[[word]] if self._known[word] is not None else self._spellings(word) for word in words]
         self._load(key for groups in options for group in groups for key in group)
-        complete = [[g for g in groups if all(self._known[key] is not None for key in g)] for groups in options]
-        return self._means([groups[0] if groups else [] for groups in complete])
+        return [next(filter(self._has_all, groups), []) for groups in options]
+
+    def _has_all(self, keys: list[str]) -> bool:
+        return all(self._known[key] is not None for key in keys)
 
     def _spellings(self, word: str) -> list[list[str]]:
-        forms = (word, self._lexicon.lemmatizer.headword(word))
-        return [
-            *([form.replace(" ", joint)] for form in forms for joint in ("_", "-", "")),
-            WORD.findall(word),
-        ]
+        forms = (word, self._language.headword(word))
+        return [*([form.replace(" ", joint)] for form in forms for joint in ("_", "-", "")), WORD.findall(word)]
 
-    def texts(self, texts: Sequence[str]) -> np.ndarray:
-        return self._means([[text] if self.encoder else content_words(text) for text in texts])
+    def _keys_of_text(self, text: str) -> list[str]:
+        return content_words(text)
 
-    def synsets(self, names: Sequence[str]) -> np.ndarray:
-        """`lemma_all_avg`: the mean of the vocabulary words that WordNet maps to each synset."""
-        if self.encoder:
-            return self._means([list(map(normalize, self._lexicon.wordnet[name].lemmas)) for name in names])
-        return self._means([self._words_of.get(name) for name in names])
+    def _keys_of_synset(self, synset: Synset) -> list[str]:
+        """`lemma_all_avg`: the vocabulary words that WordNet maps to the synset."""
+        return self._synset_words.get(synset.name)
 
     @cached_property
-    def _words_of(self) -> KeyedTable[str]:
-        assert self._synset_words is not None
-        return KeyedTable(self._synset_words, lambda _synset, word: word)
-
-    def concepts(self, concepts: Sequence[Concept]) -> np.ndarray:
-        """A synset's vector, a word's, or for a cued word the mean of the word's and the cue's."""
-        vectors = np.full((len(concepts), self.dimensions), np.nan, np.float32)
-        plain = [row for row, concept in enumerate(concepts) if not concept.is_synset]
-        vectors[plain] = self.words([concepts[row].word for row in plain])
-        if senses := {row: c.sense.name for row, c in enumerate(concepts) if c.is_synset and c.sense}:
-            vectors[list(senses)] = self.synsets(list(senses.values()))
-        if cues := {row: concept.cue for row, concept in enumerate(concepts) if concept.cue}:
-            words, cue_vectors = vectors[list(cues)], self.words(list(cues.values()))
-            vectors[list(cues)] = np.where(np.isnan(cue_vectors), words, (words + cue_vectors) / 2)
-        return vectors
-
-    def glosses(self, concepts: Sequence[Concept]) -> np.ndarray:
-        return self.texts([concept.gloss_text for concept in concepts])
+    def _synset_words(self) -> KeyedTable[str]:
+        return self._open_synset_words()
 
 
-def texts_to_encode(concepts: Iterable[Concept]) -> set[str]:
-    """All that an encoder is asked for about these concepts."""
+class TextEmbedder(AveragingEmbedder):
+    """An encoder of whole texts. It is asked only for those that `tables` lack."""
+
+    def __init__(self, encode: Encode, tables: Sequence[VectorTable] = ()) -> None:
+        super().__init__()
+        self._encode, self._tables = encode, tables
+        self._dimensions = tables[0].dimensions if tables else None
+
+    @property
+    def dimensions(self) -> int:
+        return self._dimensions or self._encode(["thing"]).shape[1]
+
+    def listed(self, words: Iterable[str]) -> set[str]:
+        return set()
+
+    def _fetch(self, keys: list[str]) -> dict[str, np.ndarray]:
+        found: dict[str, np.ndarray] = {}
+        for table in self._tables:
+            if keys:
+                found |= table.look_up(keys, any_case=False)
+                keys = [key for key in keys if key not in found]
+        if keys:
+            encoded = self._encode(keys)
+            self._dimensions = encoded.shape[1]
+            found.update(zip(keys, encoded, strict=True))
+        return found
+
+    def _keys_of_words(self, words: list[str]) -> list[list[str]]:
+        return [[word] for word in words]
+
+    def _keys_of_text(self, text: str) -> list[str]:
+        return [text]
+
+    def _keys_of_synset(self, synset: Synset) -> list[str]:
+        return [normalize(lemma) for lemma in synset.lemmas]
+
+
+def texts_to_encode(items: Iterable[Item]) -> set[str]:
+    """All that an encoder is asked for about these items."""
     texts = set()
-    for concept in concepts:
-        texts |= {concept.word, concept.lemma, concept.cue or concept.word, concept.gloss_text}
-        if concept.is_synset and concept.sense:
-            texts |= set(map(normalize, concept.sense.lemmas))
+    for item in items:
+        texts |= {item.word, item.lemma, item.cue or item.word, item.gloss_text}
+        if item.is_synset and item.sense:
+            texts |= set(map(normalize, item.sense.lemmas))
     return texts
-
-
-class ShuffledEmbedding(Embedding):
-    """The control: every word gets the vector of another."""
-
-    def _read(self, table: VectorTable, rows: np.ndarray) -> np.ndarray:
-        return table.take(np.random.default_rng(0).permutation(len(table.words))[rows])

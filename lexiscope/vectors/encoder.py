@@ -1,39 +1,97 @@
 """Sentence-transformers models, either true encoders or tables of word vectors."""
 
+import hashlib
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lexiscope.cache.encodings import Encodings
+from lexiscope.cache.entries import Cache
 from lexiscope.errors import LexiscopeError
 
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
 
-@cache
-def load_encoder(model: str, revision: str | None = None, folder: str | None = None) -> Any:
-    """Load from `folder` if it is still there, else by the name or path in `model`."""
-    import torch
+BATCH = 128
+
+
+@dataclass(frozen=True)
+class EncoderName:
+    """How to find a model again, which is stored with its encodings."""
+
+    model: str  # a hub name or a folder
+    revision: str | None = None
+    folder: str | None = None  # where the hub's model was
+    fingerprint: str | None = None
+
+
+class Encoder:
+    """Encodes each text once for all runs, and loads the model only for a text that none has seen."""
+
+    def __init__(self, name: EncoderName, cache: Cache, loaded: "SentenceTransformer | None" = None) -> None:
+        self._name, self._cache, self._loaded = name, cache, loaded
+
+    @cached_property
+    def model(self) -> "SentenceTransformer":
+        if self._loaded is not None:
+            return self._loaded
+        model = load_model(self._name)
+        if self._name.fingerprint not in (None, fingerprint(model)):
+            raise LexiscopeError(
+                f"The encoder {self._name.model} has changed since these results were made, so new words would not "
+                "fit the stored ones. Restore the model, or run the workflow again."
+            )
+        return model
+
+    @cached_property
+    def _encodings(self) -> Encodings:
+        key = self._cache.key([self._name.fingerprint or fingerprint(self.model), encode])
+        return Encodings(self._cache, key, self._name.model)
+
+    def __call__(self, texts: list[str]) -> np.ndarray:
+        return self._encodings.of(texts, lambda new: encode(self.model, new))
+
+
+def load_model(name: EncoderName) -> "SentenceTransformer":
     from sentence_transformers import SentenceTransformer
     from transformers.utils import logging
 
-    from lexiscope.modelling.hardware import device, has_bfloat16
+    from lexiscope.modelling.hardware import device
 
     logging.disable_progress_bar()
-    place = folder if folder and Path(folder).is_dir() else model
+    place = name.folder if name.folder and Path(name.folder).is_dir() else name.model
     try:
-        encoder = SentenceTransformer(place, revision=revision, device=str(device()))
+        return SentenceTransformer(place, revision=name.revision, device=str(device()))
     except (OSError, ValueError, RuntimeError) as error:
         raise LexiscopeError(
-            f"Cannot load the encoder {model}: {error}\nIt is needed for words that have no stored encoding. "
+            f"Cannot load the encoder {name.model}: {error}\nIt is needed for words that have no stored encoding. "
             "Restore the model, or choose a model on a static embedding with --embedding."
         ) from error
-    return encoder.to(torch.bfloat16) if has_bfloat16() and word_table(encoder) is None else encoder
 
 
-def word_table(encoder: Any) -> tuple[list[str], np.ndarray] | None:
+def fingerprint(model: "SentenceTransformer") -> str:
+    """Of what decides the encodings, so that a folder, a hub model and an object in memory can share theirs."""
+    import torch
+
+    vocabulary = model.tokenizer.get_vocab()
+    layout = [type(module).__name__ for module in model]
+    pooling = [getattr(module, "pooling_mode", None) for module in model]
+    prompt = model.prompts.get(model.default_prompt_name)
+    spelling = model.tokenizer("Café's Zebra")["input_ids"] if callable(model.tokenizer) else None
+    settings = [layout, pooling, prompt, spelling, model.max_seq_length, model.truncate_dim, sorted(vocabulary.items())]
+    digest = hashlib.sha256(repr(settings).encode())
+    for weights in model.parameters():
+        digest.update(weights.detach().cpu().flatten().view(torch.uint8).numpy())
+    return digest.hexdigest()[:32]
+
+
+def word_table(model: "SentenceTransformer") -> tuple[list[str], np.ndarray] | None:
     """The vocabulary and vectors of a static `WordEmbeddings` model, without its zero rows."""
-    module = encoder[0]
+    module = model[0]
     if type(module).__name__ != "WordEmbeddings":
         return None
     words = list(module.tokenizer.get_vocab())
@@ -42,9 +100,12 @@ def word_table(encoder: Any) -> tuple[list[str], np.ndarray] | None:
     return [word for word, keep in zip(words, known, strict=True) if keep], vectors[known]
 
 
-def encode(encoder: Any, texts: Sequence[str]) -> np.ndarray:
+def encode(model: "SentenceTransformer", texts: Sequence[str]) -> np.ndarray:
+    from lexiscope.modelling.hardware import fast_precision
+
     # The library batches by characters; batching by tokens wastes less on padding.
-    order = np.argsort([len(tokens) for tokens in encoder.tokenizer(list(texts))["input_ids"]], kind="stable")
-    batches = [[texts[i] for i in order[start : start + 128]] for start in range(0, len(texts), 128)]
-    encoded = [encoder.encode(batch, batch_size=128, convert_to_tensor=True).float().cpu() for batch in batches]
+    order = np.argsort([len(tokens) for tokens in model.tokenizer(list(texts))["input_ids"]], kind="stable")
+    batches = [[texts[i] for i in order[start : start + BATCH]] for start in range(0, len(texts), BATCH)]
+    with fast_precision(model.device):
+        encoded = [model.encode(batch, batch_size=BATCH, convert_to_tensor=True).float().cpu() for batch in batches]
     return np.concatenate(encoded)[np.argsort(order)]

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from lexiscope.core.store import write_rows
-from lexiscope.language.wordnet import PARTS_OF_SPEECH, WordNet
+from lexiscope.core.items import PARTS_OF_SPEECH
+from lexiscope.core.store import KeyedTable, write_rows
+from lexiscope.language.wordnet import WordNet
 
 SCHEMA = pa.schema({"synset": pa.string(), "word": pa.string()})
 
@@ -21,3 +22,7 @@ def write_synset_words(vocabulary: Iterable[str], wordnet: WordNet, output: Path
         for synset in entry.synsets
     ]
     write_rows(rows, SCHEMA, output)
+
+
+def open_synset_words(path: Path) -> KeyedTable[str]:
+    return KeyedTable(path, lambda _synset, word: word)

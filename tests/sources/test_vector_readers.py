@@ -14,7 +14,7 @@ from lexiscope.core.store import open_table, read_table
 from lexiscope.errors import LexiscopeError
 from lexiscope.sources import lines, vector_checks
 from lexiscope.sources.readers import fasttext, npy, vectors, word2vec
-from lexiscope.sources.vector_table import write_vectors
+from lexiscope.vectors.writing import write_vectors
 
 TEXT = b"the 0.5 -1 2\ncat 0.25 1e1 3\n"
 ROWS = [("the", [0.5, -1, 2]), ("cat", [0.25, 10, 3])]

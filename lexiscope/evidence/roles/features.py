@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from lexiscope.core.items import PARTS_OF_SPEECH
 from lexiscope.evidence.roles.word_classes import CLASSES, Word, WordClasses, classes_in_context
-from lexiscope.language.wordnet import PARTS_OF_SPEECH
 
 Vectors = Callable[[Sequence[str]], np.ndarray]
 TokenizedGloss = tuple[Sequence[str], str]  # and the part of speech of the defined word

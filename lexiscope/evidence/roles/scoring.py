@@ -1,8 +1,9 @@
 """Measure a labeller against WordNet's hypernyms and against labelled glosses."""
 
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,15 @@ from lexiscope.evidence.roles.segments import ROLES, SUPERTYPE, Labeller, Segmen
 from lexiscope.language.wordnet import WordNet
 
 RESAMPLES = 1000
-Row = dict[str, Any]
+
+
+class Row(NamedTuple):
+    metric: str
+    subset: str
+    value: float
+    ci_low: float
+    ci_high: float
+    n: int
 
 
 def is_held_out(synset_name: str) -> bool:
@@ -20,7 +29,7 @@ def is_held_out(synset_name: str) -> bool:
 
 
 def evaluate(labeller: Labeller, wordnet: WordNet, gold: Path) -> list[Row]:
-    """Rows of metric, subset, value, ci_low, ci_high and n. A measure with nothing to count is left out."""
+    """A measure with nothing to count is left out."""
     return _ancestor_rows(labeller, wordnet) + _token_rows(labeller, gold)
 
 
@@ -61,7 +70,7 @@ def _token_rows(labeller: Labeller, gold: Path) -> list[Row]:
     return rows
 
 
-def _ratio(metric: str, subset: str, counts: list[Any], n: int) -> Row:
+def _ratio(metric: str, subset: str, counts: Sequence[tuple[int, int]], n: int) -> Row:
     """Summed numerators over summed denominators, one pair per gloss, with a 95% bootstrap interval."""
     table = np.array(counts, dtype=float)
     random = np.random.default_rng(0)
@@ -69,4 +78,4 @@ def _ratio(metric: str, subset: str, counts: list[Any], n: int) -> Row:
     totals = totals[totals[:, 1] > 0]  # a resample can miss a rare role
     low, high = np.quantile(totals[:, 0] / totals[:, 1], [0.025, 0.975]).tolist()
     value = float(table[:, 0].sum() / table[:, 1].sum())
-    return {"metric": metric, "subset": subset, "value": value, "ci_low": low, "ci_high": high, "n": n}
+    return Row(metric, subset, value, low, high, n)

@@ -3,8 +3,7 @@
 import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
@@ -17,6 +16,7 @@ from lexiscope.evidence.roles.scoring import is_held_out
 from lexiscope.evidence.roles.segments import SUPERTYPE, TAGS, Segment, role_of, to_segments, tokenize
 from lexiscope.evidence.roles.word_classes import WordClasses
 from lexiscope.language.wordnet import WordNet
+from lexiscope.modelling.hardware import training
 
 SEED = 0
 SAMPLE_SIZE = 24_000
@@ -65,7 +65,7 @@ def train(wordnet: WordNet, vectors: Vectors, examples: list[Example] | None) ->
     features = Features(glosses, lexicon, vectors)
     counts = Counter(token.lower() for tokens, _ in glosses for token in tokens)
     frequent = [word for word, count in counts.most_common(FREQUENT_WORDS) if count > 1]
-    with _one_seeded_thread():
+    with training():
         network = Network(features.dimensions, len(frequent))
         _fit(network, features, _ranks(features, frequent), labels)
     weights = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
@@ -101,7 +101,7 @@ class TaggerLabeller:
                 f"{features.dimensions}. Train it again with this embedding."
             )
         ranks = _ranks(features, self._frequent)
-        with _one_seeded_thread(), torch.no_grad():
+        with training(), torch.no_grad():
             for batch in batches:
                 scores = self._network(features.inputs(batch), ranks[features.word_numbers(batch)]).numpy()
                 for number, gloss_scores in zip(batch, scores, strict=True):
@@ -156,16 +156,3 @@ def _defined_pos(tokens: list[str], tags: list[str], lexicon: WordClasses) -> st
     opens = all(word.usual_class in ("to", "adverb") for word in words[:at])
     takes_object = at + 1 < len(words) and words[at + 1].usual_class == "determiner"
     return "v" if opens and (takes_object or words[at].usual_class in ("verb", "auxiliary")) else "n"
-
-
-@contextmanager
-def _one_seeded_thread() -> Iterator[None]:
-    """Sums depend on the number of threads. The caller's settings come back afterwards."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(SEED)
-            yield
-    finally:
-        torch.set_num_threads(threads)

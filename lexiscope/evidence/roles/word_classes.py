@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from lexiscope.language.wordnet import PARTS_OF_SPEECH, Synset, WordNet
+from lexiscope.core.items import PARTS_OF_SPEECH, Synset
+from lexiscope.language.wordnet import WordNet
 
 
 def word_set(text: str) -> frozenset[str]:

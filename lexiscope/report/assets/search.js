@@ -1,5 +1,5 @@
 "use strict";
-// The search box. lexiscope/report/search.py describes the items. Their text is only ever added as text nodes.
+// The search box. Each task's report.py describes the items. Their text is only ever added as text nodes.
 
 const indexes = JSON.parse(document.getElementById("predictions").textContent);
 const queryBox = document.getElementById("query");

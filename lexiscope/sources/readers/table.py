@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from lexiscope.sources import cells
 from lexiscope.sources.grids import open_grids
@@ -14,7 +14,7 @@ from lexiscope.sources.schemas import ASSOCIATION, ATTRIBUTES, KNOWLEDGE, ReadOp
 from lexiscope.sources.user_table import Table, read_table
 
 Key = TypeVar("Key", bound=Hashable)
-Rows = Iterator[tuple[Any, ...]]
+Rows = Iterator[tuple[object, ...]]
 LABELS = {
     **dict.fromkeys(["1", "1.0", "true", "yes", "y"], True),
     **dict.fromkeys(["0", "0.0", "false", "no", "n"], False),

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from lexiscope.errors import LexiscopeError
 from lexiscope.sources.lines import read_lines
@@ -14,6 +14,18 @@ from lexiscope.sources.schemas import KNOWLEDGE, ReadOptions
 MENTIONS_ENGLISH = re.compile(rb'"lang_code"\s*:\s*"en"')
 UNWANTED_TAGS = re.compile(r"\b(offensive|vulgar|slang|obsolete|form-of|alt-of)\b", re.IGNORECASE)
 Sense = tuple[str, str, str, float]
+
+
+class ListedSense(TypedDict, total=False):
+    glosses: list[str]
+    tags: list[str]
+
+
+class Entry(TypedDict, total=False):
+    word: str
+    lang_code: str
+    pos: str
+    senses: list[ListedSense]
 
 
 def convert(path: Path, output: Path, options: ReadOptions) -> None:
@@ -35,7 +47,7 @@ def _read(path: Path, member: str | None) -> Iterator[Sense]:
             ) from error
 
 
-def _senses(entry: dict[str, Any]) -> Iterator[Sense]:
+def _senses(entry: Entry) -> Iterator[Sense]:
     if entry.get("lang_code") != "en" or "pos" not in entry:  # a redirect has no part of speech
         return
     for sense in entry.get("senses", []):

@@ -1,14 +1,16 @@
 """Cue-target pairs with their strengths, and their two splits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from lexiscope.core.store import read_table
+from lexiscope.core.items import Item, take, texts_of
+from lexiscope.core.metrics import Split
+from lexiscope.core.protocols import Language
 from lexiscope.errors import LexiscopeError
-from lexiscope.language.english import Lexicon
 from lexiscope.language.words import normalize
 from lexiscope.vectors.embedders import texts_to_encode
 
@@ -17,14 +19,27 @@ TEST_SHARE = 0.2
 UNSEEN_SHARE = 0.3
 
 
+class Links(NamedTuple):
+    """Pairs without labels, as positions in `items`."""
+
+    items: Sequence[Item]
+    cues: np.ndarray
+    targets: np.ndarray
+
+
+@dataclass(frozen=True)
+class Options:
+    produced_only: bool = False  # a pair that is not listed was not produced
+    test: list[str] | None = None
+
+
 @dataclass(frozen=True)
 class Pairs:
-    items: np.ndarray  # words or synset names
+    items: list[Item]  # words or synset names
     cues: np.ndarray  # positions in `items`
     targets: np.ndarray
     measures: dict[str, np.ndarray]  # `strength`, and where the data set has them `raw`, `median` and `noise`
-    produced_only: bool = False
-    test: Sequence[str] | None = None
+    options: Options = field(default_factory=Options)
 
     @property
     def strengths(self) -> np.ndarray:
@@ -34,40 +49,34 @@ class Pairs:
         """Some pairs, with no trace of the items that only the others have. Rater noise is for ceilings alone."""
         used, positions = np.unique([self.cues[rows], self.targets[rows]], return_inverse=True)
         measures = {name: values[rows] for name, values in self.measures.items() if name != "noise"}
-        return replace(
-            self,
-            items=self.items[used],
-            cues=positions[0],
-            targets=positions[1],
-            measures=measures,
-            test=None,
-        )
+        return Pairs(take(self.items, used), positions[0], positions[1], measures, replace(self.options, test=None))
 
-    def claims(self) -> list[tuple[str, str]]:
+    def claims(self) -> list[tuple[Item, str]]:
         evoked = self.strengths > 0
-        return list(zip(self.items[self.cues[evoked]].tolist(), self.items[self.targets[evoked]].tolist(), strict=True))
+        targets = texts_of(self.items)[self.targets[evoked]].tolist()
+        return list(zip(take(self.items, self.cues[evoked]), targets, strict=True))
 
-    def texts(self, lexicon: Lexicon) -> set[str]:
-        return texts_to_encode(map(lexicon.concept, self.items.tolist()))
+    def texts(self, language: Language) -> set[str]:
+        return texts_to_encode(self.items)
 
     def held_out(self) -> np.ndarray:
-        if self.test is None:
+        if self.options.test is None:
             return np.random.RandomState(0).permutation(len(self.items)) < round(UNSEEN_SHARE * len(self.items))
-        names, listed = list(map(normalize, self.items)), list(map(normalize, self.test))
+        names, listed = list(map(normalize, texts_of(self.items))), list(map(normalize, self.options.test))
         if absent := sorted(set(listed) - set(names)):
             raise LexiscopeError(f"These test items are not in the data set: {', '.join(absent[:10])}. Correct `test`.")
         return np.isin(names, listed)
 
-    def splits(self) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-        """Training and test rows. `unseen` trains on pairs of some items and tests on pairs of the others."""
+    def splits(self) -> list[Split]:
+        """`unseen` trains on pairs of some items and tests on pairs of the others."""
         order = np.arange(len(self.cues))
         np.random.RandomState(PAIRS_SEED).shuffle(order)
         size = int(TEST_SHARE * len(order))
         held_out = self.held_out()
         ends_held_out = held_out[self.cues[order]].astype(int) + held_out[self.targets[order]]
         # A user's own list is rarely closed under association, so there one listed end makes a test pair.
-        unseen = ends_held_out >= (2 if self.test is None else 1)
-        return {"pairs": (order[size:], order[:size]), "unseen": (order[ends_held_out == 0], order[unseen])}
+        unseen = ends_held_out >= (2 if self.options.test is None else 1)
+        return [Split("pairs", order[size:], order[:size]), Split("unseen", order[ends_held_out == 0], order[unseen])]
 
     def two_way(self) -> np.ndarray:
         """Rows (forward, backward) of each pair rated both ways: oriented as first seen, last row of a repeat."""
@@ -79,8 +88,7 @@ class Pairs:
         return np.array(list(found.values()), int).reshape(-1, 2)
 
 
-def load(path: Path, produced_only: bool = False, test: Sequence[str] | None = None) -> Pairs:
-    table = read_table(path)
-    items, positions = np.unique([table["cue"].to_pylist(), table["target"].to_pylist()], return_inverse=True)
+def load(table: pa.Table, options: Options, language: Language) -> Pairs:
+    texts, positions = np.unique([table["cue"].to_pylist(), table["target"].to_pylist()], return_inverse=True)
     measures = {name: table[name].to_numpy() for name in table.column_names[2:] if table[name].null_count < len(table)}
-    return Pairs(items, positions[0], positions[1], measures, produced_only, test)
+    return Pairs([language.item(text) for text in texts.tolist()], positions[0], positions[1], measures, options)

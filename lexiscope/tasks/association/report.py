@@ -1,35 +1,40 @@
 """The sections on association."""
 
+from typing import NamedTuple
+
+import pandas as pd
+
 from lexiscope.report import common
-from lexiscope.report.blocks import Cell, Section, Table, count, cross_table, number, score
+from lexiscope.report.blocks import Cell, Section, Table, count, number, score, score_table
 from lexiscope.report.charts import SquareChart
 from lexiscope.report.common import SYSTEM, split_and_metric
 from lexiscope.report.published import differences, published
-from lexiscope.report.study import Study, records, system_name, system_of
-
-TITLE = "Association"
-LEAD = (
-    "What does a cue bring to mind? A model predicts how strongly a cue evokes a target. The split called pairs "
-    "holds out a fifth of the pairs; the one called unseen holds out words or synsets altogether. "
-    "Intervals come from resampling whole cues."
+from lexiscope.report.search import SearchItems, short
+from lexiscope.report.study import (
+    Study,
+    system_name,
 )
+from lexiscope.tasks.base import is_ablation
+
 CORRELATIONS = ["pearson", "spearman"]
 FIT = [*CORRELATIONS, "mse"]
 READINGS = {"default": "product", "out-cosine": "out cosine", "in-cosine": "in cosine"}
 SHOWN_ELSEWHERE = {*READINGS, "shuffled", "ceiling", "raw-ratings"}
+SEARCHED_TARGETS = 60
+
+
+class TwoWay(NamedTuple):
+    forward: float
+    backward: float
 
 
 def sections(study: Study) -> list[Section]:
-    scores = [
-        cross_table(f"Scores on the split {split}", SYSTEM, study.in_order(study.scores(split=split, metric=FIT)))
-        for split in ("pairs", "unseen")
-    ]
     return [
-        Section("Models and embeddings", "", common.score_charts(study, study.splits), is_open=True),
+        common.overview(study),
         Section("Beside the original project", differences(study), [_beside_original(study)], is_open=True),
         _forward_backward(study),
         common.ablations(study, "Ablations run on the unseen split only."),
-        Section("All scores", "", scores),
+        common.all_scores(study, FIT),
         _first_associate(study),
         _direction(study),
         _readings(study),
@@ -42,22 +47,21 @@ def sections(study: Study) -> list[Section]:
 def _beside_original(study: Study) -> Table | None:
     if not (work := published(study)) or not study.featured:
         return None
-    models = [work["best"]["model"], study.featured.model]
+    models = [work.best.model, study.featured.model]
     measured = study.in_order(study.scores(split="pairs", metric=FIT, model=models))
-    table = cross_table("Scores on held-out pairs", SYSTEM, measured)
-    figures = [number(work["saved_model"][metric]) for metric in table.header[len(SYSTEM) :]]
+    table = score_table("Scores on held-out pairs", SYSTEM, measured)
+    figures = [number(work.figures("scores")["saved model"][metric]) for metric in table.header[len(SYSTEM) :]]
     return Table(table.title, table.header, [*table.rows, ["the original's saved model", "GloVe 50d", *figures]])
 
 
 def _forward_backward(study: Study) -> Section:
-    pairs = [(row.forward, row.backward) for row in records(study.analysis("two-way"))]
+    pairs = study.analysis("two-way", TwoWay)
     measured = study.scores(variant="forward-backward", subset="two-way")
     rows: list[list[Cell]] = [[row.metric, "this run", score(row), count(row.n)] for row in measured]
     if work := published(study):
-        original = work["two_way"]
+        original = work.figures("two-way")["ratings"]
         rows += [
-            [metric, work["source"], number(original[metric], ".4f"), count(original["pairs"])]
-            for metric in CORRELATIONS
+            [metric, work.source, number(original[metric], ".4f"), count(original["pairs"])] for metric in CORRELATIONS
         ]
     chart = SquareChart(f"{len(pairs):,} pairs with a strength both ways", "forward", "backward", cloud=pairs)
     return Section(
@@ -71,7 +75,7 @@ def _forward_backward(study: Study) -> Section:
 
 def _first_associate(study: Study) -> Section:
     rows = study.in_order([row for row in study.scores() if row.metric.startswith("first-associate-")])
-    table = cross_table("First associate", SYSTEM, rows, lambda row: row.metric.removeprefix("first-associate-"))
+    table = score_table("First associate", SYSTEM, rows, lambda row: row.metric.removeprefix("first-associate-"))
     lead = (
         "For a sample of unseen cues, a model ranks every target in the data set. This is where it puts the cue's "
         "strongest response: the median rank, the mean reciprocal rank, and the share in the top ten."
@@ -85,7 +89,7 @@ def _direction(study: Study) -> Section:
         "Of the test pairs with unequal strengths in their two directions, the share where the model scores the "
         "stronger one higher. A tie counts half, so a symmetric model gets 0.5."
     )
-    return Section("Direction", lead, [cross_table("Direction accuracy", SYSTEM, rows, lambda row: row.split)])
+    return Section("Direction", lead, [score_table("Direction accuracy", SYSTEM, rows, lambda row: row.split)])
 
 
 def _readings(study: Study) -> Section:
@@ -95,7 +99,7 @@ def _readings(study: Study) -> Section:
         for variant, name in READINGS.items()
         for row in study.scores(variant=variant, model=models, metric=CORRELATIONS)
     ]
-    table = cross_table("Product and cosines", [*SYSTEM, "variant"], study.in_order(rows), split_and_metric)
+    table = score_table("Product and cosines", [*SYSTEM, "variant"], study.in_order(rows), split_and_metric)
     lead = (
         "The regression learns an out vector and an in vector for each item, and predicts from their asymmetric "
         "product. The cosines use one of the two trained tables alone."
@@ -105,11 +109,11 @@ def _readings(study: Study) -> Section:
 
 def _variants(study: Study) -> Section:
     rows = []
-    for row in records(study.metrics, subset="all", metric="pearson"):
-        if row.variant not in SHOWN_ELSEWHERE and not row.variant.startswith("without-"):
-            default = system_of(row)._replace(variant="default")
-            test = study.paired_test(system_of(row), default, row.split)
-            errors = study.scores(split=row.split, metric="mse", **system_of(row)._asdict())
+    for row in study.all_scores(subset="all", metric="pearson"):
+        if row.variant not in SHOWN_ELSEWHERE and not is_ablation(row.variant):
+            default = row.system._replace(variant="default")
+            test = study.paired_test(row.system, default, row.split)
+            errors = study.scores(split=row.split, metric="mse", **row.system._asdict())
             fit = [score(row), score(errors[0]) if errors else None]
             rows.append([row.variant, system_name(default), row.split, *fit, *common.test_cells(test)])
     header = ["variant", "of", "split", "pearson", "mse", "change in pearson", "corrected p"]
@@ -123,4 +127,13 @@ def _raw_ratings(study: Study) -> Section:
         "Standardising each rater's scores spreads the pairs that everyone rated zero. "
         "These are the same predictions against the mean of the ratings as they were given."
     )
-    return Section("Raw ratings", lead, [cross_table("Against the raw ratings", SYSTEM, rows, split_and_metric)])
+    return Section("Raw ratings", lead, [score_table("Against the raw ratings", SYSTEM, rows, split_and_metric)])
+
+
+def search_items(study: Study, predictions: pd.DataFrame) -> SearchItems:
+    """[cue, its number of test pairs, [[target, strength, score, split]]]. A pair in both splits is shown as unseen."""
+    pairs = predictions.sort_values("split").drop_duplicates(["cue", "target"], keep="last")
+    targets: dict[str, list[tuple[str, float, float, str]]] = {}
+    for row in pairs.sort_values(["cue", "gold", "target"], ascending=[True, False, True]).itertuples():
+        targets.setdefault(row.cue, []).append((row.target, short(row.gold), short(row.score), row.split))
+    return SearchItems([[cue, len(own), own[:SEARCHED_TARGETS]] for cue, own in targets.items()], most=6_000)

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from lexiscope.core.scores import CEILING, System, Tables, by_system, rivals
-from lexiscope.core.setting import Setting
+from lexiscope.core.items import texts_of
+from lexiscope.core.metrics import System
+from lexiscope.core.scores import CEILING, Scores, by_system, rivals
 from lexiscope.core.statistics import Estimate, from_resamples, mean_of, resampling_weights
-from lexiscope.tasks.association.data import Pairs, load
-
-__all__ = ["load", "score"]
+from lexiscope.tasks.association.data import Pairs
+from lexiscope.tasks.base import Scoring
 
 HUMANS = System("none", "humans", "forward-backward")
 
@@ -43,30 +43,30 @@ class Resampler:
         return {"pearson": self.pearson(rows, x, y), "spearman": self.pearson(rows, *ranks)}
 
 
-def score(pairs: Pairs, predictions: pd.DataFrame, setting: Setting) -> dict[str, pd.DataFrame]:
-    tables, two_way = Tables(), pairs.two_way()
-    covered = setting.covered_by_all(pairs.items, tables)
+def score(pairs: Pairs, predictions: pd.DataFrame, scoring: Scoring, scores: Scores) -> dict[str, pd.DataFrame]:
+    two_way, names = pairs.two_way(), texts_of(pairs.items)
+    covered = scores.cover(pairs.items, scoring.embeddings)
     common = covered[pairs.cues] & covered[pairs.targets]
-    for split, (_, test) in pairs.splits().items():
+    for split, _, test in pairs.splits():
         if len(test):
             systems = by_system(predictions[predictions["split"] == split])
-            _score_split(pairs, split, test, systems, common, two_way, tables)
+            _score_split(pairs, split, test, systems, common, two_way, scores)
     for system, frame in by_system(predictions[predictions["split"] == "ranking"]).items():
-        _score_ranking(pairs, system, frame, tables)
+        _score_ranking(pairs, system, frame, scores)
     forward, backward = two_way.T
     if len(two_way):
         found = Resampler(pairs, forward).correlations(forward, pairs.strengths[forward], pairs.strengths[backward])
         for metric, values in found.items():
-            tables.metric(HUMANS, "all", "two-way", metric, from_resamples(values), len(two_way))
+            scores.add(HUMANS, "all", "two-way", metric, from_resamples(values), len(two_way))
 
     def named(rows: np.ndarray) -> dict[str, np.ndarray]:
-        return {"cue": pairs.items[pairs.cues[rows]], "target": pairs.items[pairs.targets[rows]]}
+        return {"cue": names[pairs.cues[rows]], "target": names[pairs.targets[rows]]}
 
     headline = predictions[(predictions["variant"] == "default") & (predictions["split"] != "ranking")]
     rows = headline["row"].to_numpy()
     headline = headline.assign(**named(rows), gold=pairs.strengths[rows])
     both_ways = {**named(forward), "forward": pairs.strengths[forward], "backward": pairs.strengths[backward]}
-    return tables.frames() | {
+    return scores.frames() | {
         "predictions": headline[["embedding", "model", "split", "cue", "target", "gold", "score"]],
         "two-way": pd.DataFrame(both_ways),
     }
@@ -79,10 +79,10 @@ def _score_split(
     systems: dict[System, pd.DataFrame],
     common: np.ndarray,
     two_way: np.ndarray,
-    tables: Tables,
+    scores: Scores,
 ) -> None:
     resampler = Resampler(pairs, test)
-    scores = {system: frame.set_index("row")["score"] for system, frame in systems.items()}
+    predicted = {system: frame.set_index("row")["score"] for system, frame in systems.items()}
     measures = {system: frame["measure"].iloc[0] for system, frame in systems.items()}
 
     def record(system: System, subset: str, own: pd.Series, gold: np.ndarray, has_units: bool) -> None:
@@ -91,12 +91,12 @@ def _score_split(
         if has_units:
             (found["mse"],) = resampler.means(rows, (values - gold[rows]) ** 2)
         for metric, draws in found.items():
-            tables.metric(system, split, subset, metric, from_resamples(draws), len(rows))
+            scores.add(system, split, subset, metric, from_resamples(draws), len(rows))
 
-    for system, own in scores.items():
+    for system, own in predicted.items():
         gold = pairs.measures[measures[system]]
         record(system, "all", own, gold, has_units=not system.variant.endswith("-cosine"))
-        tables.metric(system, split, "two-way", "direction-accuracy", *_direction(own, gold, two_way))
+        scores.add(system, split, "two-way", "direction-accuracy", *_direction(own, gold, two_way))
         if system.variant == "default":
             record(system, "common", own[common[own.index]], gold, has_units=True)
             if "raw" in pairs.measures:
@@ -104,26 +104,28 @@ def _score_split(
     if "noise" in pairs.measures:
         gold = pairs.strengths[test]
         noise, square = resampler.means(test, np.nan_to_num(pairs.measures["noise"][test]), (gold - gold.mean()) ** 2)
-        tables.metric(CEILING, split, "all", "pearson", from_resamples(np.sqrt(1 - noise / square)), len(test))
-    for rivalry in rivals(scores):
+        scores.add(CEILING, split, "all", "pearson", from_resamples(np.sqrt(1 - noise / square)), len(test))
+    for rivalry in rivals(predicted):
         _, first, second = rivalry
-        if second in scores and measures[first] == measures[second]:
-            rows = scores[first].index.intersection(scores[second].index).to_numpy()
+        if second in predicted and measures[first] == measures[second]:
+            rows = predicted[first].index.intersection(predicted[second].index).to_numpy()
             gold = pairs.measures[measures[first]][rows]
-            draws = [resampler.pearson(rows, scores[system].loc[rows].to_numpy(), gold) for system in (first, second)]
-            tables.comparison(rivalry, split, "pearson", from_resamples(draws[0] - draws[1]), len(rows))
+            draws = [
+                resampler.pearson(rows, predicted[system].loc[rows].to_numpy(), gold) for system in (first, second)
+            ]
+            scores.compare(rivalry, split, "pearson", from_resamples(draws[0] - draws[1]), len(rows))
 
 
-def _direction(scores: pd.Series, gold: np.ndarray, two_way: np.ndarray) -> tuple[Estimate, int]:
+def _direction(predicted: pd.Series, gold: np.ndarray, two_way: np.ndarray) -> tuple[Estimate, int]:
     """Of test pairs rated both ways and unequally, how often the stronger way scores higher. A tie counts half."""
-    forward, backward = two_way[np.isin(two_way, scores.index).all(axis=1)].T
+    forward, backward = two_way[np.isin(two_way, predicted.index).all(axis=1)].T
     human = np.sign(gold[forward] - gold[backward])
-    predicted = np.sign(np.round(scores.loc[forward].to_numpy() - scores.loc[backward].to_numpy(), 6))
-    agreement = ((1 + human * predicted) / 2)[human != 0]
+    model = np.sign(np.round(predicted.loc[forward].to_numpy() - predicted.loc[backward].to_numpy(), 6))
+    agreement = ((1 + human * model) / 2)[human != 0]
     return mean_of(agreement), len(agreement)
 
 
-def _score_ranking(pairs: Pairs, system: System, frame: pd.DataFrame, tables: Tables) -> None:
+def _score_ranking(pairs: Pairs, system: System, frame: pd.DataFrame, scores: Scores) -> None:
     """The first associate is the cue's strongest response. Among equals the first in the alphabet is taken."""
     order = np.lexsort((pairs.targets, -pairs.strengths, pairs.cues))
     first = order[np.unique(pairs.cues[order], return_index=True)[1]]
@@ -137,4 +139,4 @@ def _score_ranking(pairs: Pairs, system: System, frame: pd.DataFrame, tables: Ta
         "first-associate-in-top-10": mean_of((ranks <= 10) * 1.0),
     }
     for metric, estimate in estimates.items():
-        tables.metric(system, "unseen", "all", metric, estimate, len(ranks))
+        scores.add(system, "unseen", "all", metric, estimate, len(ranks))

@@ -1,139 +1,221 @@
-"""What the fused model knows of a pair. No signal for a pair uses that pair's own label."""
+"""What the fused model knows of a cue and a target. No signal for a pair uses that pair's own label."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import csr_array
 
-from lexiscope.evidence.sparse import Views, pack, unpack
-from lexiscope.modelling.products import PairProducts, positions
-from lexiscope.modelling.resources import Arrays, Context, Names
+from lexiscope.core.items import Item
+from lexiscope.core.matrices import mean_row
+from lexiscope.modelling.products import PairProducts
+from lexiscope.modelling.resources import Resources
+from lexiscope.modelling.signals import Signal
 from lexiscope.tasks.association.data import Pairs
-from lexiscope.tasks.association.profiles import describe
-from lexiscope.vectors.embedders import mean_row, unit_rows
+from lexiscope.tasks.association.model import positions
+from lexiscope.tasks.association.views import TRAITS, ItemViews, Neighborhoods
 
-NEIGHBORS = 25
-SHARPNESS = 10
-
-
-def _centered(views: Views, centers: Views) -> Views:
-    """Also drops the `head` view of word-level data, where it would repeat `word`."""
-    kept = {name: view for name, view in views.items() if name in centers or not name.startswith("head:")}
-    return kept | {name: unit_rows(views[name] - center) for name, center in centers.items()}
+ENDS = ("cue", "target")
 
 
-def _neighborhoods(views: Views, known: Views, centers: Views, are_known: bool) -> Views:
-    """For each item, weights over its nearest training items, itself apart, and how near those are."""
-    joined, others = (np.nan_to_num(np.hstack([group[name] for name in centers])) for group in (views, known))
-    count = min(NEIGHBORS, len(others) - 1)
-    nearest, closeness = np.empty((len(joined), count), np.int32), np.empty((len(joined), count), np.float32)
-    for start in range(0, len(joined), 1024):
-        block = slice(start, start + 1024)
-        cosines = joined[block] @ others.T / len(centers)
-        if are_known:
-            np.fill_diagonal(cosines[:, start:], -1)
-        nearest[block] = np.argpartition(-cosines, count, axis=1)[:, :count]
-        closeness[block] = np.take_along_axis(cosines, nearest[block], axis=1)
-    weights = np.exp(SHARPNESS * closeness)
-    weights /= weights.sum(axis=1, keepdims=True)
-    starts = np.arange(len(joined) + 1, dtype=np.int32) * count
-    return {
-        "neighbors": sparse.csr_array((weights.ravel(), nearest.ravel(), starts), shape=(len(joined), len(others))),
-        "crowding": np.stack([closeness.mean(axis=1), closeness.max(axis=1)], axis=1),
-    }
+@dataclass(frozen=True)
+class Memory:
+    """What the signals keep of the training items and pairs."""
+
+    centers: dict[str, np.ndarray]
+    views: ItemViews
+    neighborhoods: Neighborhoods
+    sums: csr_array  # cue by target: the standardised strengths, added over repeats
+    counts: csr_array  # and how many they are
+
+    @classmethod
+    def of(cls, pairs: Pairs, resources: Resources) -> "Memory":
+        views = ItemViews.of(pairs.items, resources)
+        # On word-level data, the head word's vector would repeat the item's own.
+        has_heads = any(item.is_synset for item in pairs.items)
+        centers = {
+            name: mean_row(own) for name, own in views.vectors.items() if has_heads or not name.startswith("head:")
+        }
+        views = views.centered(centers)
+        ends, shape = (pairs.cues, pairs.targets), (len(pairs.items), len(pairs.items))
+        standard = (pairs.strengths - pairs.strengths.mean()) / (pairs.strengths.std() or 1)
+        sums = csr_array((standard.astype(np.float32), ends), shape=shape)
+        counts = csr_array((np.ones(len(standard), np.float32), ends), shape=shape)
+        return cls(centers, views, Neighborhoods.of(views, views), sums, counts)
 
 
-def fit_signals(pairs: Pairs, context: Context) -> Arrays:
-    origins = context.origins()
-    views = describe(pairs.items, context.narrowed_to(origins))
-    kinds = ("word", "gloss", *["head"] * any(concept.is_synset for concept in context.concepts(pairs.items)))
-    centers = {name: mean_row(view) for name, view in views.items() if name.partition(":")[0] in kinds}
-    views = _centered(views, centers)
-    views |= _neighborhoods(views, views, centers, are_known=True)
-    ends, shape = (pairs.cues, pairs.targets), (len(pairs.items),) * 2
-    standard = (pairs.strengths - pairs.strengths.mean()) / (pairs.strengths.std() or 1)
-    labels = {
-        "sums": sparse.csr_array((standard.astype(np.float32), ends), shape=shape),
-        "counts": sparse.csr_array((np.ones(len(standard), np.float32), ends), shape=shape),
-    }
-    return {
-        **origins,
-        "items": pairs.items,
-        **pack(views, "views"),
-        **pack(centers, "centers"),
-        **pack(labels, "labels"),
-    }
+class Labels(NamedTuple):
+    """For each pair, some training labels that bear on it."""
+
+    sums: np.ndarray
+    counts: np.ndarray
+
+
+def _averaged(name: str, labels: Labels, prior: float, usable: np.ndarray | bool, *, means: str) -> Iterator[Signal]:
+    """A mean that `prior` pulls towards the average strength, and how much it rests on."""
+    yield Signal(name, usable * labels.sums / (labels.counts + prior), means=means)
+    yield Signal(f"support:{name}", usable * np.log1p(labels.counts / prior), means="How many labels a mean rests on.")
 
 
 class Signals:
-    """The training items, and after them any new ones among `items`."""
+    """Of pairs among some items. Here the training items come first, and after them any new ones."""
 
-    def __init__(self, model: Arrays, items: Names, context: Context) -> None:
-        self.context = context.narrowed_to(model)
-        self.views, centers, labels = (unpack(model, part) for part in ("views", "centers", "labels"))
-        self.rows, new = positions(model["items"], items)
-        self.known = len(model["items"])
+    def __init__(self, memory: Memory, known: Sequence[Item], items: Sequence[Item], resources: Resources) -> None:
+        self._memory, self._known = memory, len(known)
+        self._embeddings = list(resources.embeddings)
+        self._rows, new = positions(known, items)
+        self._views, self._around = memory.views, memory.neighborhoods
         if new:
-            views = _centered(describe(new, self.context), centers)
-            views |= _neighborhoods(views, self.views, centers, are_known=False)
-            self.views = {name: _stack(view, views[name]) for name, view in self.views.items()}
-        self.sums, self.counts = labels["sums"], labels["counts"]
-        neighbors = self.views["neighbors"]
-        self._itself = sparse.eye_array(*neighbors.shape, dtype=np.float32, format="csr")
-        self._evidence = sum((self.views[f"terms:{name}"] for name in self.context.sources), self.views["own"])
+            views = ItemViews.of(new, resources).centered(memory.centers)
+            self._views = memory.views.stacked(views)
+            self._around = memory.neighborhoods.stacked(Neighborhoods.of(views, memory.views))
+        self._itself = sparse.eye_array(*self._around.weights.shape, dtype=np.float32, format="csr")
+        self._evidence = sum(self._views.terms.values(), self._views.own_terms)
 
-    def compute(self, cues: np.ndarray, targets: np.ndarray, hidden: np.ndarray | None = None) -> np.ndarray:
-        """A row of signals for each pair of positions in `items`. `hidden` (2 by pairs) treats ends as new."""
-        cues, targets = self.rows[cues], self.rows[targets]
-        seen = np.array([cues, targets]) < self.known
+    def compute(self, cues: np.ndarray, targets: np.ndarray, hidden: np.ndarray | None = None) -> list[Signal]:
+        """`cues` and `targets` are positions in the items. `hidden` (2 by pairs) treats some ends as new."""
+        cues, targets = self._rows[cues], self._rows[targets]
+        seen = np.array([cues, targets]) < self._known
         if hidden is not None:
             seen &= ~hidden
         dot = PairProducts(cues, targets)
-        columns = [*self._similarities(dot), *self._from_labels(dot, seen), *seen]
-        for name in ("numbers", "crowding"):
-            columns += [*self.views[name].T[:, cues], *self.views[name].T[:, targets]]
-        return np.array(columns, np.float32).T
+        return [
+            *self._from_vectors(dot),
+            *self._from_evidence(dot),
+            *self._from_labels(dot, seen),
+            *self._of_ends(dot, seen),
+        ]
 
-    def _similarities(self, dot: PairProducts) -> Iterator[np.ndarray]:
-        views, own = self.views, self.views["own"]
-        for name in self.context.embeddings:
-            word, gloss = views[f"word:{name}"], views[f"gloss:{name}"]
-            yield from (dot(word, word), dot(gloss, gloss), dot(word, gloss), dot(gloss, word))
-            if (head := views.get(f"head:{name}")) is not None:
-                yield dot(head, head)
-        for name in self.context.sources:
-            strengths, terms = views[f"strengths:{name}"], views[f"terms:{name}"]
-            yield from np.sqrt([dot(strengths, own), dot(own, strengths), dot(terms, terms)])
-        yield np.sqrt(dot(self._evidence, self._evidence))
-        yield from (dot(own, own), dot(views["opposites"], own), dot(views["category"], views["category"]))
-        yield np.sqrt(dot(views["neighbors"], views["neighbors"]))
-        # Whether the evidence links one end to the neighbours of the other.
-        around = views["neighbors"] @ own[: self.known]
-        yield from np.sqrt([dot(self._evidence, around), dot(around, self._evidence)])
+    def _from_vectors(self, dot: PairProducts) -> Iterator[Signal]:
+        vectors = self._views.vectors
+        for name in self._embeddings:
+            word, gloss = vectors[f"word:{name}"], vectors[f"gloss:{name}"]
+            yield Signal(f"words:{name}", dot(word, word), means="The cosine of the cue and the target.")
+            yield Signal(f"glosses:{name}", dot(gloss, gloss), means="The cosine of their definitions.")
+            yield Signal(
+                f"cue-in-gloss:{name}", dot(word, gloss), means="The cosine of the cue and the target's definition."
+            )
+            yield Signal(
+                f"target-in-gloss:{name}", dot(gloss, word), means="The cosine of the target and the cue's definition."
+            )
+            if (head := vectors.get(f"head:{name}")) is not None:
+                yield Signal(
+                    f"heads:{name}", dot(head, head), means="For synsets, the cosine of their most usual words."
+                )
 
-    def _from_labels(self, dot: PairProducts, seen: np.ndarray) -> Iterator[np.ndarray]:
-        itself, neighbors = self._itself, self.views["neighbors"]
+    def _from_evidence(self, dot: PairProducts) -> Iterator[Signal]:
+        views, own, neighbors = self._views, self._views.own_terms, self._around.weights
+
+        def overlap(left: csr_array, right: csr_array) -> np.ndarray:
+            return np.sqrt(dot(left, right))
+
+        for name, terms in views.terms.items():
+            strengths = views.strengths[name]
+            yield Signal(
+                f"link:{name}", overlap(strengths, own), means="How strongly a source names the target for the cue."
+            )
+            yield Signal(
+                f"back-link:{name}", overlap(own, strengths), means="How strongly it names the cue for the target."
+            )
+            yield Signal(f"shared-terms:{name}", overlap(terms, terms), means="How far it says the same of both.")
+        yield Signal("shared-evidence", overlap(self._evidence, self._evidence), means="The same, over all sources.")
+        yield Signal("same-word", dot(own, own), means="Whether the two share a word or a synonym.")
+        yield Signal("opposite", dot(views.opposites, own), means="Whether the target is an antonym of the cue.")
+        yield Signal(
+            "same-category", dot(views.categories, views.categories), means="Whether they are of one WordNet category."
+        )
+        yield Signal(
+            "shared-neighbors",
+            overlap(neighbors, neighbors),
+            means="How far the same training items are nearest to both.",
+        )
+        around = neighbors @ own[: self._known]
+        yield Signal(
+            "link-to-neighbors",
+            overlap(self._evidence, around),
+            means="Whether the cue's evidence names the target's neighbours.",
+        )
+        yield Signal(
+            "link-from-neighbors",
+            overlap(around, self._evidence),
+            means="Whether the target's evidence names the cue's neighbours.",
+        )
+
+    def _from_labels(self, dot: PairProducts, seen: np.ndarray) -> Iterator[Signal]:
+        itself, neighbors = self._itself, self._around.weights
+        sums, counts = self._memory.sums, self._memory.counts
         cue_seen, target_seen = seen
 
-        def average(totals: list[np.ndarray], prior: float, usable: Any) -> list[np.ndarray]:
-            sums, counts = totals
-            return [usable * sums / (counts + prior), usable * np.log1p(counts / prior)]
+        def forward(left: csr_array, right: csr_array) -> Labels:
+            return Labels(dot.through(left, sums, right), dot.through(left, counts, right))
 
-        def labels(left: Any, right: Any, reverse: bool = False) -> list[np.ndarray]:
-            return [dot.through(left, matrix.T if reverse else matrix, right) for matrix in (self.sums, self.counts)]
+        def backward(left: csr_array, right: csr_array) -> Labels:
+            return Labels(dot.through(left, sums.T, right), dot.through(left, counts.T, right))
 
-        yield from average(labels(neighbors, neighbors), 0.01, True)
-        yield from average(labels(itself, itself, True), 0.5, cue_seen & target_seen)
-        for reverse in (False, True):
-            yield from average(labels(itself, neighbors, reverse), 0.05, cue_seen)
-            yield from average(labels(neighbors, itself, reverse), 0.05, target_seen)
-        own_sum, own_count = labels(itself, itself)
-        for axis, ends, end_seen in ((1, dot.cues, cue_seen), (0, dot.targets, target_seen)):
-            sums, counts = self.sums.sum(axis=axis), self.counts.sum(axis=axis)
-            yield from average([(itself @ sums)[ends] - own_sum, (itself @ counts)[ends] - own_count], 5, end_seen)
-            yield from average([(neighbors @ sums)[ends], (neighbors @ counts)[ends]], 5, True)
+        yield from _averaged(
+            "between-neighbors",
+            forward(neighbors, neighbors),
+            0.01,
+            True,
+            means="How strongly the cue's neighbours evoke the target's.",
+        )
+        yield from _averaged(
+            "reverse",
+            backward(itself, itself),
+            0.5,
+            cue_seen & target_seen,
+            means="How strongly the target evokes the cue.",
+        )
+        yield from _averaged(
+            "cue-to-neighbors",
+            forward(itself, neighbors),
+            0.05,
+            cue_seen,
+            means="How strongly the cue evokes the target's neighbours.",
+        )
+        yield from _averaged(
+            "neighbors-to-target",
+            forward(neighbors, itself),
+            0.05,
+            target_seen,
+            means="How strongly the cue's neighbours evoke the target.",
+        )
+        yield from _averaged(
+            "neighbors-to-cue",
+            backward(itself, neighbors),
+            0.05,
+            cue_seen,
+            means="How strongly the target's neighbours evoke the cue.",
+        )
+        yield from _averaged(
+            "target-to-neighbors",
+            backward(neighbors, itself),
+            0.05,
+            target_seen,
+            means="How strongly the target evokes the cue's neighbours.",
+        )
+        own = forward(itself, itself)
+        for end, axis, rows, end_seen in zip(ENDS, (1, 0), (dot.cues, dot.targets), seen, strict=True):
+            total, number = sums.sum(axis=axis), counts.sum(axis=axis)
+            others = Labels((itself @ total)[rows] - own.sums, (itself @ number)[rows] - own.counts)
+            yield from _averaged(
+                f"usual:{end}", others, 5, end_seen, means="The mean strength of an end's other pairs."
+            )
+            nearby = Labels((neighbors @ total)[rows], (neighbors @ number)[rows])
+            yield from _averaged(
+                f"neighbors-usual:{end}", nearby, 5, True, means="The mean strength of its neighbours' pairs."
+            )
 
-
-def _stack(top: Any, bottom: Any) -> Any:
-    return np.vstack([top, bottom]) if isinstance(top, np.ndarray) else sparse.vstack([top, bottom], format="csr")
+    def _of_ends(self, dot: PairProducts, seen: np.ndarray) -> Iterator[Signal]:
+        ends = dict(zip(ENDS, (dot.cues, dot.targets), strict=True))
+        for end, values in zip(ENDS, seen, strict=True):
+            yield Signal(f"seen:{end}", values, means="Whether an end is among the training items.")
+        for end, rows in ends.items():
+            for trait, values in zip(TRAITS, self._views.traits[rows].T, strict=True):
+                yield Signal(f"{trait}:{end}", values, means=TRAITS[trait])
+        for end, rows in ends.items():
+            mean, highest = self._around.closeness[rows].T
+            yield Signal(f"crowding:{end}", mean, means="How close an end's neighbours are, on average.")
+            yield Signal(f"nearest:{end}", highest, means="How close its nearest neighbour is.")

@@ -1,15 +1,20 @@
 """Which attributes tell two concepts apart: the sources propose them, and the attribute model judges."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from lexiscope.core.store import read_json
+from lexiscope.core.files import read_json
+from lexiscope.core.items import Item
 from lexiscope.evidence.citations import clause
 from lexiscope.evidence.source import Source, Support, combined_strength
+from lexiscope.language.common import CommonWords
+from lexiscope.query.base import Query, Request, Row, with_sense
 from lexiscope.query.batches import in_batches
-from lexiscope.query.run import FinalModel, Record
-from lexiscope.tasks.attributes.data import Triple
+from lexiscope.query.models import FinalModel
+from lexiscope.tasks.attributes.data import Triple, dictionary_form
+from lexiscope.tasks.attributes.model import AttributeModel
 
 CANDIDATES = 15
 # These relations name other words or places, or whatever comes to mind, rather than what a thing is like.
@@ -25,20 +30,19 @@ class Candidate(NamedTuple):
     source: Source
 
 
-def _candidates(word: str, model: FinalModel, allowed: set[str]) -> dict[str, Candidate]:
+def _candidates(item: Item, sources: Iterable[Source], allowed: set[str]) -> dict[str, Candidate]:
     """Terms that some source plainly states of the word's own sense, best attested first."""
-    concept = model.run.lexicon.concept(word)
     weights: dict[str, float] = defaultdict(float)
     stated: dict[str, list[tuple[Support, Source]]] = defaultdict(list)
-    for source in (source for source in model.context.sources.values() if source.kind != "scene"):
-        by_term = source.supports(concept)
+    for source in (source for source in sources if source.kind != "scene"):
+        by_term = source.supports(item)
         counts = (s.fact.weight for supports in by_term.values() for s in supports if source.kind == "visual")
         least = TYPICAL_SHARE * max(counts, default=0)
         for term in (term for term in by_term if term in allowed):
             near = [s for s in by_term[term] if s.own_sense and s.depth <= 1 and s.fact.weight >= least]
             plain = [s for s in near if s.fact.whole and not s.fact.backward and s.fact.relation not in LOOSE_RELATIONS]
             # Being seen somehow once says less than being described so.
-            weights[term] += combined_strength(near) / 2 + combined_strength(plain) * (source.kind != "visual")
+            weights[term] += combined_strength(near) / 2 + (0 if source.kind == "visual" else combined_strength(plain))
             stated[term] += [(support, source) for support in plain]
     enough = ATTESTED_SHARE * max(weights.values(), default=0)
     found = {
@@ -49,48 +53,71 @@ def _candidates(word: str, model: FinalModel, allowed: set[str]) -> dict[str, Ca
     return dict(sorted(found.items(), key=lambda item: -item[1].weight))
 
 
-def contrast(queries: Sequence[tuple[str, ...]], model: FinalModel, top: int) -> list[Record]:
-    # Everyday words alone, which have stored encodings.
-    everyday = {word for words in read_json(model.run.folder.common_words).values() for word in words}
-    pairs = (pair for batch in in_batches(queries, 10) for pair in batch)
-    return [record for pair in pairs for record in _contrast(pair, model, everyday, top)]
+@dataclass
+class ContrastRow(Row):
+    first: str
+    second: str
+    attribute: str | None = None
+    side: str | None = None  # the word that has it, or `both`
+    score: float | None = None
+    because: str | None = None
+    explanation: str | None = None
+    first_sense: str | None = None
+    second_sense: str | None = None
 
 
-def _contrast(words: tuple[str, ...], model: FinalModel, everyday: set[str], top: int) -> list[Record]:
-    lexicon, notes = model.run.lexicon, model.obstacles(dict(zip(words, model.context.keys(words), strict=True)))
-    senses = [None if word in notes else lexicon.concept(word).sense_name for word in words]
-    blank: Record = {"first": words[0], "second": words[1]}
-    blank |= dict.fromkeys(("attribute", "side", "score", "because", "explanation"))
-    blank |= {"first_sense": senses[0], "second_sense": senses[1]}
+class Contrast(Query[ContrastRow]):
+    """What does each word have that the other lacks, and what do they share?"""
+
+    name = "contrast"
+    arguments = ("first", "second")
+    shown = ("attribute", "score", "because")
+
+    def answer(self, request: Request) -> Iterator[ContrastRow]:
+        final = request.final_model("attributes", AttributeModel)
+        common = read_json(request.run.folder.common_words, CommonWords)
+        everyday = {*common["nouns"], *common["words"]}  # these have stored encodings
+        for words in (words for batch in in_batches(request.asked, 10) for words in batch):
+            yield from _contrast(list(map(request.run.language.item, words)), final, everyday, request.top)
+
+    def heading(self, row: ContrastRow) -> list[str]:
+        first, second = with_sense(row.first, row.first_sense), with_sense(row.second, row.second_sense)
+        has, lacks = (first, second) if row.side == row.first else (second, first)
+        return ["Both" if row.side == "both" else f"{has}, unlike {lacks}"]
+
+
+def _contrast(items: list[Item], final: FinalModel[AttributeModel], everyday: set[str], top: int) -> list[ContrastRow]:
+    language, words = final.run.language, [item.text for item in items]
+    notes = final.obstacles({item.text: dictionary_form(item, language) for item in items})
+    first_sense, second_sense = (None if item.text in notes else item.sense_name for item in items)
+    blank = ContrastRow(words[0], words[1], first_sense=first_sense, second_sense=second_sense, origin=final.origin)
     if notes:
-        return [model.record(blank, " ".join(notes.values()))]
+        return [replace(blank, status="unknown", note=" ".join(notes.values()))]
 
-    def record(term: str, side: str, score: float, because: str, explanation: str) -> Record:
-        fields = {"attribute": term, "side": side, "score": score, "because": because, "explanation": explanation}
-        return model.record(blank | fields)
-
-    concepts = model.context.concepts(words)
-    synonyms = [name for concept in concepts for name in (concept.sense.lemmas if concept.sense else ())]
-    names = {lexicon.lemmatizer.term(name.lower()) for name in (*synonyms, *(concept.lemma for concept in concepts))}
-    stated = [_candidates(word, model, everyday - names) for word in words]
+    synonyms = [name for item in items for name in (item.sense.lemmas if item.sense else ())]
+    names = {language.term(name.lower()) for name in (*synonyms, *(item.lemma for item in items))}
+    stated = [_candidates(item, final.run.resources.sources.values(), everyday - names) for item in items]
     shared = {term: min(one.weight, stated[1][term].weight) for term, one in stated[0].items() if term in stated[1]}
     lists = [list(own)[: max(CANDIDATES, top)] for own in (*stated, sorted(shared, key=lambda term: -shared[term]))]
-    offered = list(dict.fromkeys(term for own in lists for term in own))
-    terms = [term for term, covered in zip(offered, model.context.covers(offered), strict=True) if covered]
-    triples = [Triple(words[side], words[1 - side], term) for side in (0, 1) for term in terms]
-    answers = model.module.predict(model.arrays, triples, model.context) if triples else []
+    offered = [language.item(term) for term in dict.fromkeys(term for own in lists for term in own)]
+    terms = {own.text: own for own, covered in zip(offered, final.resources.covers(offered), strict=True) if covered}
+    triples = [Triple(items[side], items[1 - side], term) for side in (0, 1) for term in terms.values()]
+    answers = final.model.predict(triples, final.resources) if triples else []
     by_side = [dict(zip(terms, part, strict=True)) for part in (answers[: len(terms)], answers[len(terms) :])]
 
     def because(side: int, term: str) -> str:
         return clause(words[side], stated[side][term].support, stated[side][term].source)
 
-    records, telling = [], set()
+    def row(term: str, side: str, score: float, because: str, explanation: str) -> ContrastRow:
+        return replace(blank, attribute=term, side=side, score=score, because=because, explanation=explanation)
+
+    rows, telling = [], set()
     for side, own in enumerate(by_side):
         wins = [t for t, answer in own.items() if answer.discriminative and answer.score > by_side[1 - side][t].score]
         telling.update(wins)
         for term in sorted((t for t in lists[side] if t in wins), key=lambda term: -own[term].score)[:top]:
-            records.append(record(term, words[side], own[term].score, because(side, term), own[term].explanation))
+            rows.append(row(term, words[side], own[term].score, because(side, term), own[term].explanation))
     for term in [term for term in lists[2] if term in terms and term not in telling][:top]:
         both = f"{because(0, term)}; {because(1, term)}"
-        records.append(record(term, "both", shared[term], both, f"Both have it: {both}."))
-    return records or [model.record(blank, f"The sources say too little of {' and '.join(words)}.")]
+        rows.append(row(term, "both", shared[term], both, f"Both have it: {both}."))
+    return rows or [replace(blank, status="unknown", note=f"The sources say too little of {' and '.join(words)}.")]

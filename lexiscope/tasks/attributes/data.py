@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from lexiscope.core.store import read_table
+from lexiscope.core.items import Item, take
+from lexiscope.core.metrics import Split
+from lexiscope.core.protocols import Language
 from lexiscope.errors import LexiscopeError
-from lexiscope.language.english import Lexicon
 from lexiscope.language.words import normalize
 from lexiscope.vectors.embedders import texts_to_encode
 
@@ -18,9 +19,19 @@ TEST_SHARE = 0.4
 
 
 class Triple(NamedTuple):
-    pivot: str
-    comparison: str
-    attribute: str
+    pivot: Item
+    comparison: Item
+    attribute: Item
+
+    @property
+    def texts(self) -> tuple[str, str, str]:
+        return self.pivot.text, self.comparison.text, self.attribute.text
+
+
+@dataclass(frozen=True)
+class Options:
+    test: list[str] | None = None
+    skip_train: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,38 +40,46 @@ class Triples:
     labels: np.ndarray
     is_test: np.ndarray  # the rest are for validation, on which models are fitted
 
+    @property
+    def items(self) -> list[Item]:
+        return sorted({item for triple in self.triples for item in triple}, key=lambda item: item.text)
+
     def subset(self, rows: np.ndarray) -> "Triples":
-        return Triples([self.triples[row] for row in rows], self.labels[rows], self.is_test[rows])
+        return Triples(take(self.triples, rows), self.labels[rows], self.is_test[rows])
 
-    def claims(self) -> list[tuple[str, str]]:
-        return [(t.pivot, t.attribute) for t, label in zip(self.triples, self.labels, strict=True) if label]
+    def claims(self) -> list[tuple[Item, str]]:
+        return [(t.pivot, t.attribute.text) for t, label in zip(self.triples, self.labels, strict=True) if label]
 
-    def texts(self, lexicon: Lexicon) -> set[str]:
-        concepts = [lexicon.concept(lexicon.concept(word).key) for triple in self.triples for word in triple]
-        return texts_to_encode(concepts)
+    def texts(self, language: Language) -> set[str]:
+        return texts_to_encode(dictionary_form(item, language) for item in self.items)
 
-    def folds(self) -> list[tuple[str, np.ndarray, np.ndarray]]:
-        """Split, training rows and predicted rows. Validation is predicted out of fold, with folds by attribute."""
+    def splits(self) -> list[Split]:
+        """Validation is predicted out of fold, with folds by attribute."""
         validation = np.flatnonzero(~self.is_test)
-        groups = _shuffled_groups([self.triples[row] for row in validation]) % FOLDS
-        folds = [("validation", validation[groups != fold], validation[groups == fold]) for fold in np.unique(groups)]
-        return [*folds, ("test", validation, np.flatnonzero(self.is_test))]
+        groups = _shuffled_groups(take(self.triples, validation)) % FOLDS
+        folds = [Split("validation", validation[groups != n], validation[groups == n]) for n in np.unique(groups)]
+        return [*folds, Split("test", validation, np.flatnonzero(self.is_test))]
+
+
+def dictionary_form(item: Item, language: Language) -> Item:
+    """What is embedded, so that stripes and stripe get the same answer."""
+    return language.item(item.key)
 
 
 def _shuffled_groups(triples: Sequence[Triple]) -> np.ndarray:
-    attributes, groups = np.unique([normalize(triple.attribute) for triple in triples], return_inverse=True)
+    attributes, groups = np.unique([normalize(triple.attribute.text) for triple in triples], return_inverse=True)
     return np.random.RandomState(0).permutation(len(attributes))[groups]
 
 
-def load(path: Path, test: Sequence[str] | None = None, skip_train: bool = False) -> Triples:
-    rows = [row for row in read_table(path).to_pylist() if not (skip_train and row["split"] == "train")]
-    triples = [Triple(row["pivot"], row["comparison"], row["attribute"]) for row in rows]
+def load(table: pa.Table, options: Options, language: Language) -> Triples:
+    rows = [row for row in table.to_pylist() if not (options.skip_train and row["split"] == "train")]
+    triples = [Triple(*(language.item(row[part]) for part in Triple._fields)) for row in rows]
     is_test = np.array([row["split"] == "test" for row in rows])
-    if test is not None:
-        listed = set(map(normalize, test))
-        if absent := sorted(listed - {normalize(word) for triple in triples for word in triple}):
+    if options.test is not None:
+        listed = set(map(normalize, options.test))
+        if absent := sorted(listed - {normalize(word) for triple in triples for word in triple.texts}):
             raise LexiscopeError(f"These test items are in no triple: {', '.join(absent[:10])}. Correct `test`.")
-        is_test = np.array([not listed.isdisjoint(map(normalize, triple)) for triple in triples])
+        is_test = np.array([not listed.isdisjoint(map(normalize, triple.texts)) for triple in triples])
     elif not is_test.any():
         groups = _shuffled_groups(triples)
         is_test = groups < TEST_SHARE * groups.max()

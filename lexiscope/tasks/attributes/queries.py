@@ -1,42 +1,88 @@
 """Whether an attribute tells two concepts apart, and why."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
+from lexiscope.core.items import Item
 from lexiscope.language.words import normalize
+from lexiscope.query.base import Query, Record, Request, Row, with_sense
 from lexiscope.query.batches import in_batches
-from lexiscope.query.run import FinalModel, Record
-from lexiscope.tasks.attributes.answer import Answer
-from lexiscope.tasks.attributes.data import Triple
+from lexiscope.query.models import FinalModel
+from lexiscope.tasks.attributes.data import Triple, dictionary_form
+from lexiscope.tasks.attributes.model import Answer, AttributeModel
 
 
-def explain(queries: Sequence[tuple[str, ...]], model: FinalModel) -> list[Record]:
-    lexicon, records = model.run.lexicon, []
-    for batch in in_batches(queries, 100_000 if model.trial.embedding == "none" else 2000):
-        keys = {word: lexicon.concept(word).key for word in {word for query in batch for word in query}}
-        notes = model.obstacles(keys)
-        senses = {word: None if word in notes else lexicon.concept(word).sense_name for word in keys}
-        labels = _human_labels(keys, model)
-        triples = [Triple(*query) for query in batch]
-        asked = [triple for triple in triples if notes.keys().isdisjoint(triple)]
-        answers = dict(zip(asked, model.module.predict(model.arrays, asked, model.context), strict=True))
-        for triple in triples:
-            answer = answers.get(triple)
-            fields = {
-                **triple._asdict(),
-                **(answer._asdict() if answer else dict.fromkeys(Answer._fields)),
-                "human": model.human(labels.get(tuple(keys[word] for word in triple))),
-                "pivot_sense": senses[triple.pivot],
-                "comparison_sense": senses[triple.comparison],
-            }
-            records.append(model.record(fields, None if answer else " ".join(notes[w] for w in triple if w in notes)))
-    return records
+@dataclass
+class ExplainRow(Row):
+    triple: Triple
+    answer: Answer | None
+    human: bool | None
+    pivot_sense: str | None
+    comparison_sense: str | None
+
+    def columns(self) -> Record:
+        answer = self.answer
+        return {
+            "pivot": self.triple.pivot.text,
+            "comparison": self.triple.comparison.text,
+            "attribute": self.triple.attribute.text,
+            "discriminative": answer and answer.discriminative,
+            "score": answer and answer.score,
+            "explanation": answer and answer.explanation,
+            "evidence": answer and answer.evidence,
+            "human": self.human,
+            "pivot_sense": self.pivot_sense,
+            "comparison_sense": self.comparison_sense,
+        }
 
 
-def _human_labels(keys: dict[str, str], model: FinalModel) -> dict[tuple[str, ...], bool]:
+class Explain(Query[ExplainRow]):
+    """Does the attribute tell the pivot from the comparison, and why?"""
+
+    name = "explain"
+    arguments = Triple._fields
+    takes_top = False
+    shown = ()
+
+    def answer(self, request: Request) -> Iterator[ExplainRow]:
+        final, language = request.final_model("attributes", AttributeModel), request.run.language
+        for batch in in_batches(request.asked, 2000 if final.resources.embeddings else 100_000):
+            items = {word: language.item(word) for word in {word for question in batch for word in question}}
+            keys = {word: item.key for word, item in items.items()}
+            notes = final.obstacles({word: dictionary_form(item, language) for word, item in items.items()})
+            senses = {word: None if word in notes else item.sense_name for word, item in items.items()}
+            labels = _human_labels(items, final)
+            triples = {question: Triple(*map(items.__getitem__, question)) for question in batch}
+            asked = [question for question in triples if notes.keys().isdisjoint(question)]
+            found = final.model.predict([triples[question] for question in asked], final.resources) if asked else []
+            answers = dict(zip(asked, found, strict=True))
+            for question in batch:
+                human = final.human(labels.get(tuple(map(keys.__getitem__, question))))
+                row = ExplainRow(
+                    triples[question],
+                    answers.get(question),
+                    human,
+                    senses[question[0]],
+                    senses[question[1]],
+                    origin=final.origin,
+                )
+                if row.answer is None:
+                    row.status, row.note = "unknown", " ".join(notes[word] for word in question if word in notes)
+                yield row
+
+    def heading(self, row: ExplainRow) -> list[str]:
+        assert row.answer
+        pivot, comparison, attribute = row.triple.texts
+        pivot, comparison = with_sense(pivot, row.pivot_sense), with_sense(comparison, row.comparison_sense)
+        said = [] if row.human is None else [f"People said {'yes' if row.human else 'no'}."]
+        return [f"Does {attribute} tell {pivot} from {comparison}?", *row.answer.sentences, *said]
+
+
+def _human_labels(items: Mapping[str, Item], final: FinalModel[AttributeModel]) -> dict[tuple[str, ...], bool]:
     # Resolving every pivot would cost more than the query, and a plural keeps its first letters.
-    starts = {text[:3] for word, key in keys.items() for text in (key, normalize(word))}
-    near = [pivot for pivot in model.column("pivot") if normalize(pivot)[:3] in starts]
-    wanted = set(keys.values())
-    rows = model.table("pivot", [p for p, key in zip(near, model.context.keys(near), strict=True) if key in wanted])
+    language, keys = final.run.language, {item.key for item in items.values()}
+    starts = {text[:3] for text in (*keys, *map(normalize, items))}
+    near = [pivot for pivot in final.distinct("pivot") if normalize(pivot)[:3] in starts]
+    rows = final.rows_with("pivot", [pivot for pivot in near if language.item(pivot).key in keys]).to_pylist()
     rows = [row for row in rows if all(normalize(row[part])[:3] in starts for part in Triple._fields)]
-    return {tuple(model.context.keys([row[part] for part in Triple._fields])): row["label"] for row in rows}
+    return {tuple(language.item(row[part]).key for part in Triple._fields): row["label"] for row in rows}

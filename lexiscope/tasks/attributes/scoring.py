@@ -2,48 +2,47 @@
 
 from itertools import combinations
 from pathlib import Path
-from typing import Any
 from zlib import crc32
 
 import numpy as np
 import pandas as pd
 
-from lexiscope.core.scores import System, Tables, by_system, rivals
-from lexiscope.core.setting import Setting
+from lexiscope.core.items import Item
+from lexiscope.core.metrics import System
+from lexiscope.core.scores import Scores, by_system, rivals
 from lexiscope.core.statistics import from_resamples, resampling_weights
-from lexiscope.tasks.attributes.answer import COMPONENTS
-from lexiscope.tasks.attributes.data import Triples, load
-
-__all__ = ["load", "score"]
+from lexiscope.tasks.attributes.data import Triples
+from lexiscope.tasks.attributes.model import macro_f1
+from lexiscope.tasks.attributes.models.edam import COMPONENTS
+from lexiscope.tasks.base import Scoring
 
 OPPOSITES = {"sensory": "logical", "relative": "absolute", "essential": "incidental"}
 LABELLED_TEST_SET = 0x94BC8342  # checksum of SemEval's test triples, to whose rows the category labels refer
 
 
-def score(data: Triples, predictions: pd.DataFrame, setting: Setting) -> dict[str, pd.DataFrame]:
-    tables, lexicon = Tables(), setting.context.lexicon
-    words, positions = np.unique(np.array(data.triples), return_inverse=True)
-    subsets: dict[str, Any] = {
+def score(data: Triples, predictions: pd.DataFrame, scoring: Scoring, scores: Scores) -> dict[str, pd.DataFrame]:
+    items = data.items
+    words, positions = np.unique([triple.texts for triple in data.triples], return_inverse=True)
+    subsets: dict[str, np.ndarray] = {
         "all": np.ones(len(data.labels), bool),
-        "common": setting.covered_by_all(words, tables)[positions].all(axis=1),
+        "common": np.logical_and.reduce(scores.cover(items, scoring.embeddings)[positions], axis=1),
     }
 
-    def singular(name: str) -> str:
-        return lexicon.lemmatizer.term(lexicon.concept(name).lemma)
+    def singular(item: Item) -> str:
+        return scoring.language.term(item.lemma)
 
-    for name, concepts in setting.normed.items():
-        normed = np.isin(list(map(singular, words.tolist())), list(map(singular, concepts)))
-        subsets[f"no-{name}-concept"] = ~normed[positions[:, :2]].any(axis=1)
+    for name, concepts in scoring.advisers_items.items():
+        normed = np.isin(list(map(singular, items)), list(map(singular, concepts)))
+        subsets[f"no-{name}-concept"] = ~(normed[positions[:, 0]] | normed[positions[:, 1]])
     # Triples that share an attribute are not independent, so whole attributes are resampled.
     attributes, groups = np.unique(positions[:, 2], return_inverse=True)
     weights = resampling_weights(len(attributes))
 
-    def macro_f1(answers: pd.Series) -> np.ndarray:
+    def resampled(answers: pd.Series) -> np.ndarray:
         counts = np.zeros((len(attributes), 4))
         np.add.at(counts, (groups[answers.index], 2 * data.labels[answers.index] + answers.to_numpy()), 1)
         true_no, false_yes, false_no, true_yes = (weights @ counts).T
-        rights = np.array([true_no, true_yes])
-        return (rights / np.maximum(2 * rights + false_yes + false_no, 1)).sum(axis=0)
+        return macro_f1(true_no, true_yes, false_yes + false_no)
 
     answers_on = {}
     for split, part in predictions.groupby("split"):
@@ -51,15 +50,13 @@ def score(data: Triples, predictions: pd.DataFrame, setting: Setting) -> dict[st
         for system, own in answers.items():
             for subset, keep in subsets.items():
                 if len(kept := own[keep[own.index]]):
-                    tables.metric(system, split, subset, "macro-f1", from_resamples(macro_f1(kept)), len(kept))
+                    scores.add(system, split, subset, "macro-f1", from_resamples(resampled(kept)), len(kept))
         for rivalry in rivals(answers):
             first, second = answers[rivalry[1]].align(answers[rivalry[2]], join="inner")
-            tables.comparison(
-                rivalry, split, "macro-f1", from_resamples(macro_f1(first) - macro_f1(second)), len(first)
-            )
+            scores.compare(rivalry, split, "macro-f1", from_resamples(resampled(first) - resampled(second)), len(first))
 
     tested = {system: own for system, own in answers_on.get("test", {}).items() if system.variant == "default"}
-    categories = {"all": np.flatnonzero(data.is_test), **category_rows(data, setting.labels[0])}
+    categories = {"all": np.flatnonzero(data.is_test), **category_rows(data, scoring.label_files[0])}
     headline = predictions[predictions["variant"] == "default"]
     rows = headline["row"].to_numpy()
     headline = headline.assign(
@@ -77,7 +74,7 @@ def score(data: Triples, predictions: pd.DataFrame, setting: Setting) -> dict[st
         "predicted",
         "explanation",
     ]
-    return tables.frames() | {
+    return scores.frames() | {
         "predictions": headline[columns],
         "categories": _by_category(tested, data.labels, categories),
         "overlaps": _overlaps(tested, data.labels, categories),
@@ -87,7 +84,7 @@ def score(data: Triples, predictions: pd.DataFrame, setting: Setting) -> dict[st
 
 def category_rows(data: Triples, path: Path) -> dict[str, np.ndarray]:
     test = np.flatnonzero(data.is_test)
-    if crc32("\n".join(",".join(data.triples[row]) for row in test).encode()) != LABELLED_TEST_SET:
+    if crc32("\n".join(",".join(data.triples[row].texts) for row in test).encode()) != LABELLED_TEST_SET:
         return {}
     labels = pd.read_csv(path)
     rows = test[labels["row"] - 1]
@@ -139,6 +136,6 @@ def _errors(answers: dict[System, pd.Series], data: Triples) -> pd.DataFrame:
         gold = data.labels[own.index]
         for kind, wrong in (("false negative", gold & ~own), ("false positive", ~gold & own)):
             rows = np.random.default_rng(0).permutation(own.index[wrong])
-            examples = "; ".join(", ".join(data.triples[row]) for row in rows[:5])
+            examples = "; ".join(", ".join(data.triples[row].texts) for row in rows[:5])
             records.append((*system[:2], kind, len(rows), _share(len(rows), (gold != own).sum()), examples))
     return pd.DataFrame(records, columns=["embedding", "model", "error", "count", "share", "examples"])

@@ -1,114 +1,195 @@
-"""How strongly each embedding, source and adviser ties a word to an attribute. More always means a closer tie."""
+"""How strongly each source, embedding and adviser ties a word to an attribute. More always means a closer tie.
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+None of it uses a label of this task.
+"""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from math import isnan
+from typing import Generic, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from lexiscope.evidence.source import combined_strength
-from lexiscope.evidence.sparse import unpack
+from lexiscope.core.items import Item
+from lexiscope.core.matrices import unit_rows
+from lexiscope.core.protocols import Embedder, Language
+from lexiscope.evidence.citations import Evidence, citation
+from lexiscope.evidence.source import Source, Support, combined_strength, strongest
+from lexiscope.language.words import terms_of_word
 from lexiscope.modelling.products import PairProducts
-from lexiscope.modelling.resources import Arrays, Context
-from lexiscope.tasks.attributes.answer import attribute_terms, supports_for
+from lexiscope.modelling.resources import Fitted, Resources
+from lexiscope.modelling.signals import Signal
+from lexiscope.tasks.attributes.data import dictionary_form
+from lexiscope.tasks.attributes.model import supports_for
 from lexiscope.tasks.norms.data import property_text
-from lexiscope.tasks.norms.models import fused as norms
-from lexiscope.vectors.embedders import unit_rows
+from lexiscope.tasks.norms.models.fused import FusedNorms
 
-Pair = tuple[str, str]  # a word and an attribute
-FACTUAL = ("fact", "mention")  # the kinds of signal that cite a gloss, edge or image
-
-
-class Family(NamedTuple):
-    """Signals that are reported as one contribution."""
-
-    origin: str
-    kind: str  # fact, mention, similarity or norms
+Origin = TypeVar("Origin")
+Tie = TypeVar("Tie")
+# By origin, then by kind and pair. Every fold and ablation asks about the same pairs.
+_MEASURED: WeakKeyDictionary[object, dict[str, dict]] = WeakKeyDictionary()
 
 
-class Tie(NamedTuple):
-    values: Sequence[float]
-    note: Any = None  # what the explanation should mention
+class Pair(NamedTuple):
+    word: Item
+    attribute: Item
 
 
-def families(model: Arrays, context: Context) -> list[Family]:
-    sources = model["sources"].tolist()
-    return [
-        *(Family(name, "fact") for name in sources),
-        *(Family(name, "mention") for name in sources if context.sources[name].kind == "definition"),
-        *(Family(name, "similarity") for name in model["embeddings"].tolist()),
-        *(Family(name, name) for name in model["advisers"].tolist()),
-    ]
+class Cosines(NamedTuple):
+    word: float
+    gloss: float
 
 
-def ties(family: Family, pairs: Sequence[Pair], context: Context) -> list[Tie]:
-    known = context.memo.setdefault(family, {})
-    if missing := [pair for pair in dict.fromkeys(pairs) if pair not in known]:
-        known.update(zip(missing, MEASURES[family.kind](family.origin, missing, context), strict=True))
-    return [known[pair] for pair in pairs]
+class Predicted(NamedTuple):
+    property: str
+    chance: float
 
 
-def _facts(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
-    found = (supports_for(word, attribute, context.sources[name], context.lexicon) for word, attribute in pairs)
-    return [
-        Tie(
-            [
-                bool(facts),
-                combined_strength(facts),
-                any(f.own_sense and not f.depth and not f.fact.backward for f in facts),
-            ],
-            facts,
+class Family(ABC, Generic[Origin, Tie]):
+    """The signals from one origin, which an explanation reports as one contribution."""
+
+    kind: str
+    is_factual = False  # it cites a gloss, an edge or an image
+
+    def __init__(self, name: str, origin: Origin, language: Language) -> None:
+        self.name, self.origin, self.language = name, origin, language
+
+    def ties(self, pairs: Sequence[Pair]) -> list[Tie]:
+        known = _MEASURED.setdefault(self.origin, {}).setdefault(self.kind, {})
+        if missing := [pair for pair in dict.fromkeys(pairs) if pair not in known]:
+            known.update(zip(missing, self.measure(missing), strict=True))
+        return [known[pair] for pair in pairs]
+
+    @abstractmethod
+    def measure(self, pairs: Sequence[Pair]) -> list[Tie]: ...
+
+    @abstractmethod
+    def signals(self, ties: Sequence[Tie]) -> Iterator[Signal]: ...
+
+    @abstractmethod
+    def evidence(self, pair: Pair, tie: Tie) -> Evidence: ...
+
+
+class Facts(Family[Source, list[Support]]):
+    kind = "fact"
+    is_factual = True
+
+    def measure(self, pairs: Sequence[Pair]) -> list[list[Support]]:
+        return [supports_for(word, attribute, self.origin, self.language) for word, attribute in pairs]
+
+    def signals(self, ties: Sequence[list[Support]]) -> Iterator[Signal]:
+        direct = [any(s.own_sense and not s.depth and not s.fact.backward for s in facts) for facts in ties]
+        yield Signal(
+            f"stated:{self.name}",
+            np.array([bool(facts) for facts in ties]),
+            means="Whether a source has a fact that gives the word the attribute.",
         )
-        for facts in found
-    ]
+        yield Signal(
+            f"strength:{self.name}",
+            np.array([combined_strength(facts) for facts in ties]),
+            means="How many and how strong such facts are.",
+        )
+        yield Signal(
+            f"direct:{self.name}",
+            np.array(direct),
+            means="Whether one is about this very sense, and neither inherited nor read backwards.",
+        )
+
+    def evidence(self, pair: Pair, tie: list[Support]) -> Evidence:
+        return citation(pair.word.text, strongest(tie), self.origin)
 
 
-def _mentions(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
-    """The attribute's own definition names the word, as that of mane names the horse."""
-    found = (supports_for(attribute, word, context.sources[name], context.lexicon) for word, attribute in pairs)
-    return [
-        Tie([bool(facts)], facts)
-        for facts in ([s for s in supports if s.own_sense and not s.depth] for supports in found)
-    ]
+class Mentions(Family[Source, list[Support]]):
+    kind = "mention"
+    is_factual = True
+
+    def measure(self, pairs: Sequence[Pair]) -> list[list[Support]]:
+        found = (supports_for(attribute, word, self.origin, self.language) for word, attribute in pairs)
+        return [[support for support in supports if support.own_sense and not support.depth] for supports in found]
+
+    def signals(self, ties: Sequence[list[Support]]) -> Iterator[Signal]:
+        yield Signal(
+            f"mentioned:{self.name}",
+            np.array([bool(facts) for facts in ties]),
+            means="Whether the attribute's own definition names the word, as that of mane names the horse.",
+        )
+
+    def evidence(self, pair: Pair, tie: list[Support]) -> Evidence:
+        return citation(pair.attribute.text, strongest(tie), self.origin) | {"word": pair.word.text}
 
 
-def _indexed(pairs: Sequence[Pair]) -> tuple[list[str], PairProducts]:
-    names, positions = np.unique(np.array(pairs).T, return_inverse=True)
-    return names.tolist(), PairProducts(*positions)
+class Similarity(Family[Embedder, Cosines]):
+    kind = "similarity"
+
+    def measure(self, pairs: Sequence[Pair]) -> list[Cosines]:
+        distinct = sorted({item for pair in pairs for item in pair}, key=lambda item: item.text)
+        row_of = {item: row for row, item in enumerate(distinct)}
+        dot = PairProducts(*np.array([[row_of[item] for item in pair] for pair in pairs]).T)
+        items = [dictionary_form(item, self.language) for item in distinct]
+        words, glosses = unit_rows(self.origin.embed(items)), unit_rows(self.origin.glosses(items))
+        return list(map(Cosines, dot(words, words).tolist(), dot(glosses, words).tolist()))
+
+    def signals(self, ties: Sequence[Cosines]) -> Iterator[Signal]:
+        words, glosses = np.array(ties).T
+        yield Signal(f"cosine:{self.name}", words, means="The cosine of the attribute and the word.")
+        yield Signal(
+            f"gloss-cosine:{self.name}", glosses, means="The cosine of the attribute and the word's definition."
+        )
+
+    def evidence(self, pair: Pair, tie: Cosines) -> Evidence:
+        word = pair.word.text
+        cosines = {word: tie.word, f"the gloss of {word}": tie.gloss}
+        listed = ", ".join(f"with {what} {cosine:.2f}" for what, cosine in cosines.items() if not isnan(cosine))
+        return {"word": word, "source": self.name, "text": f"cosine of {pair.attribute.text} {listed}"}
 
 
-def _similarity(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
-    names, dot = _indexed(pairs)
-    embedding, concepts = context.embeddings[name], context.concepts(context.keys(names))
-    words = unit_rows(embedding.concepts(concepts))
-    glosses = unit_rows(embedding.glosses(concepts))
-    return [Tie(values, values) for values in np.transpose([dot(words, words), dot(glosses, words)]).tolist()]
-
-
-def _norms(name: str, pairs: Sequence[Pair], context: Context) -> list[Tie]:
+class Advice(Family[Fitted, Predicted | None]):
     """The likeliest property that has the attribute's words, predicted without the word's own norms."""
-    model = context.advisers[name]
-    columns_of: dict[str, set[int]] = {}
-    for column, terms in enumerate(unpack(model, "property")["words"].tolist()):
-        for term in terms.split():
-            columns_of.setdefault(term, set()).add(column)
-    words = list(dict.fromkeys(word for word, _ in pairs))
-    chances = dict(zip(words, norms.predict(model, context.keys(words), context), strict=True))
-    found = []
-    for word, attribute in pairs:
-        terms = attribute_terms(attribute, context.lexicon)
-        columns = sorted(set.intersection(*(columns_of.get(term, set()) for term in terms)))
-        best = max(columns, key=chances[word].__getitem__, default=None)
-        if best is None:
-            found.append(Tie([np.nan, np.nan]))
-        else:
-            chance = float(chances[word][best])
-            found.append(Tie([np.log(chance + 1e-3), chance**0.5], (property_text(model["properties"][best]), chance)))
-    return found
+
+    kind = "norms"
+
+    def measure(self, pairs: Sequence[Pair]) -> list[Predicted | None]:
+        model = self.origin.model
+        assert isinstance(model, FusedNorms)
+        columns_of = defaultdict(set)
+        for column, terms in enumerate(model.memory.properties.words):
+            for term in terms:
+                columns_of[term].add(column)
+        words = list(dict.fromkeys(pair.word for pair in pairs))
+        forms = [dictionary_form(word, self.language) for word in words]
+        chances = dict(zip(words, model.predict(forms, self.origin.resources), strict=True))
+
+        def likeliest(word: Item, attribute: Item) -> Predicted | None:
+            columns = set.intersection(*(columns_of[term] for term in terms_of_word(attribute.word, self.language)))
+            best = max(sorted(columns), key=chances[word].__getitem__, default=None)
+            return (
+                None if best is None else Predicted(property_text(model.properties[best]), float(chances[word][best]))
+            )
+
+        return [likeliest(*pair) for pair in pairs]
+
+    def signals(self, ties: Sequence[Predicted | None]) -> Iterator[Signal]:
+        chances = np.array([tie.chance if tie else np.nan for tie in ties])
+        yield Signal(
+            f"log-chance:{self.name}",
+            np.log(chances + 1e-3),
+            means="The log of the norms model's probability for the likeliest property that names the attribute.",
+        )
+        yield Signal(f"root-chance:{self.name}", chances**0.5, means="The square root of that probability.")
+
+    def evidence(self, pair: Pair, tie: Predicted | None) -> Evidence:
+        assert tie
+        text = f'the norms model gives {pair.word.text} "{tie.property}" a probability of {tie.chance:.1%}'
+        return {"word": pair.word.text, "source": self.name, "text": text}
 
 
-MEASURES: dict[str, Callable[[str, Sequence[Pair], Context], list[Tie]]] = {
-    "fact": _facts,
-    "mention": _mentions,
-    "similarity": _similarity,
-    "norms": _norms,
-}
+def families(resources: Resources) -> list[Family]:
+    language, sources = resources.language, resources.sources
+    return [
+        *(Facts(name, source, language) for name, source in sources.items()),
+        *(Mentions(name, source, language) for name, source in sources.items() if source.kind == "definition"),
+        *(Similarity(name, embedder, language) for name, embedder in resources.embeddings.items()),
+        *(Advice(name, adviser, language) for name, adviser in resources.advisers.items()),
+    ]

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pyarrow as pa
 
-from lexiscope.core.store import read_table
+from lexiscope.core.items import Item, take
+from lexiscope.core.metrics import Split
+from lexiscope.core.protocols import Language
 from lexiscope.errors import LexiscopeError
-from lexiscope.language.english import Lexicon
 from lexiscope.language.words import normalize
 from lexiscope.vectors.embedders import texts_to_encode
 
@@ -18,56 +18,73 @@ TEST_SHARE = 138 / 538  # the paper's
 
 
 @dataclass(frozen=True)
+class Options:
+    exclude: list[str] = field(default_factory=list)  # from evaluation
+    test: list[str] | None = None
+
+
+@dataclass(frozen=True)
 class Norms:
-    concepts: np.ndarray
+    items: list[Item]  # the concepts
     properties: np.ndarray
     frequencies: np.ndarray  # concept by property
-    categories: dict[str, str]  # a property's commonest type, where the data set has types
-    exclude: Collection[str] = ()  # from evaluation
-    test: Sequence[str] | None = None
+    categories: dict[str, str] = field(default_factory=dict)  # a property's commonest type, where there are types
+    options: Options = field(default_factory=Options)
 
-    def subset(self, keep: np.ndarray) -> "Norms":
+    def subset(self, rows: np.ndarray) -> "Norms":
         """Some concepts, with no trace of the properties that only the others have."""
-        frequencies = self.frequencies[keep]
+        frequencies = self.frequencies[rows]
         used = frequencies.any(axis=0)
-        return Norms(self.concepts[keep], self.properties[used], frequencies[:, used], {})
+        return Norms(take(self.items, rows), self.properties[used], frequencies[:, used])
 
     @property
     def shares(self) -> np.ndarray:
         return self.frequencies / self.frequencies.sum(axis=1, keepdims=True)
 
-    def claims(self) -> list[tuple[str, str]]:
+    @property
+    def roots(self) -> np.ndarray:
+        """From 0 to 1. The square root keeps the few properties that everyone lists from drowning the rest."""
+        return np.sqrt(self.frequencies / self.frequencies.max())
+
+    def claims(self) -> list[tuple[Item, str]]:
         rows, columns = self.frequencies.nonzero()
-        return list(zip(self.concepts[rows].tolist(), map(property_text, self.properties[columns]), strict=True))
+        return list(zip(take(self.items, rows), map(property_text, self.properties[columns]), strict=True))
 
-    def texts(self, lexicon: Lexicon) -> set[str]:
-        return texts_to_encode(map(lexicon.concept, self.concepts.tolist())) | set(map(property_text, self.properties))
+    def texts(self, language: Language) -> set[str]:
+        return texts_to_encode(self.items) | set(map(property_text, self.properties))
 
-    def splits(self, count: int) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-        """Training and test rows by split. They depend on the concepts' names alone, so all models share them."""
-        excluded = set(map(normalize, self.exclude))
-        rows = {normalize(name): row for row, name in enumerate(self.concepts) if normalize(name) not in excluded}
+    def splits(self, count: int) -> list[Split]:
+        """They depend on the concepts' names alone, so all models share them."""
+        excluded, listed = set(map(normalize, self.options.exclude)), self.options.test
+        names = [normalize(item.text) for item in self.items]
+        rows = {name: row for row, name in enumerate(names) if name not in excluded}
         usable = np.array(sorted(rows.values()), int)
-        if self.test is None:
+        if listed is None:
             size = round(len(usable) * TEST_SHARE)
             tests = [np.sort(np.random.RandomState(seed).permutation(usable)[:size]) for seed in range(count)]
-        elif absent := [name for name in self.test if normalize(name) not in rows]:
+        elif absent := [name for name in listed if normalize(name) not in rows]:
             raise LexiscopeError(f"These test items are not in the norms: {', '.join(absent[:10])}. Correct `test`.")
         else:
-            tests = [np.unique([rows[normalize(name)] for name in self.test])]
-        return {str(number): (np.setdiff1d(usable, test), test) for number, test in enumerate(tests)}
+            tests = [np.unique([rows[normalize(name)] for name in listed])]
+        return [Split(str(number), np.setdiff1d(usable, test), test) for number, test in enumerate(tests)]
 
 
-def load(path: Path, exclude: Collection[str] = (), test: Sequence[str] | None = None) -> Norms:
-    table = read_table(path).to_pydict()
-    concepts, rows = np.unique(table["concept"], return_inverse=True)
-    properties, columns = np.unique(table["property"], return_inverse=True)
+def frequency_matrix(table: pa.Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The concepts, the properties, and how many people listed each for each."""
+    concepts, rows = np.unique(table["concept"].to_pylist(), return_inverse=True)
+    properties, columns = np.unique(table["property"].to_pylist(), return_inverse=True)
     frequencies = np.zeros((len(concepts), len(properties)), np.float32)
-    np.add.at(frequencies, (rows, columns), table["frequency"])
-    typed = Counter(pair for pair in zip(table["property"], table["category"], strict=True) if pair[1])
+    np.add.at(frequencies, (rows, columns), table["frequency"].to_pylist())
+    return concepts, properties, frequencies
+
+
+def load(table: pa.Table, options: Options, language: Language) -> Norms:
+    concepts, properties, frequencies = frequency_matrix(table)
+    types = zip(table["property"].to_pylist(), table["category"].to_pylist(), strict=True)
+    typed = Counter(pair for pair in types if pair[1])
     categories = dict(sorted(typed, key=lambda pair: (typed[pair], pair)))
-    norms = Norms(concepts, properties, frequencies, {}).subset(frequencies.sum(axis=1) > 0)
-    return replace(norms, categories=categories, exclude=exclude, test=test)
+    norms = Norms([language.item(text) for text in concepts.tolist()], properties, frequencies)
+    return replace(norms.subset(np.flatnonzero(frequencies.any(axis=1))), categories=categories, options=options)
 
 
 def property_text(name: str) -> str:

@@ -1,47 +1,54 @@
 """How far a word is from every training concept, and so how far to trust its predicted norms."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope.modelling.resources import Arrays, Context, Names
-from lexiscope.vectors.embedders import unit_rows
+from lexiscope.core.items import Item
+from lexiscope.core.matrices import unit_rows
+from lexiscope.modelling.resources import Resources
 
 USUAL_SHARE = 0.95
 
 
-def _joined(names: Names, context: Context) -> np.ndarray:
-    concepts = context.concepts(names)
-    parts = [unit_rows(embedding.concepts(concepts)) for embedding in context.embeddings.values()]
+class Distance(NamedTuple):
+    nearest: str | None = None
+    distance: float | None = None
+    far: bool | None = None  # more isolated than nearly all training concepts, or of a WordNet category that none has
+
+
+@dataclass(frozen=True)
+class Territory:
+    """Where the training concepts lie."""
+
+    names: list[str]
+    anchors: np.ndarray
+    categories: list[str]
+    usual_distance: float
+
+    @classmethod
+    def of(cls, concepts: Sequence[Item], resources: Resources) -> "Territory":
+        anchors = _joined(concepts, resources)
+        cosines = anchors @ anchors.T
+        np.fill_diagonal(cosines, -1)
+        usual = float(np.quantile(1 - cosines.max(axis=1), USUAL_SHARE))
+        return cls([item.text for item in concepts], anchors, sorted(set(map(_category, concepts))), usual)
+
+    def distances(self, items: Sequence[Item], resources: Resources) -> list[Distance]:
+        found = []
+        for item, cosines in zip(items, _joined(items, resources) @ self.anchors.T, strict=True):
+            gap = max(float(1 - cosines.max()), 0.0)
+            is_far = gap > self.usual_distance or _category(item) not in self.categories
+            found.append(Distance(self.names[cosines.argmax()], round(gap, 4), is_far))
+        return found
+
+
+def _joined(items: Sequence[Item], resources: Resources) -> np.ndarray:
+    parts = [unit_rows(embedder.embed(items)) for embedder in resources.embeddings.values()]
     return unit_rows(np.nan_to_num(np.hstack(parts)))
 
 
-def _categories(names: Names, context: Context) -> list[str]:
-    return [concept.sense.category if concept.sense else "" for concept in context.concepts(names)]
-
-
-def fit_distances(concepts: Names, context: Context) -> Arrays:
-    if not context.embeddings:
-        return {}
-    anchors = _joined(concepts, context)
-    cosines = anchors @ anchors.T
-    np.fill_diagonal(cosines, -1)
-    categories = np.unique(_categories(concepts, context))
-    return {
-        "anchors": anchors,
-        "categories": categories,
-        "usual-distance": np.quantile(1 - cosines.max(axis=1), USUAL_SHARE),
-    }
-
-
-def distances(model: Arrays, names: Names, context: Context) -> list[dict[str, Any]]:
-    """`far` marks a word more isolated than nearly all training concepts, or of a WordNet category that none has."""
-    if "anchors" not in model:
-        return [dict.fromkeys(("nearest", "distance", "far")) for _ in names]
-    cosines = _joined(names, context) @ model["anchors"].T
-    nearest, gaps = model["concepts"][cosines.argmax(axis=1)], np.maximum(1 - cosines.max(axis=1), 0)
-    is_far = (gaps > model["usual-distance"]) | ~np.isin(_categories(names, context), model["categories"])
-    return [
-        {"nearest": concept, "distance": round(gap, 4), "far": far}
-        for concept, gap, far in zip(nearest.tolist(), gaps.tolist(), is_far.tolist(), strict=True)
-    ]
+def _category(item: Item) -> str:
+    return item.sense.category if item.sense else ""

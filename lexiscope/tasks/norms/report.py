@@ -1,30 +1,43 @@
 """The sections on property norms."""
 
-from typing import Any
+from typing import NamedTuple
 
-from lexiscope.core.scores import System
+import pandas as pd
+
+from lexiscope.core.metrics import System
+from lexiscope.core.store import read_frame
 from lexiscope.report import common
-from lexiscope.report.blocks import Cell, Item, Number, Section, Table, count, cross_table, number
+from lexiscope.report.blocks import Cell, Number, Section, Table, Word, count, number, score_table
 from lexiscope.report.charts import SquareChart
 from lexiscope.report.common import SYSTEM
-from lexiscope.report.published import differences, published
-from lexiscope.report.study import Study, records, system_name, system_of
+from lexiscope.report.published import differences, published, published_figures
+from lexiscope.report.search import SearchItems, short
+from lexiscope.report.study import Study, system_name
 
-TITLE = "Property norms"
-LEAD = (
-    "What is a jar like? A model ranks properties for concepts that it was not trained on, and precision@10 is "
-    "the share of its top ten that the norms list. Scores are means over random splits, with intervals that allow "
-    "for their overlap (Nadeau and Bengio 2003); with one split, the interval is over its concepts."
-)
 PAPERS_EXAMPLE_MODELS = ("mlp", "plsr-50", "knn-10")
 EXAMPLE_CONCEPTS = 8
 NORMAL_95 = 1.96
+SEARCHED_PROPERTIES = 10
+
+
+class Example(NamedTuple):
+    concept: str
+    human: list[str]
+    predicted: list[str]
+    is_listed: list[bool]
+    neighbors: list[str]
+
+
+class Bin(NamedTuple):
+    model: str
+    predicted: float
+    observed: float
+    n: int
 
 
 def sections(study: Study) -> list[Section]:
-    scores = study.in_order(study.scores(split="mean", metric=["precision@10", "recall@10", "r-precision"]))
     return [
-        Section("Models and embeddings", "", common.score_charts(study, study.splits), is_open=True),
+        common.overview(study),
         Section(
             "Method by embedding (the paper's Tables 4 and 5)",
             differences(study),
@@ -32,7 +45,7 @@ def sections(study: Study) -> list[Section]:
             is_open=bool(published(study)),
         ),
         common.ablations(study, "Ablations run on at most the first three splits, so their intervals are wide."),
-        Section("All scores", "", [cross_table("Scores on held-out concepts", SYSTEM, scores)]),
+        common.all_scores(study, ["precision@10", "recall@10", "r-precision"]),
         *_examples(study),
         _retrieval(study),
         _by_type(study),
@@ -44,15 +57,15 @@ def sections(study: Study) -> list[Section]:
 
 
 def _method_by_embedding(study: Study, metric: str) -> Table:
-    rows = study.in_order(study.scores(split="mean", metric=metric, embedding=list(study.run["embeddings"])))
-    table = cross_table(f"{metric} by method and embedding", ["model"], rows, lambda row: row.embedding)
-    if not (work := published(study)):
+    rows = study.in_order(study.scores(split="mean", metric=metric, embedding=list(study.run.embeddings)))
+    table = score_table(f"{metric} by method and embedding", ["model"], rows, lambda row: row.embedding)
+    if not (papers := published_figures(study, metric)):
         return table
-    absent = [None] * len(work["embeddings"])
+    columns = list(next(iter(papers.values())))
     return Table(
         table.title,
-        [*table.header, *(f"paper: {name}" for name in work["embeddings"])],
-        [[*row, *(number(value, ".4f") for value in work[metric].get(row[0], absent))] for row in table.rows],
+        [*table.header, *(f"paper: {name}" for name in columns)],
+        [[*row, *(number(papers.get(str(row[0]), {}).get(name), ".4f") for name in columns)] for row in table.rows],
     )
 
 
@@ -63,19 +76,20 @@ def _example_systems(study: Study) -> list[System]:
 
 
 def _examples(study: Study) -> list[Section]:
-    examples = study.analysis("examples")
-    by_concept: dict[str, list[tuple[str, Any]]] = {}
+    by_concept: dict[str, list[tuple[str, Example]]] = {}
     for system in _example_systems(study):
-        for row in records(examples, embedding=system.embedding, model=system.model):
+        for row in study.analysis("examples", Example, embedding=system.embedding, model=system.model):
             by_concept.setdefault(row.concept, []).append((system_name(system), row))
     properties: list[list[Cell]] = []
     neighbors: list[list[Cell]] = []
     for concept in list(by_concept)[:: max(len(by_concept) // EXAMPLE_CONCEPTS, 1)][:EXAMPLE_CONCEPTS]:
-        properties.append([concept, study.labels_name, list(map(Item, by_concept[concept][0][1].human))])
+        properties.append([concept, study.labels_name, list(map(Word, by_concept[concept][0][1].human))])
         for name, row in by_concept[concept]:
             marks = ("" if is_listed else "miss" for is_listed in row.is_listed)
-            properties.append([concept, name, list(map(Item, row.predicted, marks))])
-            neighbors.append([concept, name, [Item(other, "match" * (other == concept)) for other in row.neighbors]])
+            properties.append([concept, name, list(map(Word, row.predicted, marks))])
+            neighbors.append(
+                [concept, name, [Word(other, "match" if other == concept else "") for other in row.neighbors]]
+            )
     return [
         Section(
             "Top properties (the paper's Table 6)",
@@ -94,22 +108,22 @@ def _examples(study: Study) -> list[Section]:
 def _retrieval(study: Study) -> Section:
     rows = study.in_order([row for row in study.scores(split="mean") if row.metric.startswith("retrieval@")])
     lead = "How often a concept's own norms are among the k nearest to its prediction, over all test concepts."
-    return Section("Retrieval", lead, [cross_table("Retrieval rate", SYSTEM, rows)])
+    return Section("Retrieval", lead, [score_table("Retrieval rate", SYSTEM, rows)])
 
 
 def _by_type(study: Study) -> Section:
     rows = [
         row._replace(subset=row.subset.removeprefix("type:"))
         for system in _example_systems(study)
-        for row in records(study.metrics, **system._asdict())
+        for row in study.all_scores(**system._asdict())
         if row.subset.startswith("type:")
     ]
     tables = [
-        cross_table(
+        score_table(
             f"{metric} by type of property",
             ["subset"],
             [row for row in rows if row.metric == metric],
-            lambda row: system_name(system_of(row)),
+            lambda row: system_name(row.system),
         )
         for metric in ("precision@10", "recall@10")
     ]
@@ -121,7 +135,7 @@ def _by_type(study: Study) -> Section:
 
 
 def _calibration(study: Study) -> Section:
-    bins = records(study.analysis("calibration"))
+    bins = study.analysis("calibration", Bin)
     charts = [
         SquareChart(
             f"Calibration of {model}",
@@ -143,3 +157,20 @@ def _wilson(share: float, n: int) -> Number:
     pull = NORMAL_95**2 / n
     margin = (pull * share * (1 - share) + pull**2 / 4) ** 0.5
     return Number(share, max(share + pull / 2 - margin, 0) / (1 + pull), (share + pull / 2 + margin) / (1 + pull))
+
+
+def search_items(study: Study, predictions: pd.DataFrame) -> SearchItems:
+    """[concept, [[property, score]], [[property, frequency]]], from the first split that tests the concept."""
+    top = predictions[predictions["rank"] <= SEARCHED_PROPERTIES]
+    top = top[top["split"] == top.groupby("concept")["split"].transform("first")]
+    predicted: dict[str, list[tuple[str, float]]] = {}
+    for row in top.sort_values("rank").itertuples():
+        predicted.setdefault(row.concept, []).append((row.property, short(row.score)))
+    listed: dict[str, dict[str, float]] = {}
+    for row in read_frame(study.files.tables[study.dataset]).itertuples():
+        listed.setdefault(row.concept, {})[row.property] = row.frequency
+    items = [
+        [concept, predicted.get(concept, []), sorted(listed.get(concept, {}).items(), key=lambda pair: -pair[1])]
+        for concept in sorted({*predicted, *listed}, key=lambda concept: (concept not in predicted, concept))
+    ]
+    return SearchItems(items, most=2_000)

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from lexiscope.core.scores import CEILING, System, Tables, by_system, rivals
-from lexiscope.core.setting import Setting
+from lexiscope.core.items import texts_of
+from lexiscope.core.matrices import unit_rows
+from lexiscope.core.metrics import Split, System
+from lexiscope.core.scores import CEILING, Scores, by_system, rivals
 from lexiscope.core.statistics import Estimate, mean_of, mean_of_splits
-from lexiscope.tasks.norms.data import Norms, load
-from lexiscope.vectors.embedders import unit_rows
-
-__all__ = ["load", "score"]
+from lexiscope.tasks.base import Scoring
+from lexiscope.tasks.norms.data import Norms
 
 HEADLINE = "precision@10"
 RETRIEVAL_RANKS = (1, 5, 10, 20)
@@ -21,7 +21,7 @@ class Ranking:
 
     def __init__(self, frame: pd.DataFrame, norms: Norms, test: np.ndarray) -> None:
         depth = frame["rank"].max()
-        self.rows = pd.Index(norms.concepts).get_indexer(frame["concept"].iloc[::depth])
+        self.rows = pd.Index(texts_of(norms.items)).get_indexer(frame["concept"].iloc[::depth])
         self.columns = pd.Index(norms.properties).get_indexer(frame["property"]).reshape(-1, depth)
         self.scores = frame["score"].to_numpy().reshape(-1, depth)
         self.gold = norms.frequencies[self.rows] > 0
@@ -48,10 +48,10 @@ class Ranking:
         return {HEADLINE: (hits, int(chosen.sum())), "recall@10": (hits, int(self.gold[:, is_type].sum()))}
 
 
-def score(norms: Norms, predictions: pd.DataFrame, setting: Setting) -> dict[str, pd.DataFrame]:
-    tables, splits = Tables(), norms.splits(setting.splits)
-    common = np.flatnonzero(setting.covered_by_all(norms.concepts, tables))
-    ratio = len(splits["0"][1]) / len(splits["0"][0])
+def score(norms: Norms, predictions: pd.DataFrame, scoring: Scoring, scores: Scores) -> dict[str, pd.DataFrame]:
+    splits = {split.name: split for split in norms.splits(scoring.repeats)}
+    common = np.flatnonzero(scores.cover(norms.items, scoring.embeddings))
+    ratio = len(splits["0"].test) / len(splits["0"].training)
 
     def overall(by_split: list[np.ndarray]) -> tuple[Estimate, int]:
         """Over splits, or over the concepts of a lone one."""
@@ -63,15 +63,15 @@ def score(norms: Norms, predictions: pd.DataFrame, setting: Setting) -> dict[str
     def record(system: System, subset: str, by_split: dict[str, pd.DataFrame]) -> None:
         for metric in next(iter(by_split.values())):
             values = {split: frame[metric].to_numpy() for split, frame in by_split.items()}
-            tables.metric(system, "mean", subset, metric, *overall(list(values.values())))
+            scores.add(system, "mean", subset, metric, *overall(list(values.values())))
             for split, own in values.items() if subset == "all" else ():
-                tables.metric(system, split, subset, metric, mean_of(own), len(own))
+                scores.add(system, split, subset, metric, mean_of(own), len(own))
 
     types = np.array([norms.categories.get(name, "") for name in norms.properties])
     scored: dict[System, dict[str, pd.DataFrame]] = {}
     examples, calibration = [], []
     for system, frame in by_system(predictions).items():
-        rankings = {split: Ranking(part, norms, splits[split][1]) for split, part in frame.groupby("split")}
+        rankings = {split: Ranking(part, norms, splits[split].test) for split, part in frame.groupby("split")}
         scored[system] = {split: ranking.per_concept() for split, ranking in rankings.items()}
         record(system, "all", scored[system])
         if system.variant != "default":
@@ -81,17 +81,17 @@ def score(norms: Norms, predictions: pd.DataFrame, setting: Setting) -> dict[str
             counts = [ranking.by_type(types == kind) for ranking in rankings.values()]
             for metric in counts[0]:
                 outcomes = [(np.arange(count[metric][1]) < count[metric][0]) * 1.0 for count in counts]
-                tables.metric(system, "mean", f"type:{kind}", metric, *overall(outcomes))
+                scores.add(system, "mean", f"type:{kind}", metric, *overall(outcomes))
         examples.append(_examples(system, rankings["0"], norms))
         if system.embedding == "all":
             calibration.append(_calibration(list(rankings.values())).assign(model=system.model))
-    record(CEILING, "all", {split: _ceiling(norms, *rows) for split, rows in splits.items()})
+    record(CEILING, "all", {split.name: _ceiling(norms, split) for split in splits.values()})
     for rivalry in rivals(scored):
         first, second = scored[rivalry[1]], scored[rivalry[2]]
         gaps = [(first[split][HEADLINE] - second[split][HEADLINE]).dropna().to_numpy() for split in first]
-        tables.comparison(rivalry, "mean", HEADLINE, *overall(gaps))
+        scores.compare(rivalry, "mean", HEADLINE, *overall(gaps))
     headline = predictions[predictions["variant"] == "default"]
-    return tables.frames() | {
+    return scores.frames() | {
         "predictions": headline[["embedding", "model", "split", "concept", "rank", "property", "score"]],
         "examples": pd.concat(examples),
         "calibration": pd.concat(calibration)
@@ -100,10 +100,10 @@ def score(norms: Norms, predictions: pd.DataFrame, setting: Setting) -> dict[str
     }
 
 
-def _ceiling(norms: Norms, training: np.ndarray, test: np.ndarray) -> pd.DataFrame:
+def _ceiling(norms: Norms, split: Split) -> pd.DataFrame:
     """The best that a model limited to the training concepts' properties could do."""
-    gold = norms.frequencies[test] > 0
-    reachable = np.minimum(gold[:, norms.frequencies[training].any(axis=0)].sum(axis=1), 10)
+    gold = norms.frequencies[split.test] > 0
+    reachable = np.minimum(gold[:, norms.frequencies[split.training].any(axis=0)].sum(axis=1), 10)
     return pd.DataFrame({HEADLINE: reachable / 10, "recall@10": reachable / gold.sum(axis=1)})
 
 
@@ -111,16 +111,17 @@ def _examples(system: System, ranking: Ranking, norms: Norms) -> pd.DataFrame:
     """The paper's tables 6 and 7, for every test concept of a split."""
     human = np.argsort(-norms.frequencies[ranking.rows], axis=1, kind="stable")[:, :5]
     columns = {
-        "concept": norms.concepts[ranking.rows],
+        "concept": texts_of(norms.items)[ranking.rows],
         "human": [norms.properties[top[gold[top]]].tolist() for top, gold in zip(human, ranking.gold, strict=True)],
         "predicted": norms.properties[ranking.columns[:, :5]].tolist(),
         "is_listed": ranking.hits[:, :5].tolist(),
-        "neighbors": norms.concepts[ranking.nearest[:, :5]].tolist(),
+        "neighbors": texts_of(norms.items)[ranking.nearest[:, :5]].tolist(),
     }
     return pd.DataFrame({"embedding": system.embedding, "model": system.model, **columns})
 
 
 def _calibration(rankings: list[Ranking]) -> pd.DataFrame:
-    scores, hits = (np.concatenate([getattr(r, part).ravel() for r in rankings]) for part in ("scores", "hits"))
+    scores = np.concatenate([ranking.scores.ravel() for ranking in rankings])
+    hits = np.concatenate([ranking.hits.ravel() for ranking in rankings])
     bins = pd.DataFrame({"score": scores, "hit": hits}).groupby(np.digitize(scores, CALIBRATION_EDGES))
     return bins.agg(predicted=("score", "mean"), observed=("hit", "mean"), n=("hit", "size"))

@@ -1,187 +1,223 @@
-"""What the fused model knows of a concept and a property, from the training concepts and the evidence."""
+"""What the fused model knows of a concept and a property.
 
-from collections import Counter
-from collections.abc import Iterator
+Its base is kernel ridge regression: a concept's scores are a weighted blend of the training concepts' norms.
+Every signal that uses labels leaves the concept's own labels out, so that training concepts look like new ones.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexiscope.evidence.sparse import Views, pack, products, source_matrices, term_matrix, unpack
+from lexiscope.core.items import Item
+from lexiscope.core.matrices import mean_row, unit_rows
 from lexiscope.modelling import ridge
-from lexiscope.modelling.resources import Arrays, Context, Names
-from lexiscope.tasks.norms.data import Norms, property_text
-from lexiscope.vectors.embedders import mean_row, unit_rows
+from lexiscope.modelling.resources import Resources
+from lexiscope.modelling.signals import Signal
+from lexiscope.tasks.norms.data import Norms
+from lexiscope.tasks.norms.views import ConceptViews, Hints, PropertyViews
 
-SHARPNESS = 0.7
 LONE_KERNEL_PENALTY = 0.3
 
 
-def describe(names: Names, context: Context) -> Views:
-    """Concepts in every view: `word` and `gloss` for an embedding, `terms` and `strengths` for a source."""
-    concepts = context.concepts(names)
-    views = {}
-    for name, embedding in context.embeddings.items():
-        views[f"word:{name}"] = unit_rows(embedding.concepts(concepts))
-        views[f"gloss:{name}"] = unit_rows(embedding.glosses(concepts))
-    for name, source in context.sources.items():
-        views[f"terms:{name}"], views[f"strengths:{name}"] = source_matrices(source, concepts)
-    return views
+@dataclass(frozen=True)
+class Memory:
+    """What the signals keep of the training concepts."""
+
+    keys: list[str]
+    centers: dict[str, np.ndarray]
+    concepts: ConceptViews
+    properties: PropertyViews
+    roots: csr_array  # the labels
+    mixture: np.ndarray  # each view's weight in the mixed kernel
+    inverse: np.ndarray  # of the mixed kernel
+    lone_inverses: dict[str, np.ndarray]  # of each embedding's and source's kernel
+    evidence: csr_array  # the training concepts' own hints
+    cosines: np.ndarray
+
+    @classmethod
+    def of(cls, norms: Norms, resources: Resources) -> "Memory":
+        views = ConceptViews.of(norms.items, resources)
+        centers = {name: mean_row(vectors) for name, vectors in views.vectors.items()}
+        concepts, properties = views.centered(centers), PropertyViews.of(norms.properties, resources)
+        kernels = concepts.kernels(concepts)
+        mixture, penalty = ridge.mix_kernels(np.array(list(kernels.values())), norms.roots)
+        lone = _by_origin(kernels)
+        hints = Hints.of(concepts, properties)
+        return cls(
+            keys=[item.key for item in norms.items],
+            centers=centers,
+            concepts=concepts,
+            properties=properties,
+            roots=csr_array(norms.roots),
+            mixture=mixture,
+            inverse=ridge.invert(np.tensordot(mixture, list(kernels.values()), 1), penalty),
+            lone_inverses={
+                name: ridge.invert(own, LONE_KERNEL_PENALTY).astype(np.float32) for name, own in lone.items()
+            },
+            evidence=csr_array(hints.all_evidence),
+            cosines=hints.mean_cosine,
+        )
+
+    @cached_property
+    def holds(self) -> csr_array:
+        """1 where a training concept has a property."""
+        return (self.roots > 0).astype(np.float32)
 
 
-def _describe_properties(properties: np.ndarray, context: Context) -> Views:
-    texts = list(map(property_text, properties))
-    terms = list(map(context.lexicon.lemmatizer.terms, texts))
-    counts = Counter(term for bag in terms for term in bag)
-    # The rarer word carries a property: "wood" in made_of_wood.
-    rarity = [{term: counts[term] ** -0.5 for term in bag} for bag in terms]
-    views = {
-        "words": np.array([" ".join(bag) for bag in terms]),
-        "terms": term_matrix({term: r / sum(bag.values()) for term, r in bag.items()} for bag in rarity),
-        "length": np.array([len(bag) for bag in terms], np.float32),
-        "opening": np.unique([text.partition(" ")[0] for text in texts], return_inverse=True)[1],
-    }
-    for name, embedding in context.embeddings.items():
-        vectors = unit_rows(embedding.texts(texts))
-        views[f"text:{name}"] = np.nan_to_num(unit_rows(vectors - mean_row(vectors)))
-    return views
-
-
-def fit_signals(norms: Norms, context: Context) -> Arrays:
-    origins = context.origins()
-    context = context.narrowed_to(origins)
-    views = describe(norms.concepts, context)
-    centers = {name: mean_row(view) for name, view in views.items() if isinstance(view, np.ndarray)}
-    roots = np.sqrt(norms.frequencies / norms.frequencies.max())
-    model = {
-        **origins,
-        **pack(_centered(views, centers), "known"),
-        **pack(centers, "centers"),
-        **pack(_describe_properties(norms.properties, context), "property"),
-        **pack({"roots": csr_array(roots)}, "labels"),
-    }
-    signals = Signals(model, context)
-    kernels = signals.kernels(signals.known)
-    model["mixture"], penalty = ridge.mix_kernels(np.array(list(kernels.values())), roots)
-    model["inverse"] = ridge.invert(signals.mixed(kernels), penalty)
-    for name, kernel in signals.by_origin(kernels).items():
-        model[f"inverse:{name}"] = ridge.invert(kernel, LONE_KERNEL_PENALTY).astype(np.float32)
-    evidence, fit = _pooled(*signals.hints(signals.known))
-    return model | pack({"evidence": csr_array(evidence), "fit": fit}, "pooled")
-
-
-def _centered(views: Views, centers: Views) -> Views:
-    return views | {name: unit_rows(views[name] - center) for name, center in centers.items()}
-
-
-def _pooled(evidence: list[np.ndarray], fits: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    return np.log1p(sum(evidence, np.zeros_like(fits[0]))), np.mean(fits, axis=0)
-
-
-def _weights(kernel: np.ndarray, inverse: np.ndarray, own_rows: np.ndarray) -> np.ndarray:
-    weights = ridge.weights_for_new(kernel, inverse)
-    weights[own_rows >= 0] = ridge.weights_leaving_out(inverse, own_rows[own_rows >= 0])
-    return weights
+def _by_origin(kernels: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """One kernel for each embedding and each source."""
+    found = {}
+    for view, kernel in kernels.items():
+        kind, _, name = view.partition(":")
+        if kind != "gloss":
+            found[name] = kernel if kind == "terms" else (kernel + kernels[f"gloss:{name}"]) / 2
+    return found
 
 
 def _squashed(scores: np.ndarray) -> np.ndarray:
+    """Spreads the small scores, among which most of the choosing is done."""
     return np.arcsinh(scores * 20)
 
 
 class Signals:
-    """Everything here that uses labels can leave a training concept's own labels out."""
+    """Of some concepts. Each signal is a concept-by-property array, or one that broadcasts to that."""
 
-    def __init__(self, model: Arrays, context: Context) -> None:
-        self.model = model
-        self.context = context.narrowed_to(model)
-        self.known = unpack(model, "known")
-        self.properties = unpack(model, "property")
-        self.roots = unpack(model, "labels")["roots"]
-        self.holds = (self.roots > 0).astype(np.float32)
-        self._centers = unpack(model, "centers")
+    def __init__(self, memory: Memory, views: ConceptViews, own_rows: np.ndarray) -> None:
+        """`own_rows` says which training concept each is, or -1."""
+        self._memory, self._views, self._own_rows = memory, views, own_rows
+        self._is_known = own_rows >= 0
+        self._kernels = views.kernels(memory.concepts)
+        self._mixed = np.tensordot(memory.mixture, list(self._kernels.values()), 1)
+        self.blend = self._weights(self._mixed, memory.inverse)  # how much each training concept counts for each
+        self.holders = self._total(memory.holds)
+        self.score = self.blend @ memory.roots
 
-    def views(self, names: Names) -> Views:
-        return _centered(describe(names, self.context), self._centers)
+    @classmethod
+    def of(cls, items: Sequence[Item], memory: Memory, resources: Resources) -> "Signals":
+        rows = {key: row for row, key in enumerate(memory.keys)}
+        views = ConceptViews.of(items, resources).centered(memory.centers)
+        return cls(memory, views, np.array([rows.get(item.key, -1) for item in items]))
 
-    def own_rows(self, names: Names) -> np.ndarray:
-        """Which training concept each is, or -1."""
-        rows = {key: row for row, key in enumerate(self.model["keys"].tolist())}
-        return np.array([rows.get(key, -1) for key in self.context.keys(names)])
+    def __iter__(self) -> Iterator[Signal]:
+        yield from self._from_regression()
+        yield from self._from_closeness()
+        yield from self._from_words()
+        yield from self._from_reliability()
 
-    def kernels(self, views: Views) -> Arrays:
-        kernels = {}
-        for name, view in views.items():
-            if not name.startswith("strengths:"):
-                cosines = products(view, self.known[name]).astype(float)
-                kernels[name] = ridge.kernel_of(cosines, SHARPNESS) if name in self._centers else cosines
-        return kernels
+    def _weights(self, kernel: np.ndarray, inverse: np.ndarray) -> np.ndarray:
+        weights = ridge.weights_for_new(kernel, inverse)
+        weights[self._is_known] = ridge.weights_leaving_out(inverse, self._own_rows[self._is_known])
+        return weights
 
-    def mixed(self, kernels: Arrays) -> np.ndarray:
-        return np.tensordot(self.model["mixture"], list(kernels.values()), 1)
+    def _total(self, values: csr_array) -> np.ndarray:
+        """The sum of each column over the training concepts, less the concept's own row."""
+        if not self._is_known.any():
+            return values.sum(axis=0)
+        return values.sum(axis=0) - values[self._own_rows].toarray() * self._is_known[:, None]
 
-    def by_origin(self, kernels: Arrays) -> Arrays:
-        """One kernel for each embedding and each source."""
-        return {
-            **{name: (kernels[f"word:{name}"] + kernels[f"gloss:{name}"]) / 2 for name in self.context.embeddings},
-            **{name: kernels[f"terms:{name}"] for name in self.context.sources},
-        }
+    def _per_holder(self, totals: np.ndarray) -> np.ndarray:
+        return totals * (1 / np.maximum(self.holders, 1))
 
-    def concept_weights(self, names: Names) -> np.ndarray:
-        """How much each training concept counts in the prediction for these."""
-        return _weights(self.mixed(self.kernels(self.views(names))), self.model["inverse"], self.own_rows(names))
+    def _from_regression(self) -> Iterator[Signal]:
+        memory, score = self._memory, self.score
+        presence = self.blend @ memory.holds
+        yield Signal("holders", np.log1p(self.holders), means="How many training concepts have the property.")
+        yield Signal("score", score, means="How often people would list it, by regression on all views of the concept.")
+        yield Signal("small-score", _squashed(score), means="The score, with its small values spread out.")
+        yield Signal("presence", presence, means="The same regression, on whether a concept has the property at all.")
+        yield Signal("small-presence", _squashed(presence), means="The presence, with its small values spread out.")
+        yield Signal(
+            "share-of-best",
+            score / np.maximum(score.max(axis=1, keepdims=True), 1e-6),
+            means="The score as a share of the concept's highest.",
+        )
+        yield Signal(
+            "confidence",
+            np.linalg.norm(presence, axis=1, keepdims=True),
+            means="How much the regression says of this concept, over all properties.",
+        )
+        yield Signal(
+            "usual-frequency",
+            self._per_holder(self._total(memory.roots)),
+            means="How often the property is listed for the concepts that have it.",
+        )
+        for name, kernel in _by_origin(self._kernels).items():
+            yield Signal(
+                f"lone-score:{name}",
+                _squashed(self._weights(kernel, memory.lone_inverses[name]) @ memory.roots),
+                means="The score from one embedding or source alone.",
+            )
+        for name, texts in memory.properties.texts.items():
+            yield Signal(
+                f"paraphrase:{name}",
+                unit_rows(np.square(np.maximum(score, 0)) @ texts) @ texts.T,
+                means="How like the concept's high-scoring properties this one is in its wording.",
+            )
 
-    def hints(self, views: Views) -> tuple[list[np.ndarray], list[np.ndarray]]:
-        """Without labels: each source's evidence for a property's words, and each view's cosine with its text."""
-        evidence = [products(views[f"strengths:{name}"], self.properties["terms"]) for name in self.context.sources]
-        fits = [
-            np.nan_to_num(views[f"{kind}:{name}"]) @ self.properties[f"text:{name}"].T
-            for kind in ("word", "gloss")
-            for name in self.context.embeddings
-        ]
-        return evidence, fits
+    def _from_closeness(self) -> Iterator[Signal]:
+        holds = self._memory.holds
+        closeness = (self._mixed / self._memory.mixture.sum()).astype(np.float32)
+        closeness[self._is_known, self._own_rows[self._is_known]] = 0
+        yield Signal(
+            "nearest-concept", closeness.max(axis=1, keepdims=True), means="How close the nearest training concept is."
+        )
+        yield Signal(
+            "holders-closeness",
+            self._per_holder(closeness @ holds) - closeness.mean(axis=1, keepdims=True),
+            means="How much closer the concepts that have the property are than the average one.",
+        )
+        by_property = holds.tocsc()
+        yield Signal(
+            "nearest-holder",
+            np.maximum.reduceat(closeness[:, by_property.indices], by_property.indptr[:-1], axis=1),
+            means="How close the nearest concept that has the property is.",
+        )
 
-    def compute(self, views: Views, own_rows: np.ndarray) -> Iterator[np.ndarray]:
-        """Concept-by-property arrays, or ones that broadcast to that; first the count of holders and the score.
+    def _from_words(self) -> Iterator[Signal]:
+        memory, hints = self._memory, Hints.of(self._views, self._memory.properties)
+        for name, values in hints.evidence.items():
+            yield Signal(
+                f"evidence:{name}", values, means="How strongly a source ties the property's words to the concept."
+            )
+        for view, values in hints.cosines.items():
+            yield Signal(
+                f"cosine:{view}", values, means="The cosine of the property's text with the word or its gloss."
+            )
+        lengths = np.array([len(words) for words in memory.properties.words], np.float32)
+        yield Signal("length", lengths, means="The number of content words in the property.")
+        pooled = {"evidence": (hints.all_evidence, memory.evidence), "cosine": (hints.mean_cosine, memory.cosines)}
+        for kind, (hint, known) in pooled.items():
+            yield Signal(f"hint:{kind}", hint, means="All sources' evidence together, or the mean of all the cosines.")
+            yield Signal(
+                f"hint-surprise:{kind}", hint - self.blend @ known, means="The hint, less that of similar concepts."
+            )
+            yield Signal(
+                f"hint-shortfall:{kind}",
+                hint - hint.max(axis=1, keepdims=True),
+                means="The hint, less the concept's strongest for any property.",
+            )
+            yield Signal(
+                f"holders-hint:{kind}",
+                self._per_holder(self._total(csr_array(memory.holds * known))),
+                means="The mean hint of the concepts that have the property.",
+            )
+            yield Signal(f"usual-hint:{kind}", known.mean(axis=0), means="The mean hint of all training concepts.")
 
-        `own_rows` gives, for each concept, the training concept to leave out, or -1.
-        """
-        kernels, is_own = self.kernels(views), own_rows >= 0
-
-        def total(values: csr_array) -> np.ndarray:
-            return values.sum(axis=0) - (values[own_rows].toarray() * is_own[:, None] if is_own.any() else 0)
-
-        mixed = self.mixed(kernels)
-        blend = _weights(mixed, self.model["inverse"], own_rows)
-        holders = total(self.holds)
-        per_holder = 1 / np.maximum(holders, 1)
-        score, presence = blend @ self.roots, blend @ self.holds
-        yield from (np.log1p(holders), score, _squashed(score), presence, _squashed(presence))
-        yield score / np.maximum(score.max(axis=1, keepdims=True), 1e-6)
-        yield np.linalg.norm(presence, axis=1, keepdims=True)
-        yield total(self.roots) * per_holder
-        for name, kernel in self.by_origin(kernels).items():
-            yield _squashed(_weights(kernel, self.model[f"inverse:{name}"], own_rows) @ self.roots)
-        # Properties that say the same in other words.
-        for name in self.context.embeddings:
-            texts = self.properties[f"text:{name}"]
-            yield unit_rows(np.square(np.maximum(score, 0)) @ texts) @ texts.T
-
-        closeness = (mixed / self.model["mixture"].sum()).astype(np.float32)
-        closeness[is_own, own_rows[is_own]] = 0
-        yield closeness.max(axis=1, keepdims=True)
-        yield (closeness @ self.holds) * per_holder - closeness.mean(axis=1, keepdims=True)
-        by_property = self.holds.tocsc()
-        yield np.maximum.reduceat(closeness[:, by_property.indices], by_property.indptr[:-1], axis=1)
-
-        evidence, fits = self.hints(views)
-        yield from (*evidence, *fits, self.properties["length"])
-        pooled = unpack(self.model, "pooled")
-        for hint, known in zip(_pooled(evidence, fits), (pooled["evidence"], pooled["fit"]), strict=True):
-            yield from (hint, hint - blend @ known, hint - hint.max(axis=1, keepdims=True))
-            yield from (total(csr_array(self.holds * known)) * per_holder, known.mean(axis=0))
-        # How far evidence can be trusted for this property, and for all that begin like it (made_of, is).
-        suggested, openings = pooled["evidence"], self.properties["opening"]
-        confirmed = suggested * self.holds
-        yield (total(confirmed) + 0.1) / (total(suggested) + 1)
+    def _from_reliability(self) -> Iterator[Signal]:
+        suggested, openings = self._memory.evidence, self._memory.properties.openings
+        confirmed = suggested * self._memory.holds
+        yield Signal(
+            "reliability",
+            (self._total(confirmed) + 0.1) / (self._total(suggested) + 1),
+            means="How often people listed this property when the sources suggested it.",
+        )
         groups = csr_array((np.ones(len(openings)), (np.arange(len(openings)), openings)))
-        right, asked = (total(values @ groups)[..., openings] for values in (confirmed, suggested))
-        yield np.log((right + 1) / (asked + 20))
+        right, asked = (self._total(values @ groups)[..., openings] for values in (confirmed, suggested))
+        yield Signal(
+            "kind-reliability",
+            np.log((right + 1) / (asked + 20)),
+            means="The same over all properties that begin like this one, such as those with made or has.",
+        )

@@ -1,19 +1,27 @@
 """The symmetric baseline: a line fitted to the cosine of the two items."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from lexiscope.modelling.products import PairProducts, extended
-from lexiscope.modelling.resources import Arrays, Context, Names
-from lexiscope.tasks.association.data import Pairs
-from lexiscope.vectors.embedders import unit_rows
+from lexiscope.core.matrices import unit_rows
+from lexiscope.modelling.model import learned
+from lexiscope.modelling.products import PairProducts
+from lexiscope.modelling.resources import Resources
+from lexiscope.tasks.association.data import Links, Pairs
+from lexiscope.tasks.association.model import AssociationModel, extended
 
 
-def fit(pairs: Pairs, context: Context) -> Arrays:
-    vectors = unit_rows(context.vectors(pairs.items))
-    cosines = PairProducts(pairs.cues, pairs.targets)(vectors, vectors)
-    return {"vectors": vectors, "line": np.polyfit(cosines.astype(float), pairs.strengths, 1)}
+@dataclass
+class Cosine(AssociationModel):
+    vectors: np.ndarray = learned()
+    line: np.ndarray = learned()
 
+    def learn(self, pairs: Pairs, resources: Resources) -> None:
+        self.vectors = unit_rows(resources.embed(pairs.items))
+        cosines = PairProducts(pairs.cues, pairs.targets)(self.vectors, self.vectors)
+        self.line = np.polyfit(cosines.astype(float), pairs.strengths, 1)
 
-def predict(model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context) -> np.ndarray:
-    vectors = extended(model["items"], model["vectors"], items, lambda new: unit_rows(context.vectors(new)))
-    return np.polyval(model["line"], PairProducts(cues, targets)(vectors, vectors))
+    def predict(self, links: Links, resources: Resources) -> np.ndarray:
+        vectors = extended(self.items, self.vectors, links.items, lambda new: unit_rows(resources.embed(new)))
+        return np.polyval(self.line, PairProducts(links.cues, links.targets)(vectors, vectors))

@@ -1,68 +1,92 @@
 """Asymmetric association from all embeddings, knowledge and neighbouring labels, through a small network."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from lexiscope.modelling.network import apply_network, sigmoid
-from lexiscope.modelling.resources import Arrays, Context, Names
-from lexiscope.tasks.association.data import Pairs
-from lexiscope.tasks.association.signals import Signals, fit_signals
+from lexiscope.core.matrices import sigmoid
+from lexiscope.modelling.model import learned
+from lexiscope.modelling.network import Network
+from lexiscope.modelling.resources import Resources
+from lexiscope.modelling.signals import Signal, check_signals, names_of
+from lexiscope.tasks.association.data import Links, Pairs
+from lexiscope.tasks.association.model import AssociationModel
+from lexiscope.tasks.association.signals import Memory, Signals
 
-BLOCK = 250_000
-
-
-def fit(pairs: Pairs, context: Context) -> Arrays:
-    from lexiscope.modelling.training import train_network
-
-    model = fit_signals(pairs, context)
-    signals = Signals(model, pairs.items, context)
-    random = np.random.default_rng(0)
-
-    def rows(cues: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        """Some ends pose as new items, so that the network learns to score those too."""
-        hidden = (random.random(len(cues)) < 0.3) | (random.random((2, len(cues))) < 0.15)
-        return signals.compute(cues, targets, hidden)
-
-    listed = rows(pairs.cues, pairs.targets)
-    model |= train_network("strength", listed, pairs.strengths, epochs=6, noise=0.3)
-    if pairs.produced_only:
-        cues, targets, stands_for = _unlisted(pairs, signals, random)
-        produced = np.arange(len(listed) + len(cues)) < len(listed)
-        model |= train_network("produced", np.vstack([listed, rows(cues, targets)]), produced, epochs=4)
-        model |= {"sampling": np.log(stands_for), "weakest": np.array(pairs.strengths.min())}
-    return model
+PAIRS_AT_ONCE = 250_000
 
 
-def _unlisted(pairs: Pairs, signals: Signals, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Pairs that nobody produced, drawn evenly, and how many such pairs each stands for."""
-    cues = random.choice(np.unique(pairs.cues), 3 * len(pairs.cues))
-    targets = random.integers(len(pairs.items), size=len(cues))
-    keep = (signals.counts[cues, targets] == 0) & (cues != targets)
-    return cues[keep], targets[keep], np.array(len(np.unique(pairs.cues)) * len(pairs.items) / len(cues))
+@dataclass(frozen=True)
+class Production:
+    """For data that lists only produced responses: how likely a target is to be produced at all."""
+
+    network: Network
+    sampling: np.ndarray  # the log of how many unlisted pairs each sampled one stood for
+    weakest: np.ndarray  # of the listed strengths
 
 
-def _in_blocks(
-    score: Callable[[np.ndarray], np.ndarray], signals: Signals, cues: np.ndarray, targets: np.ndarray
-) -> np.ndarray:
-    blocks = (slice(start, start + BLOCK) for start in range(0, len(cues), BLOCK))
-    return np.concatenate([np.empty(0), *(score(signals.compute(cues[block], targets[block])) for block in blocks)])
+@dataclass
+class FusedAssociation(AssociationModel):
+    embeddings = "all"
+
+    memory: Memory = learned()
+    signal_names: list[str] = learned()
+    strength: Network = learned()
+    production: Production | None = learned()
+
+    def learn(self, pairs: Pairs, resources: Resources) -> None:
+        from lexiscope.modelling.training import train_network
+
+        self.memory = Memory.of(pairs, resources)
+        signals = Signals(self.memory, self.items, self.items, resources)
+        random = np.random.default_rng(0)
+
+        def rows(cues: np.ndarray, targets: np.ndarray) -> np.ndarray:
+            """Some ends pose as new items, so that the network learns to score those too."""
+            hidden = (random.random(len(cues)) < 0.3) | (random.random((2, len(cues))) < 0.15)
+            computed = signals.compute(cues, targets, hidden)
+            self.signal_names = names_of(computed)
+            return _as_rows(computed)
+
+        listed = rows(pairs.cues, pairs.targets)
+        self.strength, self.production = train_network(listed, pairs.strengths, epochs=6, noise=0.3), None
+        if pairs.options.produced_only:
+            cues, targets, stands_for = self._unlisted(pairs, random)
+            produced = np.arange(len(listed) + len(cues)) < len(listed)
+            network = train_network(np.vstack([listed, rows(cues, targets)]), produced, epochs=4)
+            self.production = Production(network, np.array(np.log(stands_for)), np.array(pairs.strengths.min()))
+
+    def predict(self, links: Links, resources: Resources) -> np.ndarray:
+        return self._in_blocks(self.strength, links, resources)
+
+    def expect(self, links: Links, resources: Resources) -> np.ndarray:
+        if (production := self.production) is None:
+            return self.predict(links, resources)
+
+        def expected(rows: np.ndarray) -> np.ndarray:
+            chance = sigmoid(production.network(rows) - production.sampling)
+            return chance * np.maximum(self.strength(rows), production.weakest)
+
+        return self._in_blocks(expected, links, resources)
+
+    def _unlisted(self, pairs: Pairs, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray, float]:
+        """Pairs that nobody produced, drawn evenly, and how many such pairs each stands for."""
+        normed = np.unique(pairs.cues)
+        cues = random.choice(normed, 3 * len(pairs.cues))
+        targets = random.integers(len(pairs.items), size=len(cues))
+        keep = (self.memory.counts[cues, targets] == 0) & (cues != targets)
+        return cues[keep], targets[keep], len(normed) * len(pairs.items) / len(cues)
+
+    def _in_blocks(self, score: Callable[[np.ndarray], np.ndarray], links: Links, resources: Resources) -> np.ndarray:
+        signals, scores = Signals(self.memory, self.items, links.items, resources), np.empty(len(links.cues))
+        for start in range(0, len(scores), PAIRS_AT_ONCE):
+            block = slice(start, start + PAIRS_AT_ONCE)
+            computed = signals.compute(links.cues[block], links.targets[block])
+            check_signals(self.signal_names, computed)
+            scores[block] = score(_as_rows(computed))
+        return scores
 
 
-def predict(model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context) -> np.ndarray:
-    """On data that lists only produced responses, the strength given that the target is produced."""
-    return _in_blocks(
-        lambda rows: apply_network(model, "strength", rows), Signals(model, items, context), cues, targets
-    )
-
-
-def expect(model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context) -> np.ndarray:
-    """The strength of any pair, produced or not, by which targets are ranked."""
-    if "sampling" not in model:
-        return predict(model, items, cues, targets, context)
-
-    def score(rows: np.ndarray) -> np.ndarray:
-        chance = sigmoid(apply_network(model, "produced", rows) - model["sampling"])
-        return chance * np.maximum(apply_network(model, "strength", rows), model["weakest"])
-
-    return _in_blocks(score, Signals(model, items, context), cues, targets)
+def _as_rows(signals: Sequence[Signal]) -> np.ndarray:
+    return np.array([signal.values for signal in signals], np.float32).T

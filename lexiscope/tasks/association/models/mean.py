@@ -1,14 +1,23 @@
 """The baseline: every pair gets the mean training strength."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from lexiscope.modelling.resources import Arrays, Context, Names
-from lexiscope.tasks.association.data import Pairs
+from lexiscope.modelling.model import learned
+from lexiscope.modelling.resources import Resources
+from lexiscope.tasks.association.data import Links, Pairs
+from lexiscope.tasks.association.model import AssociationModel
 
 
-def fit(pairs: Pairs, context: Context) -> Arrays:
-    return {"mean": np.array(pairs.strengths.mean())}
+@dataclass
+class Mean(AssociationModel):
+    embeddings = "none"
 
+    strength: float = learned()
 
-def predict(model: Arrays, items: Names, cues: np.ndarray, targets: np.ndarray, context: Context) -> np.ndarray:
-    return np.full(len(cues), model["mean"])
+    def learn(self, pairs: Pairs, resources: Resources) -> None:
+        self.strength = float(pairs.strengths.mean())
+
+    def predict(self, links: Links, resources: Resources) -> np.ndarray:
+        return np.full(len(links.cues), self.strength)

@@ -1,16 +1,25 @@
 """The baseline: every concept gets the properties that most concepts have."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from lexiscope.modelling.resources import Arrays, Context
+from lexiscope.core.items import Item
+from lexiscope.modelling.model import learned
+from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.data import Norms
+from lexiscope.tasks.norms.model import NormsModel
 
 
-def fit(norms: Norms, context: Context) -> Arrays:
-    return {"share": (norms.frequencies > 0).mean(axis=0)}
+@dataclass
+class Frequency(NormsModel):
+    embeddings = "none"
 
+    share: np.ndarray = learned()
 
-def predict(model: Arrays, concepts: Sequence[str], context: Context) -> np.ndarray:
-    return np.tile(model["share"], (len(concepts), 1))
+    def learn(self, norms: Norms, resources: Resources) -> None:
+        self.share = (norms.frequencies > 0).mean(axis=0)
+
+    def predict(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
+        return np.tile(self.share, (len(items), 1))

@@ -1,20 +1,29 @@
 """The mean property vector of the nearest training concepts."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from lexiscope.modelling.resources import Arrays, Context
+from lexiscope.core.items import Item
+from lexiscope.core.matrices import unit_rows
+from lexiscope.modelling.model import Count, learned
+from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.data import Norms
-from lexiscope.vectors.embedders import unit_rows
+from lexiscope.tasks.norms.model import NormsModel
 
 
-def fit(norms: Norms, context: Context, neighbors: int) -> Arrays:
-    vectors = unit_rows(context.vectors(norms.concepts))
-    return {"vectors": vectors, "shares": norms.shares, "neighbors": np.array(neighbors)}
+@dataclass
+class Knn(NormsModel):
+    neighbors: Count = 10
 
+    vectors: np.ndarray = learned()
+    shares: np.ndarray = learned()
 
-def predict(model: Arrays, concepts: Sequence[str], context: Context) -> np.ndarray:
-    similarities = context.vectors(concepts) @ model["vectors"].T
-    nearest = np.argsort(-similarities, axis=1, kind="stable")[:, : int(model["neighbors"])]
-    return np.stack([model["shares"][rows].mean(axis=0) for rows in nearest])
+    def learn(self, norms: Norms, resources: Resources) -> None:
+        self.vectors, self.shares = unit_rows(resources.embed(norms.items)), norms.shares
+
+    def predict(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
+        similarities = resources.embed(items) @ self.vectors.T
+        nearest = np.argsort(-similarities, axis=1, kind="stable")[:, : self.neighbors]
+        return np.stack([self.shares[rows].mean(axis=0) for rows in nearest])

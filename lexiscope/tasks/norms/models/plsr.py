@@ -1,22 +1,41 @@
 """Partial least squares regression from vectors to property shares."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from lexiscope.modelling.resources import Arrays, Context
+from lexiscope.core.items import Item
+from lexiscope.modelling.model import Count, learned
+from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.data import Norms
+from lexiscope.tasks.norms.model import NormsModel
 
 
-def fit(norms: Norms, context: Context, components: int) -> Arrays:
+@dataclass
+class Plsr(NormsModel):
+    components: Count = 50
+
+    center: np.ndarray = learned()
+    intercept: np.ndarray = learned()
+    weights: np.ndarray = learned()
+    loadings: np.ndarray = learned()
+
+    def learn(self, norms: Norms, resources: Resources) -> None:
+        vectors, shares = resources.embed(norms.items).astype(float), norms.shares.astype(float)
+        self.center, self.intercept = vectors.mean(axis=0), shares.mean(axis=0)
+        self.weights, self.loadings = _fit(vectors - self.center, shares - self.intercept, self.components)
+
+    def predict(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
+        return (resources.embed(items) - self.center) @ self.weights @ self.loadings + self.intercept
+
+
+def _fit(vectors: np.ndarray, outputs: np.ndarray, components: int) -> tuple[np.ndarray, np.ndarray]:
     """PLS2 by deflating the cross-product matrix, which is exact where the usual iteration is slow."""
-    vectors, shares = context.vectors(norms.concepts).astype(float), norms.shares.astype(float)
-    center, intercept = vectors.mean(axis=0), shares.mean(axis=0)
     # Working in the span of the training concepts bounds every matrix by their number.
-    left, singular, basis = np.linalg.svd(vectors - center, full_matrices=False)
+    left, singular, basis = np.linalg.svd(vectors, full_matrices=False)
     rank = int((singular > 1e-6 * singular[0]).sum())
     inputs, basis = (left * singular)[:, :rank], basis[:rank]
-    outputs = shares - intercept
     gram = outputs @ outputs.T
     remaining, directions = inputs.copy(), []
     cross = remaining.T @ gram @ remaining
@@ -32,14 +51,10 @@ def fit(norms: Norms, context: Context, components: int) -> Arrays:
         directions.append(direction)
     weights = np.array(directions).T
     loadings = np.linalg.lstsq(inputs @ weights, outputs, rcond=None)[0]
-    return {"center": center, "weights": basis.T @ weights, "loadings": loadings, "intercept": intercept}
+    return basis.T @ weights, loadings
 
 
 def _leading_eigenvector(matrix: np.ndarray) -> np.ndarray:
     from scipy.linalg import eigh
 
     return eigh(matrix, subset_by_index=[len(matrix) - 1] * 2)[1][:, 0]
-
-
-def predict(model: Arrays, concepts: Sequence[str], context: Context) -> np.ndarray:
-    return (context.vectors(concepts) - model["center"]) @ model["weights"] @ model["loadings"] + model["intercept"]

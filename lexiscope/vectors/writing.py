@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from lexiscope.core.store import table_writer
+from lexiscope.core.store import arrow_array, table_writer
 
 VectorBlock = tuple[list[str] | pa.Array, np.ndarray]
 GROUP_NUMBERS = 2**16  # a query reads a whole row group for each word
@@ -36,14 +36,9 @@ def write_vectors(
 
 
 def _as_table(words: list[str], matrix: np.ndarray, schema: pa.Schema) -> pa.Table:
-    """Built from buffers, since `pa.array` imports pandas, which costs a fifth of the time for GloVe 50d."""
-    encoded = [word.encode() for word in words]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    texts = pa.StringArray.from_buffers(len(words), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
-    numbers = np.ascontiguousarray(matrix, np.float32).ravel()
-    values = pa.Array.from_buffers(pa.float32(), len(numbers), [None, pa.py_buffer(numbers)])
+    values = arrow_array(matrix.astype(np.float32, copy=False))
     vectors = pa.FixedSizeListArray.from_arrays(values, type=schema.field("vector").type)
-    return pa.Table.from_arrays([texts, vectors], schema=schema)
+    return pa.Table.from_arrays([arrow_array(words), vectors], schema=schema)
 
 
 def _without_repeats(blocks: Iterable[VectorBlock]) -> Iterator[tuple[list[str], np.ndarray]]:

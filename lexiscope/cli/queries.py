@@ -1,0 +1,62 @@
+"""A command for each query."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import typer
+from typer import Argument, Option
+
+from lexiscope.cli.output import Format, check_output, emit
+from lexiscope.query.base import TOP, Query
+from lexiscope.query.results import ask
+from lexiscope.query.run import Run
+
+As = Annotated[Format | None, Option("--format", case_sensitive=False, help="Default: table, or by --output's suffix.")]
+EXAMPLES = "Such as jar, 'ice cream', 'bat_(animal)' or bat.n.01."
+
+
+def command_for(query: Query) -> Callable[..., None]:
+    def command(
+        words: list[str] | None = None,
+        top: Annotated[int, Option(min=1, help="How many to list.")] = TOP,
+        file: Annotated[
+            Path | None, Option(help="A table (CSV, TSV, xlsx or plain list) in place of the arguments.")
+        ] = None,
+        results: Annotated[Path | None, Option(help="A results folder. Default: the newest run in results/.")] = None,
+        dataset: Annotated[str | None, Option(help="Default: the task's first data set.")] = None,
+        model: Annotated[str | None, Option(help="Default: fused, or else the run's best.")] = None,
+        embedding: Annotated[str | None, Option(help="Default: the best for the model.")] = None,
+        format: As = None,
+        output: Annotated[Path | None, Option(help="Write to a new .csv, .json or .parquet file.")] = None,
+    ) -> None:
+        def show(place: TextIO) -> None:
+            from lexiscope.cli.tables import show_answer
+
+            show_answer(query, rows, place)
+
+        if output:
+            check_output(output, format)
+        elif query.prefers_csv:
+            format = format or Format.CSV
+        rows = ask(query, Run(results), words or [], file, top, dataset, model, embedding)
+        emit([row.record() for row in rows], show, format, output)
+        raise typer.Exit(0 if any(row.status == "ok" for row in rows) else 1)
+
+    command.__signature__ = _signature(query, inspect.signature(command))  # type: ignore[attr-defined]
+    command.__annotations__.pop("words")
+    return command
+
+
+def _signature(query: Query, full: inspect.Signature) -> inspect.Signature:
+    """With the query's own words, and without the options that it has no use for."""
+    names = " ".join([*query.arguments, *(f"[{name}]" for name in query.optional)]).upper()
+    argument = Argument(metavar="WORD..." if names == "WORD" else names, help=EXAMPLES, show_default=False)
+    parameters = dict(full.parameters)
+    parameters["words"] = parameters["words"].replace(annotation=Annotated[list[str] | None, argument])
+    if not query.takes_top:
+        del parameters["top"]
+    if not query.takes_model:
+        del parameters["dataset"], parameters["model"], parameters["embedding"]
+    return full.replace(parameters=list(parameters.values()))

@@ -1,0 +1,85 @@
+"""A fitted model as an npz file: its arrays, and its other fields as JSON. Nothing here is a pickle."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+from scipy.sparse import csr_array
+
+from lexiscope.core.files import reading
+from lexiscope.modelling.model import Model
+from lexiscope.modelling.resources import Fitted, Resources
+
+Kind = TypeVar("Kind", bound=Model)
+
+
+@dataclass(frozen=True)
+class Header:
+    """Which class reads the file, and what the model consulted."""
+
+    kind: str
+    revision: int
+    embeddings: list[str]
+    sources: list[str]
+    advisers: list[str]
+
+    def narrow(self, offered: Resources) -> Resources:
+        return Resources(
+            offered.language,
+            {name: offered.embeddings[name] for name in self.embeddings},
+            {name: offered.sources[name] for name in self.sources},
+            {name: offered.advisers[name] for name in self.advisers},
+        )
+
+
+def write_arrays(arrays: Mapping[str, np.ndarray], path: Path) -> None:
+    with path.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays)
+
+
+def read_arrays(path: Path) -> dict[str, np.ndarray]:
+    with reading(path), np.load(path, allow_pickle=False) as arrays:
+        return dict(arrays)
+
+
+def save_model(fitted: Fitted[Model], path: Path) -> None:
+    arrays: dict[str, np.ndarray] = {}
+
+    def set_aside(value: object) -> object:
+        if isinstance(value, csr_array):
+            return [value.data, value.indices, value.indptr, value.shape]
+        if isinstance(value, np.generic):
+            return value.item()
+        name = f"array{len(arrays)}"
+        arrays[name] = np.asarray(value)
+        return name
+
+    model, resources = fitted.model, fitted.resources
+    consulted = list(resources.embeddings), list(resources.sources), list(resources.advisers)
+    parts = {"header": Header(type(model).__name__, model.revision, *consulted), "fields": model}
+    texts = {
+        name: np.frombuffer(msgspec.json.encode(part, enc_hook=set_aside), np.uint8) for name, part in parts.items()
+    }
+    write_arrays(texts | arrays, path)
+
+
+def read_header(path: Path) -> Header | None:
+    """None for a model of results format 1, which has none."""
+    with reading(path), np.load(path, allow_pickle=False) as arrays:
+        return msgspec.json.decode(arrays["header"].tobytes(), type=Header) if "header" in arrays else None
+
+
+def read_model(path: Path, kind: type[Kind]) -> Kind:
+    arrays = read_arrays(path)
+
+    def put_back(wanted: type, stored: object) -> np.ndarray | csr_array:
+        if isinstance(stored, list):
+            *names, shape = stored
+            return csr_array(tuple(arrays[name] for name in names), shape=tuple(shape))
+        return arrays[str(stored)]
+
+    with reading(path):
+        return msgspec.json.decode(arrays["fields"].tobytes(), type=kind, dec_hook=put_back)

@@ -1,0 +1,74 @@
+"""What a query is. From one subclass come a command and a method of `lexiscope.load(...)`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+
+from lexiscope.modelling.model import Model
+
+if TYPE_CHECKING:
+    from lexiscope.query.models import FinalModel
+    from lexiscope.query.run import Run
+
+Record = dict[str, object]
+Kind = TypeVar("Kind", bound=Model)
+TOP = 10
+
+
+@dataclass(kw_only=True)
+class Row:
+    """One line of an answer. A subclass's fields are its columns, in order."""
+
+    origin: Mapping[str, str]  # the run, and the data set, model and embedding that answered
+    status: Literal["ok", "unknown"] = "ok"
+    note: str | None = None
+
+    def columns(self) -> Record:
+        return {name: value for name, value in vars(self).items() if name not in ("origin", "status", "note")}
+
+    def record(self) -> Record:
+        return {**self.columns(), "status": self.status, "note": self.note, **self.origin}
+
+
+@dataclass(frozen=True)
+class Request:
+    run: "Run"
+    asked: list[tuple[str, ...]]  # the words of each question
+    top: int = TOP
+    dataset: str | None = None
+    model: str | None = None
+    embedding: str | None = None
+
+    @property
+    def words(self) -> list[str]:
+        return [word for question in self.asked for word in question]
+
+    def final_model(self, task: str, kind: type[Kind]) -> "FinalModel[Kind]":
+        return self.run.final_model(task, kind, self.dataset, self.model, self.embedding)
+
+
+Answer = TypeVar("Answer", bound=Row)
+
+
+class Query(ABC, Generic[Answer]):
+    """Its docstring is its help."""
+
+    name: str
+    arguments: tuple[str, ...] = ("word",)  # a lone `word` may be repeated
+    optional: tuple[str, ...] = ()
+    takes_top = True
+    takes_model = True
+    shown: tuple[str, ...] | None = None  # the columns that the terminal shows; None is all
+    prefers_csv = False
+
+    @abstractmethod
+    def answer(self, request: Request) -> Iterable[Answer]: ...
+
+    def heading(self, row: Answer) -> list[str]:
+        """Lines for the terminal. Rows with one heading share a table."""
+        return []
+
+
+def with_sense(word: str, sense: str | None) -> str:
+    return f"{word} ({sense})" if sense and sense != word else word

@@ -1,0 +1,93 @@
+"""Association: what does a word bring to mind, and what brings it to mind?"""
+
+from collections.abc import Mapping, Sequence
+from math import inf
+from typing import TYPE_CHECKING
+
+import msgspec
+import pyarrow as pa
+
+from lexiscope.core.metrics import PEARSON, SPEARMAN, SQUARED_ERROR, Metric, Split
+from lexiscope.core.protocols import Language
+from lexiscope.modelling.resources import Resources
+from lexiscope.tasks.association.data import Options, Pairs, load
+from lexiscope.tasks.association.model import AssociationModel
+from lexiscope.tasks.association.models.bilinear import Bilinear
+from lexiscope.tasks.association.models.cosine import Cosine
+from lexiscope.tasks.association.models.fused import FusedAssociation
+from lexiscope.tasks.association.models.mean import Mean
+from lexiscope.tasks.base import Scoring, Task, is_ablation
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from lexiscope.core.schema import TaskSection
+    from lexiscope.query.base import Query
+    from lexiscope.report.blocks import Section
+    from lexiscope.report.search import SearchItems
+    from lexiscope.report.study import Study
+
+
+class AssociationTask(Task[Pairs, AssociationModel]):
+    name = "association"
+    title = "Association"
+    lead = (
+        "What does a cue bring to mind? A model predicts how strongly a cue evokes a target. The split called pairs "
+        "holds out a fifth of the pairs; the one called unseen holds out words or synsets altogether. "
+        "Intervals come from resampling whole cues."
+    )
+    readers = {name: f"lexiscope.sources.readers.{name}" for name in ("table", "evocation", "usf")}
+    models = {"mean": Mean(), "cosine": Cosine(), "bilinear": Bilinear(), "fused": FusedAssociation()}
+    quick_model = "cosine"
+    metrics = {
+        "pearson": PEARSON,
+        "spearman": SPEARMAN,
+        "mse": SQUARED_ERROR,
+        "direction-accuracy": Metric("direction accuracy"),
+        "first-associate-median-rank": Metric("median rank of the first associate", highest=inf),
+        "first-associate-mrr": Metric("mean reciprocal rank of the first associate"),
+        "first-associate-in-top-10": Metric("share of first associates in the top ten"),
+    }
+    reported_splits = {"pairs": "held-out pairs", "unseen": "pairs of unseen items"}
+    choosing_split = "unseen"
+    analyses = ("two-way",)
+
+    def load(self, table: pa.Table, options: Mapping[str, object], language: Language) -> Pairs:
+        return load(table, msgspec.convert(options, Options), language)
+
+    def splits(self, data: Pairs, repeats: int) -> list[Split]:
+        return data.splits()
+
+    def predict_test(
+        self, model: AssociationModel, data: Pairs, resources: Resources, variant: str, repeats: int
+    ) -> "DataFrame":
+        from lexiscope.tasks.association.trial import score_pairs
+
+        splits = [split for split in self.splits(data, repeats) if split.name == "unseen" or not is_ablation(variant)]
+        return score_pairs(model, data, splits, resources, variant)
+
+    def score(self, data: Pairs, predictions: "DataFrame", scoring: Scoring) -> dict[str, "DataFrame"]:
+        from lexiscope.core.scores import Scores
+        from lexiscope.tasks.association.scoring import score
+
+        return score(data, predictions, scoring, Scores(self.metrics))
+
+    def config(self) -> type["TaskSection"]:
+        from lexiscope.tasks.association.config import AssociationSection
+
+        return AssociationSection
+
+    def queries(self) -> Sequence["Query"]:
+        from lexiscope.tasks.association.queries import Evoke
+
+        return [Evoke()]
+
+    def sections(self, study: "Study") -> list["Section"]:
+        from lexiscope.tasks.association.report import sections
+
+        return sections(study)
+
+    def search_items(self, study: "Study", predictions: "DataFrame") -> "SearchItems":
+        from lexiscope.tasks.association.report import search_items
+
+        return search_items(study, predictions)

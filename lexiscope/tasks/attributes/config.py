@@ -1,0 +1,13 @@
+"""The `attributes` section of the config."""
+
+from lexiscope.core.schema import DatasetEntry, TaskSection
+
+
+class AttributesEntry(DatasetEntry):
+    def data_options(self, format_name: str) -> dict[str, object]:
+        # SemEval's training file restates McRae, and is unlike its other two splits.
+        return {"skip_train": True} if format_name == "semeval" else {}
+
+
+class AttributesSection(TaskSection):
+    datasets: list[AttributesEntry]

@@ -1,0 +1,26 @@
+"""The `norms` section of the config."""
+
+from pydantic import Field, PositiveInt
+
+from lexiscope.core.schema import DatasetEntry, TaskSection
+
+# The paper's vectors lacked these, so its figures are for the other 538.
+LEFT_OUT_OF_MCRAE = ["armour", "axe", "dunebuggy"]
+
+
+class NormsEntry(DatasetEntry):
+    min_frequency: float = Field(0, ge=0)
+    exclude: list[str] | None = None
+
+    def data_options(self, format_name: str) -> dict[str, object]:
+        usual = LEFT_OUT_OF_MCRAE if format_name == "mcrae" else []
+        return {"exclude": sorted(usual if self.exclude is None else self.exclude)}
+
+
+class NormsSection(TaskSection):
+    datasets: list[NormsEntry]
+    splits: PositiveInt
+
+    @property
+    def repeats(self) -> int:
+        return self.splits

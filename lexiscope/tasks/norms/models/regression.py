@@ -1,0 +1,26 @@
+"""A user's scikit-learn regressor, from vectors to root frequencies. It is scored, and never stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexiscope.core.items import Item
+from lexiscope.modelling.model import learned
+from lexiscope.modelling.regressor import Regressor, fit_copy
+from lexiscope.modelling.resources import Resources
+from lexiscope.tasks.norms.data import Norms
+from lexiscope.tasks.norms.model import NormsModel
+
+
+@dataclass(kw_only=True)
+class Regression(NormsModel):
+    regressor: Regressor
+
+    fitted: Regressor = learned()
+
+    def learn(self, norms: Norms, resources: Resources) -> None:
+        self.fitted = fit_copy(self.regressor, resources.embed(norms.items), norms.roots)
+
+    def predict(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
+        return self.fitted.predict(resources.embed(items)).reshape(len(items), -1)

@@ -1,0 +1,108 @@
+"""Property norms: what is a thing like?"""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import msgspec
+import pyarrow as pa
+
+from lexiscope.core.metrics import Metric, Split
+from lexiscope.core.protocols import Language
+from lexiscope.modelling.resources import Resources
+from lexiscope.tasks.base import Scoring, Task, is_ablation
+from lexiscope.tasks.norms.data import Norms, Options, load
+from lexiscope.tasks.norms.model import NormsModel
+from lexiscope.tasks.norms.models.frequency import Frequency
+from lexiscope.tasks.norms.models.fused import FusedNorms
+from lexiscope.tasks.norms.models.kernel import Kernel
+from lexiscope.tasks.norms.models.knn import Knn
+from lexiscope.tasks.norms.models.mlp import Mlp
+from lexiscope.tasks.norms.models.plsr import Plsr
+from lexiscope.tasks.norms.models.regression import Regression
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from lexiscope.core.schema import TaskSection
+    from lexiscope.modelling.regressor import Regressor
+    from lexiscope.query.base import Query
+    from lexiscope.report.blocks import Section
+    from lexiscope.report.search import SearchItems
+    from lexiscope.report.study import Study
+
+ABLATION_SPLITS = 3
+
+
+class NormsTask(Task[Norms, NormsModel]):
+    name = "norms"
+    title = "Property norms"
+    lead = (
+        "What is a jar like? A model ranks properties for concepts that it was not trained on, and precision@10 is "
+        "the share of its top ten that the norms list. Scores are means over random splits, with intervals that allow "
+        "for their overlap (Nadeau and Bengio 2003); with one split, the interval is over its concepts."
+    )
+    readers = {name: f"lexiscope.sources.readers.{name}" for name in ("table", "mcrae", "cslb")}
+    models = {
+        "frequency": Frequency(),
+        "knn-5": Knn(neighbors=5),
+        "knn-10": Knn(neighbors=10),
+        "plsr-50": Plsr(components=50),
+        "plsr-100": Plsr(components=100),
+        "mlp": Mlp(),
+        "mlp-no-dropout": Mlp(dropout=0.0, epochs=35, rate=0.002),
+        "kernel": Kernel(),
+        "fused": FusedNorms(),
+    }
+    quick_model = "kernel"
+    metrics = {
+        "precision@10": Metric("precision@10"),
+        "recall@10": Metric("recall@10"),
+        "r-precision": Metric("R-precision"),
+        **{f"retrieval@{rank}": Metric(f"retrieval@{rank}") for rank in (1, 5, 10, 20)},
+    }
+    reported_splits = {"mean": "held-out concepts"}
+    choosing_split = "mean"
+    analyses = ("examples", "calibration")
+
+    def load(self, table: pa.Table, options: Mapping[str, object], language: Language) -> Norms:
+        return load(table, msgspec.convert(options, Options), language)
+
+    def splits(self, data: Norms, repeats: int) -> list[Split]:
+        return data.splits(repeats)
+
+    def predict_test(
+        self, model: NormsModel, data: Norms, resources: Resources, variant: str, repeats: int
+    ) -> "DataFrame":
+        from lexiscope.tasks.norms.trial import rank_properties
+
+        splits = self.splits(data, min(repeats, ABLATION_SPLITS) if is_ablation(variant) else repeats)
+        return rank_properties(model, data, splits, resources).assign(variant=variant)
+
+    def score(self, data: Norms, predictions: "DataFrame", scoring: Scoring) -> dict[str, "DataFrame"]:
+        from lexiscope.core.scores import Scores
+        from lexiscope.tasks.norms.scoring import score
+
+        return score(data, predictions, scoring, Scores(self.metrics))
+
+    def from_regressor(self, regressor: "Regressor") -> NormsModel:
+        return Regression(regressor=regressor)
+
+    def config(self) -> type["TaskSection"]:
+        from lexiscope.tasks.norms.config import NormsSection
+
+        return NormsSection
+
+    def queries(self) -> Sequence["Query"]:
+        from lexiscope.tasks.norms.queries import Matrix, Neighbors, Properties
+
+        return Properties(), Neighbors(), Matrix()
+
+    def sections(self, study: "Study") -> list["Section"]:
+        from lexiscope.tasks.norms.report import sections
+
+        return sections(study)
+
+    def search_items(self, study: "Study", predictions: "DataFrame") -> "SearchItems":
+        from lexiscope.tasks.norms.report import search_items
+
+        return search_items(study, predictions)
