@@ -23,6 +23,13 @@ rule all:
     default_target: True
 
 
+rule changed:
+    """Feeds every job that has to run again."""
+    output:
+        touch(folder.trigger),
+    localrule: True
+
+
 graph.watch_rules()
 
 

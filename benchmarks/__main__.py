@@ -9,7 +9,7 @@ from benchmarks.measure import Result
 from lexiscope.locations import WORKFLOW_ROOT
 from lexiscope.query.run import Run
 
-PARTS = ("workflow", "queries", "bilinear", "mlp", "readers", "index")
+PARTS = ("workflow", "queries", "evaluate", "bilinear", "mlp", "readers", "index")
 
 
 def measure(options: argparse.Namespace) -> Iterator[Result]:
@@ -25,6 +25,7 @@ def measure(options: argparse.Namespace) -> Iterator[Result]:
             yield Result(f"The whole run of {options.config.name} on two cores", "one core", two, one, 1.6)
     run = Run(results)
     yield from commands.queries(run, folder) if "queries" in parts else ()
+    yield from commands.new_embedding(run, options.config, folder) if "evaluate" in parts else ()
     yield from training.regression(run) if "bilinear" in parts else ()
     yield from training.perceptron(run, options.embedding, options.splits) if "mlp" in parts else ()
     yield from readers.run(folder, options.scale, options.glove) if "readers" in parts else ()
@@ -36,7 +37,7 @@ def row(result: Result) -> str:
     ratio = f"{1 / result.speedup:.1f}× as long" if is_limit else f"{result.speedup:.2f}× faster"
     target = f"≤ {1 / result.min_speedup:.0f}×" if is_limit else f"≥ {result.min_speedup:g}×"
     if result.quality:
-        ratio += f"; {result.quality} {result.ours.value:.4f} against {result.baseline.value:.4f}"
+        ratio += f"; {result.quality} {result.ours.quality:.4f} against {result.baseline.quality:.4f}"
     if result.max_peak_mb:
         target += f", ≤ {result.max_peak_mb:,.0f} MB"
     times = (f"{result.ours.seconds:,.2f} s", f"{result.baseline_name}: {result.baseline.seconds:,.2f} s")

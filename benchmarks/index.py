@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 from benchmarks import stand_ins
 from benchmarks.measure import Measurement, Result, measure_call
 from lexiscope.evidence.edges import index_edges
-from lexiscope.language.wordnet import WordNet
-from lexiscope.language.words import Lemmatizer
+from lexiscope.language.lemmas import Lemmatizer
+from lexiscope.language.wordnet import WordNet, WordNetFiles
 from lexiscope.runs.folder import ResultsFolder
 from lexiscope.sources.readers import conceptnet, vg_attributes, vg_relationships
 from lexiscope.sources.schemas import ReadOptions
@@ -33,6 +33,6 @@ def _measure(folder: Path, scale: float, results: ResultsFolder) -> Measurement:
     return Measurement(seconds, cpu_seconds, max(job.peak_mb for job in jobs))
 
 
-def _index(tables: Path, kind: str, wordnet: list[Path]) -> None:
-    sightings = [tables / "visual"] * (kind == "scene")
-    index_edges(tables / kind, Lemmatizer(WordNet(*wordnet)), tables / f"{kind}-index", kind, kind, sightings)
+def _index(tables: Path, kind: str, wordnet: WordNetFiles) -> None:
+    sightings = [tables / "visual"] if kind == "scene" else []
+    index_edges(tables / kind, Lemmatizer(WordNet(wordnet)), tables / f"{kind}-index", kind, sightings)

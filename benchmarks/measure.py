@@ -4,17 +4,18 @@ import multiprocessing
 import os
 import resource
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
+from lexiscope.pipeline.call import MAXRSS_PER_MB
+
+Value = TypeVar("Value")
 QUALITY_SLACK = 0.005
-MAXRSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Measurement:
     seconds: float
     cpu_seconds: float
     peak_mb: float
-    value: Any = None  # what the function returned
+    quality: float = 0
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,15 @@ class Result:
     @property
     def met(self) -> bool:
         small_enough = self.max_peak_mb is None or self.ours.peak_mb <= self.max_peak_mb
-        good_enough = not self.quality or self.ours.value >= self.baseline.value - QUALITY_SLACK
+        good_enough = not self.quality or self.ours.quality >= self.baseline.quality - QUALITY_SLACK
         return self.speedup >= self.min_speedup and small_enough and good_enough
 
 
-def measure_call(function: Callable[..., Any], *arguments: Any) -> Measurement:
+def measure_call(function: Callable[..., object], *arguments: object) -> Measurement:
+    return measure_with_result(function, *arguments)[0]
+
+
+def measure_with_result(function: Callable[..., Value], *arguments: object) -> tuple[Measurement, Value]:
     """Time a module-level function. Importing its module counts towards memory, but not towards time."""
     # A forked server starts small, whereas a spawned process inherits this one's peak memory.
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
@@ -61,13 +66,13 @@ def measure_command(command: Sequence[str | Path]) -> Measurement:
         return pool.submit(_timed_command, command).result()
 
 
-def _timed_call(function: Callable[..., Any], arguments: Sequence[Any]) -> Measurement:
+def _timed_call(function: Callable[..., Value], arguments: Sequence[object]) -> tuple[Measurement, Value]:
     with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
         start, cpu_start = time.perf_counter(), time.process_time()
         value = function(*arguments)
         seconds, cpu_seconds = time.perf_counter() - start, time.process_time() - cpu_start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return Measurement(seconds, cpu_seconds, peak / MAXRSS_PER_MB, value)
+    return Measurement(seconds, cpu_seconds, peak / MAXRSS_PER_MB), value
 
 
 def _timed_command(command: Sequence[str | Path]) -> Measurement:

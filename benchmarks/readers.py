@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import stand_ins
-from benchmarks.measure import Measurement, Result, measure_call, measure_command
+from benchmarks.measure import Measurement, Result, measure_call, measure_command, measure_with_result
 from lexiscope.sources.readers import conceptnet, vectors, vg_relationships
 from lexiscope.sources.schemas import ReadOptions
 
@@ -37,7 +37,7 @@ def run(folder: Path, scale: float = 1, glove_zip: Path | None = None) -> list[R
 
 def _vectors(title: str, path: Path, output: Path) -> Result:
     ours = measure_call(vectors.convert, path, output, ReadOptions("embeddings", threads=THREADS))
-    baseline = _own_timing(measure_call(_load_with_gensim, path))
+    baseline = _own_timing(*measure_with_result(_load_with_gensim, path))
     return Result(f"Text vectors to Parquet ({title})", "gensim load_word2vec_format", ours, baseline, 8)
 
 
@@ -52,13 +52,13 @@ def _visual_genome(path: Path, output: Path) -> Result:
     ours = measure_call(vg_relationships.convert, path, output, ReadOptions("knowledge", threads=THREADS))
     with zipfile.ZipFile(path) as archive:
         plain = Path(archive.extract("relationships.json", output.parent))
-    baseline = _own_timing(measure_call(_load_json, plain))
+    baseline = _own_timing(*measure_with_result(_load_json, plain))
     return Result("Visual Genome to Parquet (stand-in)", "json.load, gc off", ours, baseline, 2, max_peak_mb=1024)
 
 
-def _own_timing(measurement: Measurement) -> Measurement:
+def _own_timing(measurement: Measurement, seconds: float) -> Measurement:
     """A baseline times itself, so that importing and freeing memory are not held against it."""
-    return replace(measurement, seconds=measurement.value)
+    return replace(measurement, seconds=seconds)
 
 
 def _load_with_gensim(path: Path) -> float:

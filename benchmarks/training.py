@@ -1,27 +1,36 @@
 """The two torch models, each beside a plain training loop on one thread."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import nn
 
-from benchmarks.measure import Measurement, Result, measure_call
+from benchmarks.measure import Measurement, Result, measure_with_result
 from lexiscope.query.run import Run
-from lexiscope.tasks.association import data as association_data
+from lexiscope.tasks.association.model import AssociationModel
+from lexiscope.tasks.association.models.bilinear import Bilinear
 from lexiscope.tasks.association.regression import train
-from lexiscope.tasks.norms import data as norms_data
+from lexiscope.tasks.association.task import AssociationTask
+from lexiscope.tasks.norms.model import NormsModel
 from lexiscope.tasks.norms.models import mlp
-from lexiscope.tasks.registry import BILINEAR, TASKS
+from lexiscope.tasks.norms.task import NormsTask
 
 Predictor = Callable[..., np.ndarray]
+Arrays = Sequence[np.ndarray]
 
 
-def _timed(fit: Callable[..., Predictor], training: tuple[Any, ...], test: tuple[Any, ...]) -> tuple[float, np.ndarray]:
+class Case(NamedTuple):
+    training: Arrays
+    test: Arrays
+    gold: np.ndarray
+
+
+def _timed(fit: Callable[..., Predictor], training: Arrays, test: Arrays) -> tuple[float, np.ndarray]:
     torch.set_num_threads(1)
     torch.manual_seed(0)
     torch.optim.Adam([torch.zeros(1, requires_grad=True)]).step()  # its first use imports for seconds
@@ -30,16 +39,17 @@ def _timed(fit: Callable[..., Predictor], training: tuple[Any, ...], test: tuple
     return time.perf_counter() - start, predict(*test)
 
 
-def _measure(fit: Callable[..., Predictor], splits: list[Any], quality: Callable[..., float]) -> Measurement:
+def _measure(fit: Callable[..., Predictor], splits: list[Case], quality: Callable[..., float]) -> Measurement:
     """The total time and the mean quality."""
-    runs = [measure_call(_timed, fit, *split[:2]) for split in splits]
-    score = np.mean([quality(run.value[1], split[2]) for run, split in zip(runs, splits, strict=True)])
-    return replace(runs[0], seconds=sum(run.value[0] for run in runs), value=score)
+    runs = [measure_with_result(_timed, fit, split.training, split.test) for split in splits]
+    score = np.mean([quality(scores, split.gold) for (_, (_, scores)), split in zip(runs, splits, strict=True)])
+    return replace(runs[0][0], seconds=sum(seconds for _, (seconds, _) in runs), quality=float(score))
 
 
 def _our_mlp(vectors: np.ndarray, shares: np.ndarray) -> Predictor:
-    model = mlp.train(vectors, shares, **TASKS["norms"].models["mlp"].settings)
-    return lambda test: mlp.forward(model, test)
+    model = mlp.Mlp()
+    model.train(vectors, shares)
+    return model.forward
 
 
 def _plain_mlp(vectors: np.ndarray, shares: np.ndarray) -> Predictor:
@@ -57,26 +67,25 @@ def _plain_mlp(vectors: np.ndarray, shares: np.ndarray) -> Predictor:
 
 
 def perceptron(run: Run, embedding: str | None, count: int) -> list[Result]:
-    model = run.model("norms", model="mlp", embedding=embedding)
-    norms = norms_data.load(run.folder.table(*model.trial[:2]), **model.dataset["options"])
-    vectors, covered = model.context.vectors(norms.concepts), model.context.covers(norms.concepts)
+    model = run.final_model("norms", NormsModel, model="mlp", embedding=embedding)
+    norms = NormsTask().load(model.table, model.dataset.options, run.language)
+    vectors, covered = model.resources.embed(norms.items), model.resources.covers(norms.items)
     splits = []
-    for training, test in ((a[covered[a]], b[covered[b]]) for a, b in norms.splits(count).values()):
+    for training, test in ((a[covered[a]], b[covered[b]]) for _, a, b in norms.splits(count)):
         gold = norms.frequencies[test][:, norms.frequencies[training].any(axis=0)] > 0
-        splits.append(((vectors[training], norms.subset(training).shares), (vectors[test],), gold))
+        splits.append(Case([vectors[training], norms.subset(training).shares], [vectors[test]], gold))
 
     def precision(scores: np.ndarray, gold: np.ndarray) -> float:
         return np.take_along_axis(gold, np.argsort(-scores, axis=1)[:, :10], axis=1).mean()
 
     ours, plain = (_measure(fit, splits, precision) for fit in (_our_mlp, _plain_mlp))
-    step = f"The paper's MLP ({model.trial.embedding}, {len(splits)} splits)"
+    step = f"The paper's MLP ({model.record.embedding}, {len(splits)} splits)"
     return [Result(step, "fp32, batch 20, 150 epochs", ours, plain, 8, quality="P@10")]
 
 
-def _our_bilinear(vectors: np.ndarray, *pairs: np.ndarray) -> Predictor:
-    settings: dict[str, Any] = {key: value for key, value in BILINEAR.items() if key not in ("out", "into", "target")}
-    model = train(vectors, vectors, *pairs, **settings)
-    return lambda cues, targets: model["w"] * (model["out"][cues] * model["into"][targets]).sum(axis=1)
+def _our_bilinear(vectors: np.ndarray, cues: np.ndarray, targets: np.ndarray, strengths: np.ndarray) -> Predictor:
+    tables, w, _ = train({"out": vectors, "into": vectors}, cues, targets, strengths, Bilinear())
+    return lambda cues, targets: w * (tables["out"][cues] * tables["into"][targets]).sum(axis=1)
 
 
 def _plain_bilinear(vectors: np.ndarray, *pairs: np.ndarray) -> Predictor:
@@ -95,17 +104,19 @@ def _plain_bilinear(vectors: np.ndarray, *pairs: np.ndarray) -> Predictor:
 
 
 def regression(run: Run) -> list[Result]:
-    model = run.model("association", model="bilinear", embedding=run.manifest["config"]["embeddings"][0]["name"])
-    pairs = association_data.load(run.folder.table(*model.trial[:2]))
-    vectors, covered = model.context.vectors(pairs.items), model.context.covers(pairs.items)
+    model = run.final_model(
+        "association", AssociationModel, model="bilinear", embedding=next(iter(run.manifest.embeddings))
+    )
+    pairs = AssociationTask().load(model.table, {}, run.language)
+    vectors, covered = model.resources.embed(pairs.items), model.resources.covers(pairs.items)
     usable = covered[pairs.cues] & covered[pairs.targets]
     training, test = (
         [part[rows[usable[rows]]] for part in (pairs.cues, pairs.targets, pairs.strengths)]
-        for rows in pairs.splits()["pairs"]
+        for rows in pairs.splits()[0][1:]
     )
-    splits = [((vectors, *training), test[:2], test[2])]
+    splits = [Case([vectors, *training], test[:2], test[2])]
     ours, plain = (
         _measure(fit, splits, lambda scores, gold: np.corrcoef(scores, gold)[0, 1])
         for fit in (_our_bilinear, _plain_bilinear)
     )
-    return [Result(f"Bilinear regression ({model.trial.embedding})", "Adam, batch 32", ours, plain, 10, quality="r")]
+    return [Result(f"Bilinear regression ({model.record.embedding})", "Adam, batch 32", ours, plain, 10, quality="r")]

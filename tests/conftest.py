@@ -1,12 +1,15 @@
+import gzip
 import os
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from hypothesis import settings
-from project import ROOT, Project
+from project import QUICK, ROOT, Project, config_with
 
-from lexiscope.language.wordnet import WordNet
+from lexiscope.evaluation.materials import Materials
+from lexiscope.language.wordnet import WordNet, WordNetFiles
+from lexiscope.modelling.resources import Resources
 from lexiscope.sources import wordnet as wordnet_reader
 
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
@@ -38,11 +41,34 @@ def built_once(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def shared_cache(built_once):
+    """No test touches the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LEXISCOPE_CACHE", str(built_once("cache", lambda folder: None)))
+        yield
+
+
+@pytest.fixture(scope="session")
+def starter(shared_cache):
+    """The starter's data, with no workflow."""
+    return Materials(config_with(ROOT / "configs" / "starter.yaml"))
+
+
+@pytest.fixture(scope="session")
+def resources(starter):
+    embeddings = {name: starter.embedder(source) for name, source in starter.config.embeddings.items()}
+    sources = {name: starter.source(name) for name in sorted(starter.config.plan.source_kinds)}
+    return Resources(starter.language, embeddings, sources)
+
+
 def wordnet_from(source, name, built_once):
     def tables(folder):
         return folder / "synsets.parquet", folder / "words.parquet"
 
-    return WordNet(*tables(built_once(name, lambda folder: wordnet_reader.convert(source, *tables(folder)))))
+    return WordNet(
+        WordNetFiles(*tables(built_once(name, lambda folder: wordnet_reader.convert(source, *tables(folder)))))
+    )
 
 
 @pytest.fixture(scope="session")
@@ -66,6 +92,45 @@ def starter_run(built_project):
     return built_project.results
 
 
+@pytest.fixture(scope="session")
+def built_small_project(built_once):
+    def build(folder):
+        project = Project.fresh(folder)
+        project.configure(**QUICK)
+        project.run()
+
+    return Project(built_once("small project", build))
+
+
+@pytest.fixture
+def small_project(built_small_project, tmp_path):
+    """The starter with one task and its baseline, already run."""
+    return built_small_project.copy(tmp_path / "my project")
+
+
 @pytest.fixture
 def project(built_project, tmp_path):
     return built_project.copy(tmp_path / "my project")
+
+
+@pytest.fixture(scope="session")
+def hub_models(built_once):
+    return built_once("hub models", build_models)
+
+
+def build_models(folder):
+    """A static module like the hub's dependency embeddings, and a tiny encoder."""
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer import modules
+    from transformers import BertConfig, BertModel, BertTokenizerFast
+
+    text = gzip.decompress((ROOT / "resources" / "starter" / "glove.50d.txt.gz").read_bytes())
+    (folder / "glove.txt").write_bytes(text)
+    static = modules.WordEmbeddings.from_text_file(str(folder / "glove.txt"))
+    SentenceTransformer(modules=[static, modules.Pooling(50)]).save(str(folder / "static"))
+    letters = "abcdefghijklmnopqrstuvwxyz"
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+    BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder / "bert")
+    BertTokenizerFast({piece: n for n, piece in enumerate(pieces)}).save_pretrained(folder / "bert")
+    SentenceTransformer(str(folder / "bert")).save(str(folder / "mirror" / "tiny"))

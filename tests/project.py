@@ -9,6 +9,10 @@ from pathlib import Path
 
 import yaml
 
+from lexiscope.pipeline.config import Config
+from lexiscope.pipeline.overlays import merged
+from lexiscope.pipeline.schema import validate
+
 ROOT = Path(__file__).parent.parent
 PARTS = [
     "Snakefile",
@@ -23,9 +27,23 @@ PARTS = [
 ]
 
 
+# For tests whose subject is the workflow, and not the models.
+QUICK = {
+    "knowledge": [],
+    "norms": {"models": ["frequency"], "splits": 2},
+    "association": {"datasets": []},
+    "attributes": {"datasets": []},
+}
+
+
+def config_with(*overlays):
+    return Config(validate(merged(overlays)))
+
+
 class Project:
     def __init__(self, root):
         self.root = root
+        self.cache = root / "cache"
         self.results = root / "results" / "starter"
 
     @classmethod
@@ -56,11 +74,21 @@ class Project:
     def command(self, *arguments):
         return [sys.executable, "-m", "snakemake", *arguments, "--cores", "2", "--configfile", "configs/starter.yaml"]
 
-    def run(self, *arguments, succeeds=True, prefix=(), **options):
+    @property
+    def environment(self):
+        return os.environ | {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "LEXISCOPE_CACHE": str(self.cache)}
+
+    def run(self, *arguments, prefix=(), **options):
+        return self.execute([*prefix, *self.command(*arguments)], **options)
+
+    def lexiscope(self, *arguments, **options):
+        return self.execute([sys.executable, "-m", "lexiscope", *arguments], **options)
+
+    def execute(self, command, succeeds=True, **options):
         done = subprocess.run(
-            [*prefix, *self.command(*arguments)],
+            command,
             cwd=self.root,
-            env=os.environ | {"HF_HUB_DISABLE_PROGRESS_BARS": "1"},
+            env=self.environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -71,4 +99,8 @@ class Project:
 
     def pending(self, *targets):
         """The jobs that a run would start, each named as its log is."""
-        return set(re.findall(r"log: \S*?logs/(.+)\.log", self.run(*targets, "--dry-run")))
+        return jobs_in(self.run(*targets, "--dry-run"))
+
+
+def jobs_in(output):
+    return set(re.findall(r"log: \S*?logs/(.+)\.log", output))

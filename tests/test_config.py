@@ -1,38 +1,31 @@
 import pytest
 import yaml
-from project import ROOT
+from project import ROOT, config_with, jobs_in
 
 from lexiscope.cli.workflow import snakemake_command
 from lexiscope.errors import LexiscopeError
-from lexiscope.pipeline.config import Settings
-from lexiscope.pipeline.plan import Plan
-from lexiscope.tasks.registry import BILINEAR_VARIANTS, TASKS
+from lexiscope.tasks.association.config import READY_VARIANTS
+from lexiscope.tasks.registry import TASKS
 
-DEFAULTS = yaml.safe_load((ROOT / "config.yaml").read_text())
 HERE = str(ROOT / "README.md")
 
 
-def settings(**changes):
-    return Settings(DEFAULTS | {k: DEFAULTS[k] | v if isinstance(v, dict) else v for k, v in changes.items()})
-
-
 def test_the_default_is_the_full_reproduction_without_variants():
-    plan = Plan(settings())
-    assert plan.folder.root.as_posix() == "results/full"
-    assert {task: list(models) for task, models in plan.settings.models.items()} == {
+    config = config_with()
+    assert {task: list(own.models) for task, own in config.plan.tasks.items()} == {
         task: list(TASKS[task].models) for task in TASKS
     }
-    names = {path.name for path in plan.downloads()}
+    names = {file.name for source in config.inputs for file in source.files}
     assert {"glove.6B.zip", "wordnet.zip", "McRae-BRM-2005.zip", "relationships.json.zip", "truth.txt"} <= names
-    assert not {trial.variant for trial in plan.trials("association")} & set(BILINEAR_VARIANTS)
+    assert not {trial.variant for trial in config.plan.trials("association")} & set(READY_VARIANTS)
 
 
 @pytest.mark.parametrize("overlay", [None, "contexts", "variants"])
-def test_the_shipped_configs_make_a_dag(project, overlay):
-    (project.root / "configs" / "starter.yaml").write_text(
-        (ROOT / "configs" / f"{overlay}.yaml").read_text() if overlay else "results: results/full"
-    )
-    jobs = project.pending()
+def test_the_shipped_configs_make_a_dag(small_project, overlay):
+    arguments = ["--configfile", f"configs/{overlay}.yaml"] if overlay else []
+    output = small_project.lexiscope("run", "--dry-run", *arguments)
+    assert f"results/{'contexts' if overlay == 'contexts' else 'full'}/manifest.json" in output
+    jobs = jobs_in(output)
     assert {"write_manifest", "glove.6B.zip" if overlay != "contexts" else "bow2.words.bz2"} <= jobs
     assert ("train_tagger" in jobs) == (overlay == "variants")
 
@@ -58,17 +51,17 @@ def test_the_shipped_configs_make_a_dag(project, overlay):
 )
 def test_a_wrong_config_names_the_remedy(changes, message):
     with pytest.raises(LexiscopeError, match=message):
-        settings(**changes)
+        config_with(changes)
 
 
-def test_a_wrong_config_stops_the_workflow_without_a_traceback(project):
-    project.configure(knowlege=[])
-    output = project.run(succeeds=False)
+def test_a_wrong_config_stops_the_workflow_without_a_traceback(small_project):
+    small_project.configure(knowlege=[])
+    output = small_project.run(succeeds=False)
     assert "Did you mean 'knowledge'" in output and "Traceback" not in output
 
 
 def test_an_empty_list_switches_a_task_off():
-    assert Plan(settings(association={"datasets": []})).task_targets("association") == []
+    assert list(config_with({"association": {"datasets": []}}).plan.tasks) == ["norms", "attributes"]
 
 
 def test_run_merges_the_starter_with_overlays_and_keeps_targets_apart(tmp_path, monkeypatch):
@@ -76,11 +69,11 @@ def test_run_merges_the_starter_with_overlays_and_keeps_targets_apart(tmp_path, 
     for name in ("my.yaml", "my vectors.txt.gz"):
         (tmp_path / name).touch()
     arguments = ["--configfile", "my.yaml", "norms", "--config", "mirror=m", "-c2"]
-    command = snakemake_command(arguments, True, ["my vectors.txt.gz", "mini=org/model-v2", "glove-100d"])
+    command = snakemake_command(arguments, True, ["my vectors.txt.gz", "mini=org/model-v2", "glove-100d"], [])
     assert command[5:-1] == [
         *("norms", "-c2", "--configfile", str(ROOT / "configs" / "starter.yaml"), "my.yaml", "--config", "mirror=m")
     ]
-    assert yaml.safe_load(command[-1].removeprefix("extra_embeddings=")) == [
+    assert yaml.safe_load(command[-1].removeprefix("added_embeddings=")) == [
         {"name": "my-vectors", "path": "my vectors.txt.gz"},
         {"name": "mini", "model": "org/model-v2"},
         {"name": "glove-100d"},

@@ -1,6 +1,5 @@
 """Targets and settings beyond the default run."""
 
-import gzip
 import json
 import shutil
 
@@ -9,17 +8,18 @@ import pandas as pd
 from gensim.models import KeyedVectors
 
 import lexiscope
-from lexiscope.core.store import read_arrays
+from lexiscope.modelling.stored import read_model
+from lexiscope.tasks.association.models.bilinear import Bilinear
 
 
 def test_exports_variants_and_the_tagger(project):
     project.run("association_vectors", "common_nouns")
     folder = project.results / "exports" / "association" / "starter-association"
     out, into = (KeyedVectors.load_word2vec_format(folder / f"starter-glove.{name}.txt") for name in ("out", "in"))
-    model = read_arrays(project.results / "models/association/starter-association/bilinear/starter-glove.npz")
+    model = read_model(project.results / "models/association/starter-association/bilinear/starter-glove.npz", Bilinear)
     results = lexiscope.load(project.results)
     score = results.evoke("dog", "cat", model="bilinear")["score"][0]
-    np.testing.assert_allclose(model["w"] * (out["dog"] @ into["cat"]) + model["b"], score, atol=1e-5)
+    np.testing.assert_allclose(model.w * (out["dog"] @ into["cat"]) + model.b, score, atol=1e-5)
 
     nouns = pd.read_csv(project.results / "exports/norms/starter-norms/common-nouns.csv").query("rank == 1")
     assert len(nouns) > 500 and nouns["far"].any() and "trust" not in set(nouns["word"])
@@ -40,26 +40,8 @@ def test_exports_variants_and_the_tagger(project):
     assert "purpose" in set(pd.read_parquet(project.results / "evidence" / "wordnet.parquet")["relation"])
 
 
-def build_models(project):
-    """A static module like the hub's dependency embeddings, and a tiny encoder."""
-    from sentence_transformers import SentenceTransformer
-    from sentence_transformers.sentence_transformer import modules
-    from transformers import BertConfig, BertModel, BertTokenizerFast
-
-    text = gzip.decompress((project.root / "resources" / "starter" / "glove.50d.txt.gz").read_bytes())
-    (project.root / "glove.txt").write_bytes(text)
-    static = modules.WordEmbeddings.from_text_file(str(project.root / "glove.txt"))
-    SentenceTransformer(modules=[static, modules.Pooling(50)]).save(str(project.root / "static"))
-    letters = "abcdefghijklmnopqrstuvwxyz"
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
-    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
-    BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(project.root / "bert")
-    BertTokenizerFast({piece: n for n, piece in enumerate(pieces)}).save_pretrained(project.root / "bert")
-    SentenceTransformer(str(project.root / "bert")).save(str(project.root / "mirror" / "tiny"))
-
-
-def test_sentence_transformers_models_and_wordnet_alone(project):
-    build_models(project)
+def test_sentence_transformers_models_and_wordnet_alone(project, hub_models):
+    shutil.copytree(hub_models, project.root, dirs_exist_ok=True)
     project.configure(
         mirror="mirror",
         embeddings=[{"name": "static", "model": "static"}, {"name": "tiny", "model": "somebody/tiny"}],
@@ -69,12 +51,24 @@ def test_sentence_transformers_models_and_wordnet_alone(project):
         attributes={"datasets": []},
         fused={"ablations": False},
     )
+    from sentence_transformers import SentenceTransformer
+
     before = pd.read_parquet(project.results / "metrics.parquet")
     project.run()
     wanted = "model == 'kernel' and variant == 'default' and subset == 'all' and embedding != 'tiny'"
     after = pd.read_parquet(project.results / "metrics.parquet")
     assert after.query(wanted)["value"].tolist() == before.query(wanted)["value"].tolist()
     assert all(entry["sha256"] for entry in json.loads((project.results / "manifest.json").read_text())["inputs"])
+
+    # Another config, and `evaluate` with the model in memory, find every text encoded already.
+    database = next(project.cache.rglob("vectors.sqlite"))
+    written = database.stat().st_mtime_ns
+    project.run("results/other/lexicon/tiny/norms/starter-norms.parquet", "--config", "results=results/other")
+    encoder = SentenceTransformer(str(project.root / "mirror" / "tiny"))
+    scores = lexiscope.evaluate({"tiny": encoder}, "norms", ["configs/starter.yaml", {"cache": project.cache}]).scores
+    wanted = "model == 'kernel' and variant == 'default' and subset == 'all' and embedding == 'tiny'"
+    assert scores.query(wanted)["value"].tolist() == after.query(wanted)["value"].tolist()
+    assert database.stat().st_mtime_ns == written
 
     frame = lexiscope.load(project.results).properties("purple flamingo", "flamngo", top=1, embedding="tiny")
     assert frame["status"].tolist() == ["ok", "unknown"]  # the encoder embeds new phrases, but no typos

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import signal
 import subprocess
 import threading
@@ -18,7 +19,9 @@ TABLE = "results/starter/tables/embeddings/remote.parquet"
 
 
 def kill_when(project, happened, *arguments):
-    process = subprocess.Popen(project.command(*arguments), cwd=project.root, start_new_session=True)
+    process = subprocess.Popen(
+        project.command(*arguments), cwd=project.root, env=project.environment, start_new_session=True
+    )
     deadline = time.monotonic() + 120
     while not happened():
         assert process.poll() is None and time.monotonic() < deadline
@@ -67,7 +70,7 @@ def test_the_download_rule_outlasts_faults_and_never_downloads_twice(project, se
     project.run(TABLE)
     assert not server.faults and (project.root / TABLE).exists()
     requests = len(server.requests)
-    project.edit("lexiscope/sources/download.py", "def fetch(", "EDITED = True\n\n\ndef fetch(")
+    project.edit("lexiscope/sources/download.py", "downloads.resolve()", "downloads.resolve().resolve()")
     assert project.pending(TABLE) == set()
     project.run(TABLE, "--forceall")
     assert len(server.requests) == requests
@@ -92,25 +95,26 @@ def test_a_run_killed_while_writing_a_table_completes_next_time(project):
     target = "results/starter/tables/wordnet/words.parquet"
     table = project.root / target
     whole = table.read_bytes()
-    kill_when(project, lambda: any(table.parent.glob("*.partial")), target, "--force")
+    shutil.rmtree(project.cache)
+    kill_when(project, lambda: any(project.cache.glob("*/tables/*.partial/*.parquet")), target, "--force")
     assert not table.exists()
-    with pytest.raises(lexiscope.LexiscopeError, match="no finished run"):
+    with pytest.raises(lexiscope.LexiscopeError, match=r"words\.parquet is missing|synsets\.parquet is missing"):
         lexiscope.load(project.results)
     project.run(target)
-    assert table.read_bytes() == whole and not list(table.parent.glob("*.partial"))
+    assert table.read_bytes() == whole and not list(project.root.rglob("*.partial"))
 
 
 def test_a_change_is_not_forgotten_when_the_file_in_between_is_lost(project):
     project.edit("resources/starter/visual.csv", "zebra", "cobra")
     (project.results / "tables" / "knowledge" / "starter-visual.parquet").unlink()  # as a killed job leaves it
-    assert {"read_knowledge/starter-visual", "index_source/starter-visual", "score_task/norms"} <= project.pending()
+    assert {"read_knowledge/starter-visual", "index_edges/starter-visual", "score_task/norms"} <= project.pending()
 
 
 def test_a_run_killed_in_training_keeps_finished_work(project):
     metrics, name = (project.results / "metrics.csv").read_text(), "norms/starter-norms/mlp/starter-glove/default"
     log = project.results / "logs" / "predict_test_items" / f"{name}.log"
     log.unlink()
-    project.edit("lexiscope/tasks/norms/models/mlp.py", "BATCH =", "EDITED = True\nBATCH =")
+    project.edit("lexiscope/tasks/norms/models/mlp.py", "BATCH = 200", "BATCH = 100 + 100")
     kill_when(project, log.exists, f"results/starter/trials/{name}.parquet")
     aggregates = {"score_task/norms", "gather_metrics", "write_report", "write_manifest"}
     pending = project.pending()
@@ -146,7 +150,7 @@ def test_a_damaged_result_is_named(project):
     content = bytearray(table.read_bytes())
     content[100:140] = bytes(40)
     table.write_bytes(content)
-    output = project.run("results/starter/models/norms/starter-norms/frequency/none.npz", succeeds=False)
+    output = project.run("results/starter/models/norms/starter-norms/frequency/none.npz", "--force", succeeds=False)
     assert "starter-norms.parquet is missing or damaged" in output and "Traceback" not in output
     table.unlink()  # as the message says
     assert "read_dataset/norms/starter-norms" in project.pending()

@@ -19,7 +19,11 @@ def follow(guide, project):
     output = ""
     for line in "".join(re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)).splitlines():
         done = subprocess.run(
-            [sys.executable, "-m", *shlex.split(line)], cwd=project.root, capture_output=True, text=True
+            [sys.executable, "-m", *shlex.split(line)],
+            cwd=project.root,
+            env=project.environment,
+            capture_output=True,
+            text=True,
         )
         assert done.returncode == 0, done.stderr[-3000:]
         output += done.stdout

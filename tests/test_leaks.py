@@ -1,42 +1,25 @@
 """Test labels reach no prediction, and the fused models' skill comes from the training labels."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from lexiscope.pipeline.modelling import independent_of
-from lexiscope.tasks.attributes.answer import macro_f1
+from scipy.sparse import csr_array
 
+from lexiscope.core.items import texts_of
 from lexiscope.core.store import write_table
 from lexiscope.evidence.edges import index_edges
 from lexiscope.evidence.source import Source
-from lexiscope.modelling.resources import open_context
-from lexiscope.runs.folder import ResultsFolder
+from lexiscope.modelling.guard import independent_of
+from lexiscope.modelling.resources import Fitted
 from lexiscope.sources.schemas import KNOWLEDGE
-from lexiscope.tasks.association import trial as association
-from lexiscope.tasks.association.models import fused as fused_association
-from lexiscope.tasks.association.signals import Signals, fit_signals
-from lexiscope.tasks.attributes import trial as attributes
-from lexiscope.tasks.attributes.models import edam
-from lexiscope.tasks.attributes.models import fused as fused_attributes
+from lexiscope.tasks.association import signals as association_signals
+from lexiscope.tasks.association.data import Links, Options
+from lexiscope.tasks.attributes.model import macro_f1_of
 from lexiscope.tasks.norms import signals as norms_signals
-from lexiscope.tasks.norms import trial as norms
-from lexiscope.tasks.norms.models import frequency, kernel
-from lexiscope.tasks.norms.models import fused as fused_norms
-
-
-@pytest.fixture(scope="module")
-def folder(starter_run):
-    return ResultsFolder(starter_run)
-
-
-@pytest.fixture(scope="module")
-def context(folder):
-    manifest = json.loads(folder.manifest.read_text())
-    return open_context(folder, manifest["embeddings"], manifest["sources"])
+from lexiscope.tasks.registry import TASKS
 
 
 @pytest.fixture
@@ -44,116 +27,124 @@ def random():
     return np.random.default_rng(0)
 
 
-def load(task, folder):
-    name = task.__name__.split(".")[2]
-    return task.load(folder.table(name, f"starter-{name}"))
+@pytest.fixture
+def load(starter):
+    return lambda task: starter.dataset(task, f"starter-{task}")
+
+
+@pytest.fixture
+def predict(resources):
+    return lambda task, model, data: TASKS[task].predict_test(TASKS[task].models[model], data, resources, "default", 1)
+
+
+def unfitted(task, model):
+    return replace(TASKS[task].models[model])
 
 
 def precision(predictions, data):
     top = predictions[predictions["rank"] <= 10]
-    rows, columns = np.searchsorted(data.concepts, top["concept"]), np.searchsorted(data.properties, top["property"])
-    return (data.frequencies[rows, columns] > 0).mean()
+    rows = np.searchsorted(texts_of(data.items), top["concept"])
+    return (data.frequencies[rows, np.searchsorted(data.properties, top["property"])] > 0).mean()
 
 
-@pytest.mark.parametrize("model", [kernel, fused_norms])
-def test_norms_ignore_test_labels_and_test_only_property_names(folder, context, random, model):
-    data = load(norms, folder)
-    training, test = data.splits(1)["0"]
+@pytest.mark.parametrize("model", ["kernel", "fused"])
+def test_norms_ignore_test_labels_and_test_only_property_names(load, predict, random, model):
+    data = load("norms")
+    ((_, training, test),) = data.splits(1)
     frequencies = data.frequencies.copy()
     frequencies[test] = random.permuted(frequencies[test], axis=1)
     test_only = ~data.frequencies[training].any(axis=0)
     assert test_only.any()
     renamed = np.where(test_only, np.char.add("renamed_", np.arange(len(test_only)).astype(str)), data.properties)
     changed = replace(data, frequencies=frequencies, properties=renamed)
-    before, after = (norms.predict_test(model, {}, own, context, "default", 1) for own in (data, changed))
-    pd.testing.assert_frame_equal(before, after)
+    pd.testing.assert_frame_equal(predict("norms", model, data), predict("norms", model, changed))
 
 
-def test_norms_fall_to_the_baseline_on_shuffled_labels(folder, context, random):
-    data = load(norms, folder)
-    training, _ = data.splits(1)["0"]
+def test_norms_fall_to_the_baseline_on_shuffled_labels(load, predict, random):
+    data = load("norms")
+    training = data.splits(1)[0].training
     frequencies = data.frequencies.copy()
     frequencies[training] = frequencies[random.permutation(training)]
     shuffled = replace(data, frequencies=frequencies)
     real, blind, baseline = (
-        precision(norms.predict_test(model, {}, own, context, "default", 1), data)
-        for model, own in ((fused_norms, data), (fused_norms, shuffled), (frequency, data))
+        precision(predict("norms", model, own), data)
+        for model, own in (("fused", data), ("fused", shuffled), ("frequency", data))
     )
     assert real > baseline + 0.25 and blind < baseline + 0.05
 
 
-def test_a_concepts_own_norms_are_left_out_of_its_signals(folder, context):
-    data = load(norms, folder)
-    model = norms_signals.fit_signals(data, context)
-    signals = norms_signals.Signals(model, context)
-    views, own = signals.views(data.concepts[:1]), np.array([0])
-    before = list(signals.compute(views, own))
-    signals.roots.data[: signals.roots.indptr[1]] *= 0.1
-    for one, other in zip(before, signals.compute(views, own), strict=True):
-        np.testing.assert_allclose(one, other, atol=1e-4)
+@pytest.mark.parametrize("change", ["frequencies", "properties"])
+def test_a_concepts_own_norms_are_left_out_of_its_signals(load, resources, change):
+    data = load("norms")
+    memory = norms_signals.Memory.of(data, resources)
+    roots = data.roots
+    shared = (roots[1:] > 0).any(axis=0)
+    roots[0] = roots[0] * 0.1 if change == "frequencies" else np.where(shared, np.roll(roots[0], 1), roots[0])
+    changed = replace(memory, roots=csr_array(roots))
+    before, after = (norms_signals.Signals.of(data.items[:1], own, resources) for own in (memory, changed))
+    for one, other in zip(before, after, strict=True):
+        np.testing.assert_allclose(one.values, other.values, atol=1e-4, err_msg=one.name)
 
 
-@pytest.mark.parametrize("split", ["pairs", "unseen"])
-def test_association_ignores_test_labels(folder, context, random, split):
-    data = replace(load(association, folder), produced_only=True)
-    strengths, test = data.strengths.copy(), data.splits()[split][1]
+@pytest.mark.parametrize("split", [0, 1])
+def test_association_ignores_test_labels(load, predict, random, split):
+    data = replace(load("association"), options=Options(produced_only=True))
+    strengths, (name, _, test) = data.strengths.copy(), data.splits()[split]
     strengths[test] = random.random(len(test))
-    changed = replace(data, measures={"strength": strengths})
-    before, after = (
-        association.predict_test(fused_association, {}, own, context, "default") for own in (data, changed)
-    )
-    pd.testing.assert_frame_equal(*(frame[frame["split"] == split] for frame in (before, after)))
+    frames = (predict("association", "fused", own) for own in (data, replace(data, measures={"strength": strengths})))
+    pd.testing.assert_frame_equal(*(frame[frame["split"] == name] for frame in frames))
 
 
-def test_association_falls_to_the_baseline_on_shuffled_labels(folder, context, random):
-    data = load(association, folder)
-    training, test = data.splits()["pairs"]
+def test_association_falls_to_the_baseline_on_shuffled_labels(load, resources, random):
+    data = replace(load("association"), options=Options(produced_only=False))
+    _, training, test = data.splits()[0]
 
     def error(strengths):
-        fitted = association.fit(fused_association, {}, replace(data.subset(training), measures=strengths), context)
-        scores = fused_association.predict(fitted, data.items, data.cues[test], data.targets[test], context)
+        fitted = unfitted("association", "fused").fit(replace(data.subset(training), measures=strengths), resources)
+        scores = fitted.predict(Links(data.items, data.cues[test], data.targets[test]), resources)
         return np.mean((scores - data.strengths[test]) ** 2) / data.strengths[test].var()
 
     real = data.strengths[training]
     assert error({"strength": real}) < 0.92 < 0.97 < error({"strength": random.permutation(real)})
 
 
-def test_a_pairs_own_label_is_in_none_of_its_signals(folder, context):
-    data = load(association, folder)
-    signals = Signals(fit_signals(data, context), data.items, context)
+def test_a_pairs_own_label_is_in_none_of_its_signals(load, resources):
+    data = load("association")
+    memory = association_signals.Memory.of(data, resources)
+    signals = association_signals.Signals(memory, data.items, data.items, resources)
     for row in range(0, len(data.cues), 100):
         pair = data.cues[row : row + 1], data.targets[row : row + 1]
         before = signals.compute(*pair)
-        signals.sums[pair] += 100
-        np.testing.assert_allclose(before, signals.compute(*pair), atol=1e-3)
-        signals.sums[pair] -= 100
+        memory.sums[pair] += 100
+        for one, other in zip(before, signals.compute(*pair), strict=True):
+            np.testing.assert_allclose(one.values, other.values, atol=1e-3, err_msg=one.name)
+        memory.sums[pair] -= 100
 
 
-@pytest.mark.parametrize(("model", "settings"), [(fused_attributes, {}), (edam, {"components": ["dbm", "ckg"]})])
-def test_attributes_ignore_test_labels(folder, context, model, settings):
-    data = load(attributes, folder)
+@pytest.mark.parametrize("model", ["fused", "edam"])
+def test_attributes_ignore_test_labels(load, predict, model):
+    data = load("attributes")
     flipped = replace(data, labels=data.labels ^ data.is_test)
-    before, after = (attributes.predict_test(model, settings, own, context, "default") for own in (data, flipped))
-    pd.testing.assert_frame_equal(before, after)
+    pd.testing.assert_frame_equal(predict("attributes", model, data), predict("attributes", model, flipped))
 
 
-def test_attributes_fall_to_chance_on_shuffled_labels(folder, context, random):
-    data = load(attributes, folder)
+def test_attributes_fall_to_chance_on_shuffled_labels(load, resources, random):
+    data = load("attributes")
     training, test = (data.subset(np.flatnonzero(data.is_test == wanted)) for wanted in (False, True))
 
     def quality(labels):
-        fitted = fused_attributes.fit(replace(training, labels=labels), context)
-        answers = fused_attributes.predict(fitted, test.triples, context)
-        return macro_f1(test.labels, np.array([answer.discriminative for answer in answers]))
+        fitted = unfitted("attributes", "fused").fit(replace(training, labels=labels), resources)
+        answers = fitted.predict(test.triples, resources)
+        return macro_f1_of(test.labels, np.array([answer.discriminative for answer in answers]))
 
     assert quality(training.labels) > 0.75
     assert np.mean([quality(random.permutation(training.labels)) for _ in range(20)]) < 0.58
 
 
 @pytest.mark.parametrize("change", ["renamed", "swapped", "a third", "padded"])
-def test_a_copy_of_a_data_set_is_not_evidence_for_it(folder, context, tmp_path, change):
-    data = load(association, folder)
-    claims = data.claims()
+def test_a_copy_of_a_data_set_is_not_evidence_for_it(load, resources, tmp_path, change):
+    data = load("association")
+    claims = [(cue.text, target) for cue, target in data.claims()]
     padding = [(cue, f"filler{n}") for cue, _ in claims for n in range(3)]
     edges = {
         "renamed": claims,
@@ -163,12 +154,9 @@ def test_a_copy_of_a_data_set_is_not_evidence_for_it(folder, context, tmp_path, 
     }
     rows = [{"concept": a.upper(), "relation": "linked", "value": b, "weight": 1.0} for a, b in edges[change]]
     write_table(pa.Table.from_pylist(rows, KNOWLEDGE), tmp_path / "table")
-    index_edges(tmp_path / "table", context.lexicon.lemmatizer, tmp_path / "index", "innocent", "commonsense")
-    offered = replace(
-        context,
-        sources={**context.sources, "innocent": Source(tmp_path / "index")},
-        advisers={"tainted": {"sources": np.array(["innocent"])}, "clean": {"sources": np.array(["wordnet"])}},
-    )
+    index_edges(tmp_path / "table", resources.language.lemmatizer, tmp_path / "index", "commonsense")
+    with_copy = replace(resources, sources={**resources.sources, "innocent": Source("innocent", tmp_path / "index")})
+    offered = replace(with_copy, advisers={"tainted": Fitted(None, with_copy), "clean": Fitted(None, resources)})
     allowed = independent_of(data, offered)
-    assert allowed.sources.keys() == context.sources.keys() and list(allowed.advisers) == ["clean"]
-    assert "innocent" in independent_of(load(norms, folder), offered).sources
+    assert allowed.sources.keys() == resources.sources.keys() and list(allowed.advisers) == ["clean"]
+    assert "innocent" in independent_of(load("norms"), offered).sources

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from arrays import items, resources_with
 from scipy import stats
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.metrics import f1_score
@@ -10,14 +11,10 @@ from sklearn.metrics import f1_score
 from lexiscope.core.statistics import from_resamples, holm, mean_of, mean_of_splits, resampling_weights
 from lexiscope.modelling import ridge
 from lexiscope.modelling.products import PairProducts
+from lexiscope.tasks.association.models.bilinear import Bilinear
 from lexiscope.tasks.association.regression import train
 from lexiscope.tasks.norms.data import Norms
-from lexiscope.tasks.norms.models import plsr
-
-
-class RowVectors:
-    def __init__(self, matrix):
-        self.vectors = lambda rows: matrix[rows]
+from lexiscope.tasks.norms.models.plsr import Plsr
 
 
 @pytest.fixture
@@ -26,8 +23,9 @@ def random():
 
 
 def test_plsr_equals_scikit_learns(random):
-    vectors, norms = random.normal(size=(50, 12)), Norms(np.arange(40), np.arange(30), random.random((40, 30)), {})
-    ours = plsr.predict(plsr.fit(norms, RowVectors(vectors), 5), np.arange(40, 50), RowVectors(vectors))
+    vectors, norms = random.normal(size=(50, 12)), Norms(items(40), np.arange(30), random.random((40, 30)))
+    resources = resources_with(vectors)
+    ours = Plsr(components=5).fit(norms, resources).predict(items(50)[40:], resources)
     theirs = PLSRegression(5, scale=False, tol=1e-16, max_iter=10_000).fit(vectors[:40], norms.shares)
     np.testing.assert_allclose(ours, theirs.predict(vectors[40:]), atol=1e-6)
 
@@ -56,10 +54,10 @@ def test_the_regressions_variants_do_what_they_say(random):
     start = random.normal(size=(30, 4)).astype(np.float32)
     cues, targets = random.integers(30, size=(2, 400))
     similarity = (start[cues] * start[targets]).sum(axis=1)
-    defaults = {"freeze": "neither", "affine": True, "epochs": 10, "keep_best": False, "l2": 0, "retrofit": 0}
 
     def fit(strengths=similarity, **changes):
-        return train(start, start, cues, targets, strengths, **defaults | changes)
+        trained = train({"out": start, "into": start}, cues, targets, strengths, Bilinear(**{"epochs": 10} | changes))
+        return trained.tables | trained._asdict()
 
     plain, frozen = fit(), fit(freeze="out")
     assert plain["w"] > 0 and fit(-similarity)["w"] >= 0

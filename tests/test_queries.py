@@ -120,7 +120,7 @@ def test_contributions_add_up_and_every_citation_is_in_its_source(results):
         f"starter-{kind}": {tuple(row[:3]) for row in csv.reader((STARTER / f"{kind}.csv").read_text().splitlines())}
         for kind in ("commonsense", "visual")
     }
-    wordnet, cited = results._run.lexicon.wordnet, set()
+    wordnet, cited = results.run.language.wordnet, set()
     for model in ("fused", "edam"):
         for answer in results.explain(file=STARTER / "attributes.csv", model=model).itertuples():
             assert answer.explanation.startswith("Yes" if answer.discriminative else "No")
@@ -146,11 +146,11 @@ def test_explanations_use_roles_and_inheritance(results):
         'brandy is "distilled from wine' in results.explain("brandy", "whiskey", "wine", model="dbm")["explanation"][0]
     )
     assert not results.explain("zebra", "Zebras", "stripes")["discriminative"][0]
-    source, lexicon = results._run.context.sources["wordnet"], results._run.lexicon
+    source, language = results.run.resources.sources["wordnet"], results.run.language
     assert any(
-        s.depth == 1 and s.fact.subject == "liquor" for s in source.supports(lexicon.concept("whiskey"))["distill"]
+        s.depth == 1 and s.fact.subject == "liquor" for s in source.supports(language.item("whiskey"))["distill"]
     )
-    assert "handle" not in source.supports(lexicon.concept("jar.n.01"))  # "without handles"
+    assert "handle" not in source.supports(language.item("jar.n.01"))  # "without handles"
 
 
 def test_contrast_has_both_sides_and_what_is_shared(results):

@@ -38,11 +38,62 @@ def test_touching_sources_and_results_reruns_nothing(project):
 
 def test_comments_docstrings_and_layout_rerun_nothing(project):
     project.edit(
-        "lexiscope/core/store.py", "def read_json(path: Path)", "# A remark.\ndef read_json(\n    path: Path,\n)"
+        "lexiscope/core/store.py", "def read_frame(path: Path)", "# A remark.\ndef read_frame(\n    path: Path,\n)"
     )
     project.edit("lexiscope/tasks/norms/models/knn.py", '"""The mean', '"""The average')
     project.edit("rules/models.smk", "# These rules", "# The rules below")
     assert project.pending() == set()
+
+
+def test_rewording_messages_retrains_nothing(project):
+    project.edit("lexiscope/errors.py", "Did you mean", "Perhaps you meant")
+    project.edit("lexiscope/tasks/norms/model.py", "with a vector in", "that are in")
+    project.edit("lexiscope/tasks/norms/model.py", "Add concepts", "Add more concepts")
+    project.edit("lexiscope/sources/cells.py", "is not a plain number", "is no number")
+    project.edit("lexiscope/tasks/norms/signals.py", "How many training concepts", "How many concepts")
+    project.edit("lexiscope/tasks/norms/queries.py", "In the training data", "Among the training data")
+    assert project.pending() == set()
+    project.edit("lexiscope/tasks/norms/task.py", "What is a jar like?", "What is a jug like?")
+    assert project.pending() == {"write_report", "write_manifest"}
+
+
+def test_a_second_config_on_the_same_sources_reads_and_indexes_nothing(project):
+    entries = {path: path.stat().st_mtime_ns for path in project.cache.rglob("entry.json")}
+    targets = [
+        str(path.relative_to(project.root)).replace("starter/", "other/") for path in project.results.glob("evidence/*")
+    ]
+    project.run(
+        *targets, "results/other/lexicon/starter-glove/synset-words.parquet", "--config", "results=results/other"
+    )
+    logs = list((project.root / "results" / "other" / "logs").rglob("*.log"))
+    assert len(logs) == 9 and all("from the cache" in log.read_text() for log in logs)
+    assert {path: path.stat().st_mtime_ns for path in project.cache.rglob("entry.json")} == entries
+
+
+def test_a_results_folder_is_whole_without_the_cache(project):
+    assert "norms.csv" in project.lexiscope("cache")
+    project.lexiscope("cache", "--clear")
+    assert not list(project.cache.iterdir()) and project.pending() == set()
+    assert "a_bird" in project.lexiscope("properties", "flamingo")
+
+
+def test_forcing_a_job_reruns_what_follows_it(project):
+    assert project.pending("--forcerun", "score_norms") == {"score_task/norms"} | AGGREGATES
+
+
+def test_a_deleted_model_is_refitted(project):
+    (project.results / "models/norms/starter-norms/kernel/starter-glove.npz").unlink()
+    assert project.pending() == {
+        "fit_final_model/norms/starter-norms/kernel/starter-glove",
+        "write_report",
+        "write_manifest",
+    }
+
+
+def test_a_lost_receipt_hides_no_change_behind_it(project):
+    (project.results / "receipts" / "read_knowledge" / "starter-visual.json").unlink()
+    project.edit("lexiscope/tasks/norms/models/fused.py", "LIKELY = 100", "LIKELY = 90")
+    assert project.pending() >= fused_jobs("norms", "attributes")
 
 
 def test_a_reinstalled_package_reruns_nothing(project):
@@ -87,7 +138,7 @@ def test_changed_content_with_an_older_date_reruns_its_dependents(project):
     project.pending()  # remembers the file's hash
     project.edit(path, "zebra", "cobra")
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns - 10**15))
-    readers = {"read_knowledge/starter-visual", "index_source/starter-visual"}
+    readers = {"read_knowledge/starter-visual", "index_edges/starter-visual"}
     edam = jobs_of("attributes", "vfm", "none") | jobs_of("attributes", "edam", "none")
     assert project.pending() == readers | edam | fused_jobs(*DATASETS)
 
@@ -116,7 +167,8 @@ def test_an_added_or_removed_embedding_runs_only_what_it_touches(project):
 
     project.configure(extra_embeddings=[])
     assert project.pending() == {job for job in others if "fused" not in job}
-    project.run()
+    assert "shorty is dropped" in project.run()
+    assert not list(project.results.glob("[mt]*/**/*shorty*"))
     for name in ("report.html", "metrics.csv", "manifest.json"):
         assert "shorty" not in (project.results / name).read_text()
     assert "shorty" not in set(pd.read_parquet(project.results / "predictions" / "norms.parquet")["embedding"])

@@ -7,12 +7,15 @@ import shutil
 
 import pandas as pd
 import pytest
-from lexiscope.report.jobs import UNTIMED, jobs_by_rule
 
+from lexiscope.core.files import from_builtins
 from lexiscope.core.spreadsheet import cell
-from lexiscope.core.store import read_arrays, read_frame, write_arrays, write_frame
+from lexiscope.core.store import read_frame, write_frame
 from lexiscope.report.page import render_report
-from lexiscope.runs.folder import ResultsFolder, Trial
+from lexiscope.runs.folder import ResultsFolder, TaskFiles
+from lexiscope.runs.manifest import Manifest
+from lexiscope.runs.receipts import JobOutline
+from lexiscope.tasks.registry import TASKS
 
 HOSTILE = ["<script>alert(1)</script>", "</script><!--", "=1+1", 'a; "b", c', "$x$_%", r"\input{x}", "-2+3", "@x"]
 QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -22,11 +25,9 @@ class Run:
     """A copy of the starter's results, to edit and render."""
 
     def __init__(self, source, root):
-        shutil.copytree(source, root, ignore=shutil.ignore_patterns("*glove.npz", "trials", "evidence", "logs"))
+        shutil.copytree(source, root, ignore=shutil.ignore_patterns("*.npz", "trials", "evidence", "logs"))
         self.folder = ResultsFolder(root)
         self.run = json.loads(self.folder.manifest.read_text())
-        trials = source / "trials"
-        self.trials = [Trial(*path.relative_to(trials).with_suffix("").parts) for path in trials.rglob("*.parquet")]
 
     def edit(self, pattern, change):
         paths = list(self.folder.root.glob(pattern))
@@ -47,7 +48,17 @@ class Run:
             entry.update(format=formats.get(entry["role"], entry["format"]), model_labelled=False)
 
     def page(self):
-        return render_report(self.folder, self.run, self.trials)
+        folder = self.folder
+        files = {
+            name: TaskFiles(
+                folder.predictions(name),
+                {table: folder.analysis(name, table) for table in task.tables},
+                {f"starter-{name}": folder.table(name, f"starter-{name}")},
+            )
+            for name, task in TASKS.items()
+        }
+        jobs = [JobOutline("read_wordnet", "", "", [], folder.receipts / "read_wordnet.json", [])]
+        return render_report("run", from_builtins(self.run, Manifest), read_frame(folder.metrics), files, jobs)
 
     def text(self, anchor=None):
         page = re.sub(r"<(script|style).*?</\1>", "", self.page(), flags=re.DOTALL)
@@ -141,6 +152,7 @@ def test_published_figures_appear_only_beside_human_data(run):
     figures = ["0.4246", "0.3240", "0.3849", "Lai et al.", "paper 0.23 0.07 0.08 0.06 0.11"]
     run.use_published_formats()
     run.run["config"]["knowledge"][0]["path"] = "/private/facts.csv"
+    next(entry for entry in run.run["inputs"] if entry["name"] == "starter-commonsense")["is_own_file"] = True
     text = run.text()
     assert [figure for figure in figures if figure not in text] == []
     assert "(starter-commonsense) may be extracts" in text
@@ -169,31 +181,25 @@ def test_analyses_that_the_starter_lacks_get_their_sections(run):
 
 
 def test_a_refused_source_is_named_under_its_data_set(run):
-    path = run.folder.final_model(Trial("association", "starter-association", "fused", "all"))
-    sources = read_arrays(path)["sources"]
-    write_arrays({"sources": sources[sources != "starter-visual"]}, path)
+    fused = next(own for own in run.run["models"] if (own["task"], own["model"]) == ("association", "fused"))
+    fused["sources"].remove("starter-visual")
     assert re.findall(r"Refused as evidence, for restating (.*?)\.", run.text()) == [
         "starter-association: starter-visual"
     ]
 
 
-def test_the_jobs_listed_are_those_that_ran(run):
-    benchmarks = run.folder.root / "benchmarks"
-    ran = {path.relative_to(benchmarks).as_posix().removesuffix(".tsv") for path in benchmarks.rglob("*.tsv")}
-    jobs = jobs_by_rule(run.run, run.trials)
-    listed = {f"{rule}/{job}".rstrip("/") for rule, names in jobs.items() for job in names}
-    assert listed - set(UNTIMED) == ran - set(UNTIMED)
+def test_the_jobs_listed_are_those_that_ran(starter_run):
+    page = (starter_run / "report.html").read_text()
+    logs = list((starter_run / "logs").rglob("*.log"))
+    assert f"This config makes {len(logs)} jobs" in page and f"The {len(logs) - 2} timed jobs" in page
+    assert "index_edges feeds fit_final_model" in page and "train_tagger" not in page
+    assert str(starter_run.parent.parent) not in page
 
 
-def test_stale_and_damaged_benchmarks_and_local_paths_stay_out(run):
-    own = run.folder.root / "benchmarks" / "read_vectors" / "starter-glove.tsv"
-    own.write_text("s\tmax_rss\n987.6\tNA\n")
-    shutil.copy(own, own.with_stem("removed"))
-    (run.folder.root / "benchmarks" / "read_wordnet.tsv").write_text("")
-    page = run.page()
-    assert "987.6" in page
-    assert "removed" not in page
-    assert str(run.folder.root.parent) not in page
+def test_a_damaged_receipt_only_leaves_out_its_timing(run):
+    assert "The 1 timed jobs" in run.text()
+    (run.folder.receipts / "read_wordnet.json").write_text("")
+    assert "Timings" not in run.text()
 
 
 def test_a_lone_model_without_intervals_or_analyses(run, visit):
@@ -202,7 +208,6 @@ def test_a_lone_model_without_intervals_or_analyses(run, visit):
     lone = "model == 'knn-5'"
     run.edit("metrics.parquet", lambda frame: frame.query(lone).assign(ci_low=float("nan"), ci_high=float("nan")))
     run.edit("analyses/*.parquet", lambda frame: frame[:0])
-    run.folder.analysis("norms", "calibration").unlink()
     tab = visit(run)
     text = tab.inner_text("main")
     assert f"knn-5 on starter-glove reaches a precision@10 of {norms_headline(run).value.item():.3f} on" in text

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiscope.core.store import read_arrays, write_arrays
 from lexiscope.errors import LexiscopeError
 from lexiscope.evidence.roles import tagger
 from lexiscope.evidence.roles.iob import read_iob, read_labelled_glosses
 from lexiscope.evidence.roles.rules import RuleLabeller
 from lexiscope.evidence.roles.scoring import evaluate, is_held_out, supertype_is_ancestor
 from lexiscope.evidence.roles.segments import TAGS, Segment, role_of, to_segments, to_tags, tokenize
+from lexiscope.modelling.stored import read_arrays, write_arrays
 
 RESOURCES = Path(__file__).parent.parent / "resources"
 GOLD = RESOURCES / "labels" / "definition-roles.iob"
@@ -48,7 +48,7 @@ def trained(starter_wordnet, vectors, arrays, tmp_path_factory):
 
 
 def figures(labeller, wordnet, gold=GOLD):
-    return {(row["metric"], row["subset"]): row for row in evaluate(labeller, wordnet, gold)}
+    return {(row.metric, row.subset): row for row in evaluate(labeller, wordnet, gold)}
 
 
 def iob_text(examples):
@@ -178,7 +178,7 @@ def test_measures_match_a_worked_example(starter_wordnet, tmp_path):
     ]
     gold.write_text(iob_text(examples))
     rows = figures(AllPurpose(), starter_wordnet, gold)
-    assert {key: row["value"] for key, row in rows.items()} == {
+    assert {key: row.value for key, row in rows.items()} == {
         ("supertype-is-ancestor", "all"): 0,
         ("token-accuracy", "all"): 3 / 4,
         ("token-accuracy-strict-iob", "all"): 2 / 4,
@@ -186,7 +186,7 @@ def test_measures_match_a_worked_example(starter_wordnet, tmp_path):
         ("token-f1", "purpose"): 6 / 7,
     }
     accuracy = rows["token-accuracy", "all"]
-    assert (accuracy["ci_low"], accuracy["ci_high"], accuracy["n"]) == (2 / 3, 1, 4)
+    assert (accuracy.ci_low, accuracy.ci_high, accuracy.n) == (2 / 3, 1, 4)
 
 
 def test_the_tagger_never_trains_on_a_held_out_gloss(starter_wordnet):
@@ -199,8 +199,8 @@ def test_the_tagger_never_trains_on_a_held_out_gloss(starter_wordnet):
 @pytest.mark.parametrize("name", ["rules", "trained"])
 def test_labellers_work_with_an_excerpt_of_wordnet(request, name, starter_wordnet):
     rows = figures(request.getfixturevalue(name), starter_wordnet)
-    assert rows["supertype-is-ancestor", "all"]["value"] > 0.6
-    assert rows["token-accuracy", "all"]["value"] > 0.65
+    assert rows["supertype-is-ancestor", "all"].value > 0.6
+    assert rows["token-accuracy", "all"].value > 0.65
 
 
 def test_the_tagger_learns_a_users_labels_repeatably(starter_wordnet, vectors):
@@ -230,5 +230,5 @@ def test_the_labelled_glosses_are_a_seeded_sample_of_the_held_out_ones(real_word
 
 def test_rules_meet_their_targets_on_all_of_wordnet(real_wordnet):
     rows = figures(RuleLabeller(real_wordnet), real_wordnet)
-    assert rows["supertype-is-ancestor", "all"]["value"] >= 0.70
-    assert rows["token-accuracy", "all"]["value"] >= 0.75
+    assert rows["supertype-is-ancestor", "all"].value >= 0.70
+    assert rows["token-accuracy", "all"].value >= 0.75

@@ -1,31 +1,27 @@
 """Score embeddings from Python, with the workflow's own code and no results folder."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import msgspec
 import pandas as pd
-import yaml
-from threadpoolctl import threadpool_limits
 
 from lexiscope.core.schema import check_distinct, check_name
 from lexiscope.errors import LexiscopeError, check_known
 from lexiscope.evaluation.embeddings import Embedding, embedder_for
 from lexiscope.evaluation.materials import Materials
 from lexiscope.evaluation.result import Evaluation
-from lexiscope.locations import WORKFLOW_ROOT, shipped
 from lexiscope.modelling.model import Model
 from lexiscope.modelling.regressor import Regressor
 from lexiscope.modelling.resources import Fitted, Resources
+from lexiscope.modelling.threads import one_thread
 from lexiscope.pipeline.config import Config
+from lexiscope.pipeline.overlays import Overlay, merged
 from lexiscope.pipeline.plan import Plan
 from lexiscope.pipeline.schema import validate
 from lexiscope.runs.folder import Trial
 from lexiscope.tasks.experiment import all_metrics, fit_final, predict_trial, score_trials, stacked
 from lexiscope.tasks.registry import TASKS
 
-Overlay = str | os.PathLike[str] | Mapping[str, object]
 Models = str | Sequence[str] | Mapping[str, Regressor | str]
 
 
@@ -45,12 +41,11 @@ def evaluate(
         By default each task runs its quick model.
     """
     _check_names(embeddings)
-    resolved = Config(validate(msgspec.to_builtins(_merged(config), enc_hook=str)))
+    resolved = Config(validate(merged(config)))
     wanted = _chosen_tasks(tasks, resolved.plan)
     chosen = _chosen_models(models, wanted, resolved.plan)
     materials = Materials(resolved)
-    # One thread, as in the workflow, since sums depend on the number of threads.
-    with threadpool_limits(1, "blas"):
+    with one_thread():
         embedders = {name: embedder_for(name, given, materials) for name, given in embeddings.items()}
         runner = _Runner(materials, Resources(materials.language, embedders))
         tables = {task: runner.score(task, own) for task, own in chosen.items()}
@@ -117,33 +112,6 @@ def _check_name(name: str) -> None:
         check_name(str(name))
     except ValueError as error:
         raise LexiscopeError(f"In evaluate, {error}") from None
-
-
-def _merged(config: Overlay | Sequence[Overlay]) -> dict[str, object]:
-    overlays = [config] if isinstance(config, str | os.PathLike | Mapping) else config
-    merged: dict[str, object] = {}
-    for overlay in (WORKFLOW_ROOT / "config.yaml", *overlays):
-        merged = _overlaid(merged, overlay if isinstance(overlay, Mapping) else _read_config(os.fspath(overlay)))
-    return merged
-
-
-def _read_config(path: str) -> Mapping[str, object]:
-    try:
-        keys = yaml.safe_load(shipped(path).read_bytes()) or {}
-    except (OSError, yaml.YAMLError) as error:
-        raise LexiscopeError(f"Cannot read the config file {path}: {error}") from None
-    if not isinstance(keys, dict):
-        raise LexiscopeError(f"The config file {path} must hold keys and their values, as config.yaml does.")
-    return keys
-
-
-def _overlaid(base: Mapping[str, object], overlay: Mapping[str, object]) -> dict[str, object]:
-    """As Snakemake does it: mappings are merged, and lists replaced."""
-    merged = dict(base)
-    for key, value in overlay.items():
-        below = merged.get(key)
-        merged[key] = _overlaid(below, value) if isinstance(below, Mapping) and isinstance(value, Mapping) else value
-    return merged
 
 
 def _chosen_tasks(tasks: str | Sequence[str] | None, plan: Plan) -> list[str]:

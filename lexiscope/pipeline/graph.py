@@ -1,7 +1,8 @@
 """The job graph, read from the rules, and the signatures that decide which jobs rerun.
 
 Snakemake's own records of a job lie outside the results folder and go by dates, which mislead both ways. So every
-input is `ancient` to it, and it is told to rerun each job whose receipt has another signature than the job has now.
+input is `ancient` to it. A job whose receipt has another signature than the job has now is given one more input, the
+trigger, whose own job is forced.
 """
 
 import hashlib
@@ -136,15 +137,24 @@ class Job:
         return receipt is None or receipt.signature != self.signature
 
     @cached_property
-    def is_forced(self) -> bool:
-        """By the user, or by a download that has been replaced, here or in any job before it."""
-        dag, receipt = self.graph.workflow.dag, read_receipt(self.receipt)
-        if self.rule in dag.forcerules or not self.graph.forced_files.isdisjoint(map(str, self.outputs.values())):
+    def is_due(self) -> bool:
+        """Whether it must run again. Snakemake itself makes a missing file, and only if that is needed."""
+        if any(job.is_due for job in self.upstream):
             return True
-        for path in filter(Path.exists, self.downloaded):
-            if receipt and receipt.checksums.get(path.name) != self.graph.cache.content_hash(path):
-                return True
-        return any(job.is_forced for job in self.upstream)
+        if not any(map(Path.exists, self.outputs.values())):
+            return False
+        # The manifest says which libraries made each file, so it follows even one that was only deleted.
+        follows = self.graph.folder.manifest in self.outputs.values() and not all(map(Path.exists, self.makers))
+        return self.is_stale or follows or self._is_forced() or self._has_new_download()
+
+    def _is_forced(self) -> bool:
+        dag = self.graph.workflow.dag
+        return self.rule in dag.forcerules or not dag.forcefiles.isdisjoint(map(str, self.outputs.values()))
+
+    def _has_new_download(self) -> bool:
+        receipt, present = read_receipt(self.receipt), filter(Path.exists, self.downloaded)
+        read = receipt.checksums if receipt else {}
+        return any(read.get(path.name) != self.graph.cache.content_hash(path) for path in present)
 
     def call(self, threads: int) -> Call:
         unsigned = {name: _for_job(value, self.wildcards) for name, value in self.script.unsigned.items()}
@@ -192,7 +202,7 @@ class Graph:
         """Call it once all are defined. An input function is the one hook that runs before Snakemake decides."""
         self._rules = [rule for rule in self.workflow.rules if isinstance(rule.params.get("call"), Script)]
         for rule in self._rules:
-            rule.set_input(partial(self._force_if_due, rule))
+            rule.set_input(partial(self._trigger_if_due, rule))
 
     def job_making(self, path: Path) -> Job | None:
         if path not in self._makers:
@@ -223,27 +233,18 @@ class Graph:
             for output in job.outputs.values() if job.is_stale else ():
                 output.unlink(missing_ok=True)
 
-    @cached_property
-    def forced_files(self) -> set[str]:
-        """Those that the user named, before any are added here."""
-        return set(map(str, self.workflow.dag.forcefiles))
-
     def _job(self, rule: Rule, wildcards: Wildcards) -> Job:
         key = rule.name, *wildcards.values()
         if key not in self._jobs:
             self._jobs[key] = Job(self, rule, wildcards)
         return self._jobs[key]
 
-    def _force_if_due(self, rule: Rule, wildcards: Wildcards) -> list[str]:
-        if self.workflow.is_main_process:
-            job = self._job(rule, dict(wildcards.items()))
-            # The manifest says which libraries made each file, so it follows even one that was only deleted.
-            follows = self.folder.manifest in job.outputs.values() and not all(map(Path.exists, job.makers))
-            is_due = job.is_forced or job.is_stale or follows
-            # Snakemake itself makes a missing file, and only if it is needed.
-            if is_due and any(map(Path.exists, job.outputs.values())):
-                self.workflow.dag.forcefiles.update(map(str, job.outputs.values()))
-        return []
+    def _trigger_if_due(self, rule: Rule, wildcards: Wildcards) -> list[str]:
+        """Forcing the job itself would not do: Snakemake skips a forced job that is `ancient` behind another."""
+        if not self.workflow.is_main_process or not self._job(rule, dict(wildcards.items())).is_due:
+            return []
+        self.workflow.dag.forcefiles.add(str(self.folder.trigger))
+        return [str(self.folder.trigger)]
 
 
 def needs(megabytes: int | Callable[[SimpleNamespace], int], minutes: int) -> dict[str, Callable[..., int]]:

@@ -84,8 +84,7 @@ def _refitted(run: "Run", record: ModelRecord, offered: Resources) -> Fitted[Mod
     model, label = task.prepared(record.recipe), f"{record.model} on {record.dataset}, of the run {run.name}"
 
     def refit() -> Fitted[Model]:
-        from threadpoolctl import threadpool_limits
-
+        from lexiscope.modelling.threads import one_thread
         from lexiscope.tasks.experiment import fit_final
 
         print(f"Refitting {label}, which an older lexiscope made. This is done once.", file=sys.stderr)
@@ -93,7 +92,7 @@ def _refitted(run: "Run", record: ModelRecord, offered: Resources) -> Fitted[Mod
         data = task.load(read_table(run.folder.table(task.name, record.dataset)), options, offered.language)
         embeddings = {name: offered.embeddings[name] for name in record.embeddings}
         sources = {name: source for name, source in offered.sources.items() if source.kind in model.knowledge}
-        with threadpool_limits(1):
+        with one_thread():
             return fit_final(model, data, replace(offered, embeddings=embeddings, sources=sources))
 
     def build(folder: Path) -> None:

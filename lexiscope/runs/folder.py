@@ -30,6 +30,7 @@ class ResultsFolder:
         self.manifest = root / "manifest.json"
         self.claim = root / "lexiscope-run.json"
         self.lock = root / ".lock"
+        self.trigger = root / ".changed"
         self.receipts = root / "receipts"
         self.report = root / "report.html"
         self.metrics = root / "metrics.parquet"

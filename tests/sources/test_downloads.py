@@ -11,7 +11,7 @@ import pytest
 
 from lexiscope.errors import LexiscopeError
 from lexiscope.sources import checksums, status, transfer
-from lexiscope.sources.catalogue import Source
+from lexiscope.sources.catalogue import CatalogueEntry
 from lexiscope.sources.download import fetch
 from lexiscope.sources.remote import Address, RemoteFile
 
@@ -76,7 +76,7 @@ def server(monkeypatch):
 
 
 def source_of(file):
-    return Source("data", "Data", ("norms",), "table", "", "", files=(file,))
+    return CatalogueEntry("data", "Data", ("norms",), "table", "", "", files=(file,))
 
 
 def stored_files(downloads):

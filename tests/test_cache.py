@@ -1,0 +1,174 @@
+import ast
+import shutil
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from project import ROOT
+
+from lexiscope.cache.code import Symbol, code_hash
+from lexiscope.cache.encodings import Encodings
+from lexiscope.cache.entries import Cache
+
+
+@pytest.fixture
+def cache(tmp_path):
+    return Cache(tmp_path / "cache")
+
+
+@pytest.fixture
+def builds():
+    return []
+
+
+@pytest.fixture
+def copy_of(cache, builds):
+    def entry(path):
+        def build(folder):
+            builds.append(path)
+            time.sleep(0.05)
+            shutil.copy(path, folder / "copy")
+
+        return cache.entry("tables", path.name, [path], build) / "copy"
+
+    return entry
+
+
+def test_an_entry_goes_by_content_and_not_by_name_or_date(copy_of, builds, tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_bytes(b"x" * 2_000_000)
+    assert copy_of(tmp_path / "a") == copy_of(tmp_path / "b") and len(builds) == 1
+    (tmp_path / "a").write_bytes(b"y" * 2_000_000)
+    assert copy_of(tmp_path / "a").read_bytes()[:1] == b"y"
+
+
+def test_two_runs_at_once_build_an_entry_once(cache, tmp_path):
+    code = (
+        "import sys, time; from lexiscope.cache.entries import Cache\n"
+        "def build(folder): time.sleep(1); (folder / 'file').write_text('whole'); print('built')\n"
+        "print((Cache(sys.argv[1]).entry('tables', 'x', [1], build) / 'file').read_text())"
+    )
+    runs = [
+        subprocess.Popen([sys.executable, "-c", code, cache.place], stdout=subprocess.PIPE, text=True) for _ in "12"
+    ]
+    assert sorted(run.communicate()[0] for run in runs) == ["built\nwhole\n", "whole\n"]
+
+
+def test_a_failed_or_damaged_entry_is_built_again(cache, copy_of, builds, tmp_path):
+    def fail(folder):
+        (folder / "half").touch()
+        raise OSError("full")
+
+    (tmp_path / "a").write_text("content")
+    with pytest.raises(OSError, match="full"):
+        cache.entry("tables", "a", [tmp_path / "a"], fail)
+    assert cache.listing() == [] and not list(cache.place.rglob("half"))
+    copy_of(tmp_path / "a").write_text("damaged")
+    assert copy_of(tmp_path / "a").read_text() == "content" and len(builds) == 2
+
+
+def test_clearing_spares_other_kinds_and_a_users_own_files(cache, copy_of):
+    (cache.place / "tables").mkdir(parents=True)
+    (cache.place / "tables" / "mine.csv").write_text("precious")
+    copy_of(cache.place / "tables" / "mine.csv")
+    Encodings(cache, "key", "model").of(["a"], lambda texts: np.ones((1, 2)))
+    cache.clear(["tables"])
+    assert [entry.label for entry in cache.listing()] == ["model"]
+    cache.clear()
+    assert cache.listing() == [] and (cache.place / "tables" / "mine.csv").exists()
+
+
+def test_a_text_is_encoded_once_whoever_asks(cache):
+    asked = []
+
+    def encode(texts):
+        asked.extend(texts)
+        time.sleep(0.02)
+        return np.array([[len(text), 1] for text in texts], np.float32)
+
+    lists = [["x" * n for n in range(start, start + 30)] for start in (1, 10, 20)]
+    with ThreadPoolExecutor(3) as pool:
+        found = list(pool.map(lambda texts: Encodings(cache, "key", "model").of(texts, encode), lists))
+    assert sorted(map(len, asked)) == list(range(1, 50)) and found[1][:, 0].tolist() == list(range(10, 40))
+    Encodings(cache, "another key", "model").of(["x"], encode)
+    assert len(asked) == 50
+
+
+def test_an_unusable_cache_does_not_stop_an_encoder(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    assert Encodings(Cache(tmp_path / "file"), "key", "model").of(["a"], lambda texts: np.ones((1, 2))).shape == (1, 2)
+    assert "not kept" in capsys.readouterr().err
+
+
+SCRIPT = '''
+LIMIT = 3
+ADVICE = "Try less."
+
+def unused(): return 1
+
+def helper(count: int) -> int:
+    """Checks."""
+    what = f"{count} things" if count else "nothing"
+    if count > LIMIT:
+        raise ValueError(f"Too many: {what}. {ADVICE}")
+    print("Counted.")
+    return count * len("unit")
+
+def main(): return helper(2)
+'''
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "counts"),
+    [
+        *((old, "Other words", False) for old in ("Try less.", "Checks.", "things", "nothing", "Too many", "Counted.")),
+        ("return 1", "return 2", False),
+        ("count: int", "count: float", False),
+        ("= 3", "= 4", True),
+        ('"unit"', '"units"', True),
+        ("ValueError", "KeyError", True),
+        ("count >", "count >=", True),
+        ("def unused", "LIMIT += 1\ndef unused", True),
+    ],
+)
+def test_only_code_that_can_change_a_result_is_signed(tmp_path, old, new, counts):
+    (tmp_path / "a.py").write_text(SCRIPT)
+    (tmp_path / "b.py").write_text(SCRIPT.replace(old, new))
+    first, second = (code_hash([Symbol(str(tmp_path / name), "main")]) for name in ("a.py", "b.py"))
+    assert (first != second) == counts
+
+
+def test_no_error_message_in_the_package_is_signed(tmp_path):
+    """Rewords the text of every raise statement and message constant, and signs every script, task and model."""
+    shutil.copytree(ROOT / "lexiscope", tmp_path / "lexiscope")
+    code = """
+import pathlib, sys
+from lexiscope.cache.code import PACKAGE, Symbol, code_hash
+from lexiscope.tasks.registry import TASKS
+parts = [Symbol(str(path), "main") for path in pathlib.Path(sys.argv[1]).glob("*.py") if path.stem not in sys.argv[2:]]
+for path in (PACKAGE / "sources" / "readers").glob("*.py"):
+    parts.append(Symbol(f"lexiscope.sources.readers.{path.stem}", "convert"))
+for task in TASKS.values():
+    parts += [task.load, task.predict_test, task.score, *map(type, task.models.values())]
+print(PACKAGE, code_hash(parts))
+"""
+
+    def signed():
+        unsigned = ("run", "download_file", "download_model")
+        return subprocess.check_output(
+            [sys.executable, "-c", code, ROOT / "workflow_scripts", *unsigned], cwd=tmp_path, text=True
+        )
+
+    before = signed()
+    for path in (tmp_path / "lexiscope").rglob("*.py"):
+        tree = ast.parse(path.read_text())
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Raise) or ast.unparse(node).startswith(("REMEDY =", "message =", "having =")):
+                for text in ast.walk(node):
+                    if isinstance(text, ast.Constant) and isinstance(text.value, str) and " " in text.value:
+                        text.value += "!"
+        path.write_text(ast.unparse(tree))
+    assert signed() == before and str(tmp_path) in before

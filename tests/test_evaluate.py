@@ -1,0 +1,136 @@
+import gzip
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from gensim.models import KeyedVectors
+from project import ROOT
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVR
+
+import lexiscope
+from lexiscope import LexiscopeError
+
+STARTER = "configs/starter.yaml"
+GLOVE = ROOT / "resources" / "starter" / "glove.50d.txt.gz"
+KEYS = ["task", "dataset", "embedding", "model", "variant", "split", "subset", "metric"]
+
+
+@pytest.fixture(scope="module")
+def glove():
+    lines = map(str.split, gzip.decompress(GLOVE.read_bytes()).decode().splitlines())
+    return {word: np.array(numbers, np.float32) for word, *numbers in lines}
+
+
+def test_it_gives_the_workflows_figures_and_predictions(starter_run, glove):
+    models = ["knn-10", "mlp", "kernel", "cosine", "bilinear", "edam", "fused"]
+    result = lexiscope.evaluate({"starter-glove": glove}, config=STARTER, models=models)
+    workflow = pd.read_parquet(starter_run / "metrics.parquet")
+    assert list(result.scores) == list(workflow) and set(result.scores["model"]) >= set(models)
+    ours = result.scores.set_index(KEYS)
+    pd.testing.assert_frame_equal(ours, workflow.set_index(KEYS).loc[ours.index], atol=1e-6, rtol=0)
+    for task, own in result.predictions.items():
+        stored = pd.read_parquet(starter_run / "predictions" / f"{task}.parquet").query("model in @models")
+        pd.testing.assert_frame_equal(own, stored.reset_index(drop=True), atol=1e-5, rtol=0, check_dtype=False)
+
+
+def test_every_kind_of_embedding_scores_alike(glove, hub_models, tmp_path, monkeypatch):
+    from sentence_transformers import SentenceTransformer
+
+    monkeypatch.chdir(tmp_path)
+    keyed = KeyedVectors(50)
+    keyed.add_vectors(list(glove), np.array(list(glove.values())))
+    embeddings = {
+        "keyed": keyed,
+        "lists": {word.capitalize(): vector.tolist() for word, vector in glove.items()},
+        "path": GLOVE,
+        "catalogue": "starter-glove",
+        "folder": str(hub_models / "static"),
+        "model": SentenceTransformer(str(hub_models / "static")),
+        "function": lambda texts: [glove.get(text, np.zeros(50)) for text in texts],
+    }
+    result = lexiscope.evaluate(embeddings, tasks=["norms", "association"], config=STARTER)
+    assert set(zip(result.headline["task"], result.headline["model"], strict=True)) == {
+        ("norms", "kernel"),
+        ("association", "cosine"),
+    }
+    values = result.headline.pivot(index="task", columns="embedding", values="value")
+    assert (values.drop(columns="function").nunique(axis=1) == 1).all()
+    assert values["function"].tolist() == pytest.approx(values["keyed"].tolist(), abs=0.03)
+    assert len(result.comparisons.query("kind == 'embeddings' and task == 'norms'")) == 21
+    labels = [label.get_text() for label in result.plot().axes[0].get_yticklabels()]
+    assert sorted(labels) == sorted(f"kernel on {name}" for name in embeddings)
+    assert not list(tmp_path.iterdir())
+
+
+def test_any_regressor_is_a_norms_model_and_stays_unfitted(glove):
+    models = {
+        "forest": RandomForestRegressor(10),
+        "ridge": make_pipeline(StandardScaler(), Ridge(30)),
+        "one-output": LinearSVR(C=0.05),
+        "baseline": "frequency",
+    }
+    config = [STARTER, {"norms": {"splits": 1}}]
+    first, again = (lexiscope.evaluate({"mine": glove}, ["norms", "attributes"], config, models).headline for _ in "12")
+    values = first.set_index("model")["value"]
+    assert min(values["forest"], values["ridge"], values["one-output"]) > values["baseline"] + 0.05
+    assert "cosine" in values and first.equals(again) and not hasattr(models["forest"], "estimators_")
+
+
+def test_a_data_sets_own_copy_is_no_evidence(glove, tmp_path, capsys):
+    norms = pd.read_csv(ROOT / "resources" / "starter" / "norms.csv")
+    copy = pd.DataFrame({"concept": norms["concept"], "relation": "has", "value": norms["property"]})
+    copy.to_csv(tmp_path / "facts.csv", index=False)
+    knowledge = [{"name": "facts", "kind": "commonsense", "path": tmp_path / "facts.csv"}]
+    plain, offered = (
+        lexiscope.evaluate({"mine": glove}, "norms", [STARTER, {"knowledge": own, "norms": {"splits": 1}}], "fused")
+        for own in ([], knowledge)
+    )
+    assert plain.scores.equals(offered.scores) and "facts restates this data set" in capsys.readouterr().err
+
+
+def test_the_callers_random_state_is_left_alone(glove):
+    import torch
+
+    before = torch.get_rng_state(), torch.get_num_threads()
+    lexiscope.evaluate({"mine": glove}, "association", STARTER, ["bilinear"])
+    assert torch.equal(torch.get_rng_state(), before[0]) and torch.get_num_threads() == before[1]
+
+
+@pytest.mark.parametrize(
+    ("embeddings", "options", "message"),
+    [
+        ({"jar": np.ones(3)}, {}, "under a name"),
+        ("starter-glove", {}, "Give each embedding a name"),
+        ({"a": 3}, {}, "is a int"),
+        ({"all": "starter-glove"}, {}, "reserved"),
+        ({"a": "glove-50"}, {}, "Did you mean 'glove-50d'"),
+        ({"a": "absent.txt"}, {}, "absent.txt does not exist"),
+        ({"a": {"jar": [1, 2], "cup": [1]}}, {}, "'cup' is not a row of 2"),
+        ({"a": {"jar": [1, np.nan]}}, {}, "'jar' is not a row of 2 finite"),
+        ({"a": {"jar": [1, 2]}}, {}, "1 training concepts|0 training concepts"),
+        ({"a": lambda texts: np.ones((2, 3))}, {}, "a row for each"),
+        ({"a": "starter-glove"}, {"tasks": ["norm"]}, "Did you mean 'norms'"),
+        ({"a": "starter-glove"}, {"models": ["kernal"]}, "Did you mean 'kernel'"),
+        ({"a": "starter-glove"}, {"models": Ridge()}, "Give the regressor a name"),
+        ({"a": "starter-glove"}, {"models": {"r": Ridge}}, "neither"),
+        ({"a": "starter-glove"}, {"models": {"r": Ridge()}, "tasks": "association"}, "can use a regressor"),
+        ({"a": "starter-glove"}, {"config": "absent.yaml"}, "Cannot read the config file"),
+    ],
+)
+def test_mistakes_name_the_remedy(embeddings, options, message):
+    with pytest.raises(LexiscopeError, match=message):
+        lexiscope.evaluate(embeddings, **{"tasks": ["norms"], "config": STARTER} | options)
+
+
+def test_the_guides_code_runs(glove, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "vectors.txt").write_bytes(f"{len(glove)} 50\n".encode() + gzip.decompress(GLOVE.read_bytes()))
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "evaluate.md").read_text(), re.DOTALL):
+        exec(code, names)
+    assert (tmp_path / "scorecard.pdf").exists() and "forest" in set(names["result"].scores["model"])
