@@ -19,7 +19,9 @@ include: "rules/targets.smk"
 rule all:
     """The whole run: every task, the report and the manifest."""
     input:
-        WHOLE_RUN,
+        FINISHED,
+        folder.manifest,
+        lambda wildcards: graph.asked_for(OPTIONAL),
     default_target: True
 
 
@@ -36,7 +38,7 @@ graph.watch_rules()
 onstart:
     hold_lock(folder.lock)
     ownership.claim(run)
-    graph.remove_stale(OPTIONAL)
+    graph.prepare(OPTIONAL)
 
 
 onsuccess:

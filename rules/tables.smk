@@ -171,6 +171,7 @@ rule encode_dataset:
             "encode_dataset",
             options=lambda w: wiring.options(w.task, w.dataset),
             code=lambda w: [TASKS[w.task].load],
+            unsigned=dict(model_folder=lambda w: run.vectors(w.embedding).record.model_folder),
         ),
     log:
         log_file("encode_dataset/{embedding}/{task}/{dataset}"),

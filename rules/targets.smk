@@ -1,10 +1,9 @@
-WHOLE_RUN = [folder.manifest, *FINISHED, *filter(Path.exists, OPTIONAL)]
-
-
 rule report:
     """The same as `all`."""
     input:
-        WHOLE_RUN,
+        FINISHED,
+        folder.manifest,
+        lambda wildcards: graph.asked_for(OPTIONAL),
 
 
 rule download:

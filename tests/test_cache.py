@@ -12,6 +12,7 @@ from project import ROOT
 from lexiscope.cache.code import Symbol, code_hash
 from lexiscope.cache.encodings import Encodings
 from lexiscope.cache.entries import Cache
+from lexiscope.errors import LexiscopeError
 
 
 @pytest.fixture
@@ -172,3 +173,10 @@ print(PACKAGE, code_hash(parts))
                         text.value += "!"
         path.write_text(ast.unparse(tree))
     assert signed() == before and str(tmp_path) in before
+
+
+def test_a_file_saved_while_it_is_read_leaves_no_entry(cache, tmp_path):
+    (tmp_path / "a").write_text("before")
+    with pytest.raises(LexiscopeError, match="changed while"):
+        cache.entry("tables", "a", [tmp_path / "a"], lambda folder: (tmp_path / "a").write_text("after"))
+    assert cache.listing() == []

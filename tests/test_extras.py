@@ -6,6 +6,7 @@ import shutil
 import numpy as np
 import pandas as pd
 from gensim.models import KeyedVectors
+from project import jobs_in
 
 import lexiscope
 from lexiscope.modelling.stored import read_model
@@ -72,7 +73,14 @@ def test_sentence_transformers_models_and_wordnet_alone(project, hub_models):
 
     frame = lexiscope.load(project.results).properties("purple flamingo", "flamngo", top=1, embedding="tiny")
     assert frame["status"].tolist() == ["ok", "unknown"]  # the encoder embeds new phrases, but no typos
-    shutil.rmtree(project.root / "mirror")
+    shutil.move(project.root / "mirror" / "tiny", project.root / "local")
+    project.configure(embeddings=[{"name": "tiny", "model": "local"}], norms={"models": ["kernel"]})
+    project.run()
+    shutil.move(project.root / "local", project.root / "elsewhere")
+    project.configure(embeddings=[{"name": "tiny", "model": "elsewhere"}])
+    assert jobs_in(project.run()) == {"write_report", "write_manifest"}
+    assert lexiscope.load(project.results).properties("green flamingo")["status"].eq("ok").all()
+    shutil.rmtree(project.root / "elsewhere")
     moved = lexiscope.load(shutil.move(project.results, project.root / "moved"))
     assert moved.properties("flamingo")["status"].eq("ok").all()
 

@@ -98,7 +98,7 @@ def test_a_run_killed_while_writing_a_table_completes_next_time(project):
     shutil.rmtree(project.cache)
     kill_when(project, lambda: any(project.cache.glob("*/tables/*.partial/*.parquet")), target, "--force")
     assert not table.exists()
-    with pytest.raises(lexiscope.LexiscopeError, match=r"words\.parquet is missing|synsets\.parquet is missing"):
+    with pytest.raises(lexiscope.LexiscopeError, match="no finished run"):
         lexiscope.load(project.results)
     project.run(target)
     assert table.read_bytes() == whole and not list(project.root.rglob("*.partial"))

@@ -73,6 +73,9 @@ def test_one_study_never_replaces_another_unasked(small_project):
     for other in (["--configfile", "studyB/lab.yaml"], ["--starter", "--configfile", "studyA/lab.yaml"]):
         output = small_project.lexiscope("run", *other, succeeds=False)
         assert "results/lab holds another study, made by studyA/lab.yaml" in output
+    shutil.copytree(small_project.root / "results" / "lab", small_project.root / "results" / "pilot")
+    write_study(small_project, "pilot.yaml")
+    assert "holds another study" in small_project.lexiscope("run", "--configfile", "pilot.yaml", succeeds=False)
     small_project.lexiscope("run", "--configfile", "studyB/lab.yaml", "--config", "results=results/lab")
     assert "Nothing to be done" in small_project.lexiscope("run", "--configfile", "studyB/lab.yaml")
 
@@ -120,7 +123,7 @@ def test_an_added_embedding_stays_until_it_is_dropped(small_project):
 
     shutil.copy(ROOT / "resources" / "starter" / "glove.50d.txt.gz", small_project.root / "a.txt.gz")
     (small_project.root / "bad.txt").write_text("jar 1 2\ncup 1\n")
-    small_project.lexiscope("run", "--starter", "--add-embedding", "mine=a.txt.gz")
+    small_project.lexiscope("run", "norms", "--starter", "--add-embedding", "mine=a.txt.gz")
     small_project.lexiscope("run", "--starter", "--add-embedding", "bad=bad.txt", succeeds=False)
     small_project.run()
     assert compared() == {"starter-glove", "mine"} and small_project.pending() == set()
@@ -137,6 +140,8 @@ def test_nothing_stale_stays_in_a_finished_folder(small_project):
     (export.parent / "notes.txt").write_text("my own")
     correct_norms(small_project)
     small_project.configure(norms={"models": ["frequency", "fused"]})
+    small_project.run("results/starter/tables/norms/starter-norms.parquet")
+    assert not export.exists()
     small_project.run()
     assert "a_creature" in export.read_text() and "an_animal" not in export.read_text()
     assert not list(small_project.results.glob("[mt]*/**/knn-5"))
@@ -183,3 +188,9 @@ def test_an_output_that_fails_midway_leaves_no_file(small_project, name):
     assert not list(small_project.root.glob(f"*{name}*"))
     small_project.lexiscope(*query)
     assert (small_project.root / name).stat().st_size > 2000
+
+
+def test_a_forced_part_of_a_run_is_not_forgotten(small_project):
+    small_project.run("norms", "--forcerun", "predict_test_items")
+    assert not (small_project.results / "manifest.json").exists()
+    assert small_project.pending() == {"gather_metrics", "write_report", "write_manifest"}

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 from lexiscope.cache.entries import Cache
@@ -15,9 +16,13 @@ def main(
     vectors: Path,
     wordnet: WordNetFiles,
     options: dict[str, object],
+    model_folder: str | None,
     cache: Cache,
     encodings: Path,
 ) -> None:
     language, common = open_language(wordnet), StoredTable(vectors)
     texts = TASKS[task].load(read_table(table), options, language).texts(language)
-    write_encodings(texts - set(common.words.to_pylist()), encoder_of(common), cache, encodings)
+    encoder = encoder_of(common)
+    if encoder and model_folder:
+        encoder = replace(encoder, folder=model_folder)
+    write_encodings(texts - set(common.words.to_pylist()), encoder, cache, encodings)

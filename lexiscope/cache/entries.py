@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 import platformdirs
 
-from lexiscope.cache.code import code_hash
+from lexiscope.cache.code import Symbol, code_hash
 from lexiscope.core.files import read_json, write_json, writing
 from lexiscope.errors import LexiscopeError
 
@@ -52,7 +52,7 @@ class Cache:
             with self.lock(folder):
                 found = self._intact(folder)  # another run may have made it while this one waited
                 if found is None:
-                    print(self._build(folder, label, build), end="")
+                    print(self._build(folder, label, made_from, build), end="")
                     return folder
         if self._announces:
             print(f"{found.log}Took {label} from the cache in {self.place}.")
@@ -69,6 +69,7 @@ class Cache:
                 return code_hash([part])
             raise TypeError(f"{part!r} cannot be part of a key")
 
+        made_from = [code_hash([part]) if isinstance(part, Symbol) else part for part in made_from]
         parts = msgspec.json.encode(made_from, enc_hook=by_content, order="deterministic")
         return hashlib.sha256(parts).hexdigest()[:32]
 
@@ -129,7 +130,7 @@ class Cache:
                 return description
         return None
 
-    def _build(self, folder: Path, label: str, build: Callable[[Path], object]) -> str:
+    def _build(self, folder: Path, label: str, made_from: Sequence[object], build: Callable[[Path], object]) -> str:
         partial, log = folder.with_name(f".{folder.name}.partial"), io.StringIO()
         for leftover in (partial, folder):
             shutil.rmtree(leftover, ignore_errors=True)
@@ -137,6 +138,8 @@ class Cache:
         try:
             with redirect_stdout(log):
                 build(partial)
+            if self.key(made_from) != folder.name:
+                raise LexiscopeError(f"{label} was changed while it was being read. Try again.")
             checksums = {file.name: self.content_hash(file) for file in partial.iterdir()}
             write_json(Description(label, checksums, log.getvalue()), partial / DESCRIPTION)
             partial.rename(folder)

@@ -18,6 +18,11 @@ class Metric(NamedTuple):
     title: str
     lowest: float = 0
     highest: float = 1
+    lower_is_better: bool = False
+
+    def merit(self, value: float) -> float:
+        """More is better, whichever way the metric runs."""
+        return -value if self.lower_is_better else value
 
 
 class Split(NamedTuple):
@@ -30,4 +35,4 @@ class Split(NamedTuple):
 
 PEARSON = Metric("Pearson r", lowest=-1)
 SPEARMAN = Metric("Spearman ρ", lowest=-1)
-SQUARED_ERROR = Metric("mean squared error", highest=inf)
+SQUARED_ERROR = Metric("mean squared error", highest=inf, lower_is_better=True)

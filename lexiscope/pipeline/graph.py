@@ -8,7 +8,7 @@ trigger, whose own job is forced.
 import hashlib
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -21,7 +21,7 @@ from snakemake.workflow import Workflow
 
 from lexiscope.cache.code import Symbol, code_hash
 from lexiscope.cache.entries import Cache
-from lexiscope.core.files import to_json
+from lexiscope.core.files import to_json, write_json
 from lexiscope.locations import PACKAGE, SCRIPTS
 from lexiscope.pipeline.call import Call
 from lexiscope.runs.folder import ResultsFolder
@@ -227,11 +227,25 @@ class Graph:
     def outline(self, targets: Iterable[Path]) -> list[JobOutline]:
         return [job.outline() for job in self.jobs_behind(targets)]
 
-    def remove_stale(self, targets: Iterable[Path]) -> None:
-        """For files that the manifest does not wait for, and that would else outlive a killed run."""
-        for job in filter(None, map(self.job_making, filter(Path.exists, targets))):
-            for output in job.outputs.values() if job.is_stale else ():
-                output.unlink(missing_ok=True)
+    def asked_for(self, optional: Iterable[Path]) -> list[Path]:
+        """Those that are there, or that `prepare` removed for being out of date."""
+
+        def was_removed(job: Job | None) -> bool:
+            receipt = job and read_receipt(job.receipt)
+            return bool(job and receipt and receipt.signature and job.is_stale)
+
+        return [path for path in optional if path.exists() or was_removed(self.job_making(path))]
+
+    def prepare(self, optional: Sequence[Path]) -> None:
+        """Before the first job, record what must not be forgotten if this run is killed or makes only some targets."""
+        for job in self.jobs_behind([self.folder.manifest, *optional]):
+            # Being forced, or following a new download, changes no signature.
+            if job.is_due and not job.is_stale and (receipt := read_receipt(job.receipt)):
+                write_json(replace(receipt, signature="due"), job.receipt)
+            # The manifest does not wait for optional files, so an old one would else be left in a finished folder.
+            if job.is_due and not set(optional).isdisjoint(job.outputs.values()):
+                for output in job.outputs.values():
+                    output.unlink(missing_ok=True)
 
     def _job(self, rule: Rule, wildcards: Wildcards) -> Job:
         key = rule.name, *wildcards.values()

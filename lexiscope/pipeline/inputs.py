@@ -113,6 +113,7 @@ def resolve(entry: InputEntry, role: str) -> Input:
         model_labelled=bool(listed and listed.model_labelled),
         options=_data_options(entry, format_name, owner) if isinstance(entry, DatasetEntry) else {},
         model=hub,
+        model_folder=str(path.resolve()) if path and format_name == "encoder" else None,
         is_own_file=listed is None,
     )
     reading = entry.model_dump(include={own.name for own in fields(ReadOptions)} - {"words"})

@@ -1,7 +1,7 @@
 """Which folder a run writes to, whether it may, and what it keeps from the run before."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,8 +18,8 @@ from lexiscope.pipeline.schema import Keys
 from lexiscope.runs.claim import Claim, read_claim
 from lexiscope.runs.folder import ResultsFolder
 from lexiscope.runs.formats import files_of_format_1, read_manifest
-from lexiscope.runs.manifest import InputRecord
 from lexiscope.runs.receipts import Receipt
+from lexiscope.tasks.registry import TASKS
 
 CONFIGS = WORKFLOW_ROOT / "configs"
 ADD_ONS = ("variants.yaml",)  # shipped overlays that add to a study and replace none of its inputs
@@ -61,9 +61,7 @@ class Ownership:
         if manifest is None:
             return claim
         name = Path(str(manifest.config["results"])).name
-        claim = claim or Claim(None, name, _dataset_names(manifest.datasets), False, "")
-        added = msgspec.convert(manifest.config.get("added_embeddings", []), list[dict[str, object]])
-        return replace(claim, had_finished=True, added_embeddings=added)
+        return replace(claim or Claim(None, name, _datasets_in(manifest.config), False, ""), had_finished=True)
 
     def with_kept_embeddings(self, keys: Keys) -> Keys:
         """An embedding added on the command line stays in its run until it is dropped there."""
@@ -71,6 +69,9 @@ class Ownership:
         kept = {entry.name: entry for entry in map(EmbeddingEntry.model_validate, listed)}
         for name in keys.dropped_embeddings:
             check_known("added embedding", name, kept)
+        # One that could never be read must not block every later run.
+        finished = self._manifest.embeddings if self._manifest else {}
+        kept = {name: own for name, own in kept.items() if name in finished or self.folder.vectors(name).exists()}
         replaced = {own.name.lower() for own in (*keys.embeddings, *keys.extra_embeddings)}
         kept = {
             name: own
@@ -92,12 +93,7 @@ class Ownership:
         previous, root = self._previous, self.folder.root
         if previous is None or self._is_named or previous.config_files == self._config_files:
             return
-        has_same_data = previous.datasets == _dataset_names(_datasets(config))
-        if previous.config_files is None and self._manifest:
-            has_same_data &= all(
-                _paths(self._manifest.config, task) == _paths(config.keys.model_dump(), task)
-                for task in config.datasets
-            )
+        has_same_data = previous.datasets == _datasets_in(config.keys.model_dump())
         if has_same_data and (previous.config_files is None or previous.folder_name != root.name):
             return
         made_by = " and ".join(previous.config_files or ["another config"])
@@ -107,7 +103,7 @@ class Ownership:
         )
 
     def claim(self, config: Config) -> None:
-        folder, previous, datasets = self.folder, self._previous, _datasets(config)
+        folder, previous = self.folder, self._previous
         if not folder.receipts.exists() and (unrecorded := files_of_format_1(folder)):
             folder.receipts.mkdir()
             outputs = [path.relative_to(folder.root).as_posix() for path in unrecorded]
@@ -115,14 +111,15 @@ class Ownership:
         claim = Claim(
             config_files=self._config_files,
             folder_name=folder.root.name,
-            datasets=_dataset_names(datasets),
-            model_labelled=all(entry.model_labelled for entry in datasets),
+            datasets=_datasets_in(config.keys.model_dump()),
+            model_labelled=all(own.record.model_labelled for task in config.datasets.values() for own in task.values()),
             started=datetime.now(UTC).isoformat(),
             had_finished=bool(previous and previous.had_finished),
-            added_embeddings=previous.added_embeddings if previous else [],
+            added_embeddings=[entry.model_dump(exclude_defaults=True) for entry in config.keys.added_embeddings],
         )
         write_json(claim, folder.claim)
-        for name in self._manifest.embeddings.keys() - config.embeddings.keys() if self._manifest else ():
+        added = [str(entry["name"]) for entry in (previous.added_embeddings if previous else [])]
+        for name in {*added, *(self._manifest.embeddings if self._manifest else ())} - config.embeddings.keys():
             print(
                 f"The embedding {name} is dropped from {folder.root}. To keep it, list it in `extra_embeddings`, "
                 "or give it with --add-embedding.",
@@ -139,14 +136,15 @@ def _name_of(overlay: Path) -> str:
     return f"configs/{overlay.name}" if overlay.resolve().parent == CONFIGS else str(local_path(overlay))
 
 
-def _datasets(config: Config) -> list[InputRecord]:
-    return [own.record for datasets in config.datasets.values() for own in datasets.values()]
+class _Dataset(msgspec.Struct):
+    name: str
+    path: str | None = None
 
 
-def _dataset_names(datasets: Sequence[InputRecord]) -> list[str]:
-    return sorted(f"{entry.role}/{entry.name}" for entry in datasets)
+class _Section(msgspec.Struct):
+    datasets: list[_Dataset] = []
 
 
-def _paths(config: dict[str, object], task: str) -> list[object]:
-    section = msgspec.convert(config.get(task, {}), dict[str, object])
-    return [entry.get("path") for entry in msgspec.convert(section.get("datasets", []), list[dict[str, object]])]
+def _datasets_in(config: Mapping[str, object]) -> list[str]:
+    sections = {task: msgspec.convert(config.get(task, {}), _Section) for task in TASKS}
+    return sorted(f"{task}/{own.name}: {own.path}" for task, section in sections.items() for own in section.datasets)

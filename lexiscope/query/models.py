@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 import pyarrow as pa
 
+from lexiscope.cache.code import Symbol
 from lexiscope.core.items import Item
 from lexiscope.core.store import is_among, read_table
 from lexiscope.errors import LexiscopeError
@@ -98,7 +99,14 @@ def _refitted(run: "Run", record: ModelRecord, offered: Resources) -> Fitted[Mod
     def build(folder: Path) -> None:
         save_model(refit(), folder / "model.npz")
 
-    code = [type(model), task.load, save_model, type(offered.language), *map(type, offered.embeddings.values())]
+    code: list[object] = [
+        Symbol("lexiscope.tasks.experiment", "fit_final"),
+        type(model),
+        task.load,
+        save_model,
+        type(offered.language),
+        *map(type, offered.embeddings.values()),
+    ]
     try:
         entry = run.cache.entry("refitted", label, [run.folder.manifest, record.trial, *code], build)
     except OSError:  # a results folder must answer without the cache

@@ -1,6 +1,7 @@
 """A finished run, opened for queries."""
 
 from collections.abc import Sequence
+from math import inf
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,7 +33,8 @@ class Run:
         self.cache = Cache(configured if configured.is_absolute() and configured.is_dir() else None)
         embeddings = {name: folder.embedding(name, encoded) for name, encoded in manifest.embeddings.items()}
         sources = {name: folder.index(name) for name in manifest.sources}
-        self.resources = open_resources(folder.wordnet, embeddings, sources, self.cache)
+        models = {own.name: own.model_folder for own in manifest.inputs if own.model_folder}
+        self.resources = open_resources(folder.wordnet, embeddings, sources, self.cache, model_folders=models)
         self.language = self.resources.language
         self.vocabulary = Vocabulary(self.resources, [folder.table(own.role, own.name) for own in manifest.datasets])
         self._fitted: dict[Trial, Fitted[Model]] = {}
@@ -85,5 +87,8 @@ class Run:
         table = read_table(self.folder.metrics)
         for column, value in (wanted | {"variant": "default", "subset": "all"}).items():
             table = table.filter(is_among(table[column], [value]))
-        scores = {(row["model"], row["embedding"]): row["value"] for row in table.to_pylist()}
-        return max(records, key=lambda record: scores.get((record.model, record.embedding), -1))
+        scores = {
+            (row["model"], row["embedding"]): task.metrics[task.headline].merit(row["value"])
+            for row in table.to_pylist()
+        }
+        return max(records, key=lambda record: scores.get((record.model, record.embedding), -inf))

@@ -38,10 +38,11 @@ def finding(study: Study) -> Finding | None:
     return Finding(study, score(own[0]), f"{study.measure_name(split)}, {system_name(system)}", sentences)
 
 
-def _verdict(test: Comparison, rival: str) -> str:
+def _verdict(study: Study, test: Comparison, rival: str) -> str:
     gap = difference(test)
     if is_confirmed(test):
-        return f"is {'better' if test.difference > 0 else 'worse'} than {rival} with a paired difference of {gap}"
+        judged = "better" if study.merit(test.difference) > 0 else "worse"
+        return f"is {judged} than {rival} with a paired difference of {gap}"
     if isnan(test.p_holm):
         return f"differs from {rival} by {gap}, with too little data for a test"
     return f"differs from {rival} by {gap}, which the corrected paired test does not confirm"
@@ -51,7 +52,7 @@ def _against_other_models(study: Study, system: System, split: str) -> Iterator[
     for row in study.ranking(split):
         if row.model != system.model and (test := study.paired_test(system, row.system, split)):
             opening = f"On {study.task.reported_splits[split]} it" if len(study.splits) > 1 else "It"
-            yield f"{opening} {_verdict(test, f'its strongest tested rival, {system_name(row.system)},')}."
+            yield f"{opening} {_verdict(study, test, f'its strongest tested rival, {system_name(row.system)},')}."
             return
 
 
@@ -59,7 +60,7 @@ def _embeddings(study: Study, split: str) -> Iterator[str]:
     rows = study.ranking(split, embedding=list(study.run.embeddings))
     alike = [row.system for row in rows if row.model == rows[0].model]
     if len(alike) > 1 and (test := study.paired_test(alike[0], alike[1], split)):
-        verdict = _verdict(test, f"the next, {alike[1].embedding},")
+        verdict = _verdict(study, test, f"the next, {alike[1].embedding},")
         yield f"Under {alike[0].model}, the leading embedding, {alike[0].embedding}, {verdict}."
 
 
@@ -68,7 +69,7 @@ def _ablations(study: Study) -> Iterator[str]:
     losses = [
         f"{row.variant.removeprefix('without-')} ({difference(row).text})"
         for row in rows
-        if is_confirmed(row) and row.difference < 0
+        if is_confirmed(row) and study.merit(row.difference) < 0
     ]
     if losses:
         each = "each of " if len(losses) > 1 else ""

@@ -67,6 +67,9 @@ class Study:
     def labels_name(self) -> str:
         return "model-labelled" if self.entry.model_labelled else "human"
 
+    def merit(self, value: float) -> float:
+        return self.task.metrics[self.metric].merit(value)
+
     def measure_name(self, split: str) -> str:
         return f"{self.task.metrics[self.metric].title} on {self.task.reported_splits[split]}"
 
@@ -89,7 +92,7 @@ class Study:
         return self.all_scores(**{"variant": "default", "subset": "all", **wanted})
 
     def ranking(self, split: str, **wanted: Wanted) -> list[Score]:
-        return sorted(self.scores(split=split, metric=self.metric, **wanted), key=lambda row: -row.value)
+        return sorted(self.scores(split=split, metric=self.metric, **wanted), key=lambda row: -self.merit(row.value))
 
     @cached_property
     def order(self) -> list[System]:
@@ -120,7 +123,7 @@ class Study:
     def ablations(self, split: str) -> list[Comparison]:
         """Paired differences, the greatest loss first."""
         rows = (row for row in self.comparisons if row.split == split and is_ablation(row.variant))
-        return sorted(rows, key=lambda row: row.difference)
+        return sorted(rows, key=lambda row: self.merit(row.difference))
 
     def fused_sources(self) -> list[str] | None:
         """The sources that the final fused model consults, or None without one."""

@@ -10,11 +10,11 @@ from lexiscope.runs.folder import ResultsFolder
 class Claim:
     config_files: list[str] | None  # None where the folder is of format 1, which did not record them
     folder_name: str
-    datasets: list[str]
+    datasets: list[str]  # each with its task and its path
     model_labelled: bool
     started: str
     had_finished: bool = False
-    added_embeddings: list[dict[str, object]] = field(default_factory=list)  # as of its last finished run
+    added_embeddings: list[dict[str, object]] = field(default_factory=list)
 
 
 def read_claim(folder: ResultsFolder) -> Claim | None:

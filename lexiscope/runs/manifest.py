@@ -26,6 +26,7 @@ class InputRecord:
     model_labelled: bool
     options: dict[str, object]  # how a data set is split and modelled
     model: HubModel | None
+    model_folder: str | None = None  # of a local encoder
     is_own_file: bool = False
     sha256: dict[str, str] = field(default_factory=dict)  # of each file, as it was when it was read
 

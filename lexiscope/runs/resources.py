@@ -29,12 +29,16 @@ def open_resources(
     advisers: Mapping[str, Path] | None = None,
     given: Mapping[str, EmbeddingFiles] | None = None,
     shuffled: bool = False,
+    model_folders: Mapping[str, str] | None = None,
 ) -> Resources:
     """Sorted by name, since the order of a config's lists must change no result."""
     language = open_language(wordnet)
     own = Resources(
         language,
-        {name: open_embedding(embeddings[name], language, cache, shuffled) for name in sorted(embeddings)},
+        {
+            name: open_embedding(embeddings[name], language, cache, shuffled, (model_folders or {}).get(name))
+            for name in sorted(embeddings)
+        },
         {name: Source(name, sources[name]) for name in sorted(sources)},
         given={name: open_embedding(files, language, cache) for name, files in (given or {}).items()},
     )

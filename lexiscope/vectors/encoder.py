@@ -104,7 +104,8 @@ def encode(model: "SentenceTransformer", texts: Sequence[str]) -> np.ndarray:
     from lexiscope.modelling.hardware import fast_precision
 
     # The library batches by characters; batching by tokens wastes less on padding.
-    order = np.argsort([len(tokens) for tokens in model.tokenizer(list(texts))["input_ids"]], kind="stable")
+    pieces = model.tokenizer(list(texts))["input_ids"] if callable(model.tokenizer) else texts
+    order = np.argsort(list(map(len, pieces)), kind="stable")
     batches = [[texts[i] for i in order[start : start + BATCH]] for start in range(0, len(texts), BATCH)]
     with fast_precision(model.device):
         encoded = [model.encode(batch, batch_size=BATCH, convert_to_tensor=True).float().cpu() for batch in batches]

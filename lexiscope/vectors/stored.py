@@ -1,7 +1,7 @@
 """An embedding as a results folder holds it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -33,11 +33,14 @@ def vocabulary_of(table: StoredTable) -> list[str]:
     return [] if encoder_of(table) else table.words.to_pylist()
 
 
-def open_embedding(files: EmbeddingFiles, language: Language, cache: Cache, shuffled: bool = False) -> Embedder:
+def open_embedding(
+    files: EmbeddingFiles, language: Language, cache: Cache, shuffled: bool = False, model_folder: str | None = None
+) -> Embedder:
+    """`model_folder` is where the config now has a local encoder, which may have moved since it made the files."""
     stored = [StoredTable(path) for path in (files.vectors, *files.encodings)]
     tables: list[VectorTable] = [ShuffledTable(table) if shuffled else table for table in stored]
     if encoder := encoder_of(stored[0]):
-        return TextEmbedder(Encoder(encoder, cache), tables)
+        return TextEmbedder(Encoder(replace(encoder, folder=model_folder or encoder.folder), cache), tables)
     return StaticEmbedder(tables[0], language, partial(open_synset_words, files.synset_words))
 
 

@@ -49,7 +49,7 @@ class SizeTask(Task[Sizes, Line]):
     readers = {"table": "lexiscope.tasks.size.reader"}
     models = {"line": Line()}
     quick_model = "line"
-    metrics = {"error": Metric("mean error", highest=inf)}
+    metrics = {"error": Metric("mean error", highest=inf, lower_is_better=True)}
     reported_splits = {"test": "held-out things"}
     choosing_split = "test"
 

@@ -121,7 +121,7 @@ class Signals:
             )
             yield Signal(f"shared-terms:{name}", overlap(terms, terms), means="How far it says the same of both.")
         yield Signal("shared-evidence", overlap(self._evidence, self._evidence), means="The same, over all sources.")
-        yield Signal("same-word", dot(own, own), means="Whether the two share a word or a synonym.")
+        yield Signal("same-word", dot(own, own), means="How far the two share words or, as synsets, synonyms.")
         yield Signal("opposite", dot(views.opposites, own), means="Whether the target is an antonym of the cue.")
         yield Signal(
             "same-category", dot(views.categories, views.categories), means="Whether they are of one WordNet category."
@@ -135,12 +135,12 @@ class Signals:
         yield Signal(
             "link-to-neighbors",
             overlap(self._evidence, around),
-            means="Whether the cue's evidence names the target's neighbours.",
+            means="How far the cue's evidence names the target's neighbours.",
         )
         yield Signal(
             "link-from-neighbors",
             overlap(around, self._evidence),
-            means="Whether the target's evidence names the cue's neighbours.",
+            means="How far the target's evidence names the cue's neighbours.",
         )
 
     def _from_labels(self, dot: PairProducts, seen: np.ndarray) -> Iterator[Signal]:
@@ -201,12 +201,14 @@ class Signals:
             total, number = sums.sum(axis=axis), counts.sum(axis=axis)
             others = Labels((itself @ total)[rows] - own.sums, (itself @ number)[rows] - own.counts)
             yield from _averaged(
-                f"usual:{end}", others, 5, end_seen, means="The mean strength of an end's other pairs."
+                f"usual:{end}",
+                others,
+                5,
+                end_seen,
+                means="The mean strength of the cue's other pairs as a cue, or the target's as a target.",
             )
             nearby = Labels((neighbors @ total)[rows], (neighbors @ number)[rows])
-            yield from _averaged(
-                f"neighbors-usual:{end}", nearby, 5, True, means="The mean strength of its neighbours' pairs."
-            )
+            yield from _averaged(f"neighbors-usual:{end}", nearby, 5, True, means="The same for its neighbours.")
 
     def _of_ends(self, dot: PairProducts, seen: np.ndarray) -> Iterator[Signal]:
         ends = dict(zip(ENDS, (dot.cues, dot.targets), strict=True))

@@ -44,7 +44,7 @@ class AssociationTask(Task[Pairs, AssociationModel]):
         "spearman": SPEARMAN,
         "mse": SQUARED_ERROR,
         "direction-accuracy": Metric("direction accuracy"),
-        "first-associate-median-rank": Metric("median rank of the first associate", highest=inf),
+        "first-associate-median-rank": Metric("median rank of the first associate", highest=inf, lower_is_better=True),
         "first-associate-mrr": Metric("mean reciprocal rank of the first associate"),
         "first-associate-in-top-10": Metric("share of first associates in the top ten"),
     }

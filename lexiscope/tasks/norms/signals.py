@@ -125,7 +125,7 @@ class Signals:
         memory, score = self._memory, self.score
         presence = self.blend @ memory.holds
         yield Signal("holders", np.log1p(self.holders), means="How many training concepts have the property.")
-        yield Signal("score", score, means="How often people would list it, by regression on all views of the concept.")
+        yield Signal("score", score, means="The root of how often people would list it, by regression on all views.")
         yield Signal("small-score", _squashed(score), means="The score, with its small values spread out.")
         yield Signal("presence", presence, means="The same regression, on whether a concept has the property at all.")
         yield Signal("small-presence", _squashed(presence), means="The presence, with its small values spread out.")
@@ -142,13 +142,13 @@ class Signals:
         yield Signal(
             "usual-frequency",
             self._per_holder(self._total(memory.roots)),
-            means="How often the property is listed for the concepts that have it.",
+            means="The mean root frequency of the property in the concepts that have it.",
         )
         for name, kernel in _by_origin(self._kernels).items():
             yield Signal(
                 f"lone-score:{name}",
                 _squashed(self._weights(kernel, memory.lone_inverses[name]) @ memory.roots),
-                means="The score from one embedding or source alone.",
+                means="The small-score from one embedding or source alone.",
             )
         for name, texts in memory.properties.texts.items():
             yield Signal(
@@ -219,5 +219,5 @@ class Signals:
         yield Signal(
             "kind-reliability",
             np.log((right + 1) / (asked + 20)),
-            means="The same over all properties that begin like this one, such as those with made or has.",
+            means="The log of the same over all properties with this first word, such as made or has.",
         )
