@@ -3,6 +3,7 @@ results: null # results/full, or results/<name of the overlay file>
 downloads: resources/downloads
 cache: null # label-free work, shared by all runs: LEXISCOPE_CACHE, or else the user's cache folder
 mirror: null # a folder searched by file name before the network
+language: en # with another code, nothing English is applied: no WordNet, and no English source
 wordnet: wordnet-3.0
 
 embeddings: [glove-50d, glove-300d, deps, numberbatch, mpnet]

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import stand_ins
 from benchmarks.measure import Measurement, Result, measure_call
 from lexiscope.evidence.edges import index_edges
-from lexiscope.language.lemmas import Lemmatizer
+from lexiscope.language.english import English
 from lexiscope.language.wordnet import WordNet, WordNetFiles
 from lexiscope.runs.folder import ResultsFolder
 from lexiscope.sources.readers import conceptnet, vg_attributes, vg_relationships
@@ -35,4 +35,4 @@ def _measure(folder: Path, scale: float, results: ResultsFolder) -> Measurement:
 
 def _index(tables: Path, kind: str, wordnet: WordNetFiles) -> None:
     sightings = [tables / "visual"] if kind == "scene" else []
-    index_edges(tables / kind, Lemmatizer(WordNet(wordnet)), tables / f"{kind}-index", kind, sightings)
+    index_edges(tables / kind, English(WordNet(wordnet)), tables / f"{kind}-index", kind, sightings)

@@ -7,6 +7,7 @@ PACKAGE = Path(__file__).resolve().parent
 WORKFLOW_ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow" / "Snakefile").exists() else PACKAGE.parent
 RESOURCES = WORKFLOW_ROOT / "resources"
 LABELS = RESOURCES / "labels"
+ORDINARY_SENSES = LABELS / "ordinary-senses.tsv"
 SCRIPTS = WORKFLOW_ROOT / "workflow_scripts"
 
 

@@ -9,7 +9,7 @@ if Path(workflow.basedir, "lexiscope").is_dir():
     sys.path.insert(0, str(workflow.basedir))
 
 from lexiscope.errors import LexiscopeError
-from lexiscope.locations import LABELS, PACKAGE, RESOURCES
+from lexiscope.locations import LABELS, ORDINARY_SENSES, PACKAGE, RESOURCES
 from lexiscope.modelling.settings import Recipe
 from lexiscope.pipeline.config import Config
 from lexiscope.pipeline.graph import Graph, needs, paths_in, reads
@@ -30,6 +30,7 @@ try:
 except LexiscopeError as error:
     sys.exit(f"Error: {error}")
 plan, folder = run.plan, ownership.folder
+LANGUAGE = folder.language(run.keys.language)
 wiring = Wiring(run, folder)
 graph = Graph(workflow, folder, run.cache)
 

@@ -54,7 +54,7 @@ rule index_edges:
         **reads(
             table=folder.table("knowledge", "{source}"),
             sightings=lambda w: [folder.table("knowledge", name) for name in run.sightings(w.source)],
-            wordnet=folder.wordnet,
+            language=LANGUAGE,
         ),
     output:
         index=folder.index("{source}"),

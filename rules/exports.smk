@@ -16,7 +16,7 @@ rule predict_common_nouns:
         **reads(
             model=lambda w: folder.final_model(wiring.fused_model("norms", w.dataset)),
             words=folder.common_words,
-            wordnet=folder.wordnet,
+            language=LANGUAGE,
             embeddings=lambda w: wiring.embeddings_of(wiring.fused_model("norms", w.dataset)),
             sources=lambda w: wiring.sources_of(wiring.fused_model("norms", w.dataset)),
         ),

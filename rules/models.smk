@@ -7,7 +7,7 @@ rule predict_test_items:
     input:
         **reads(
             table=folder.table("{task}", "{dataset}"),
-            wordnet=folder.wordnet,
+            language=LANGUAGE,
             embeddings=lambda w: wiring.embeddings_of(trial_of(w)),
             sources=lambda w: wiring.sources_of(trial_of(w)),
             advisers=lambda w: wiring.advisers_of(trial_of(w)),
@@ -39,7 +39,7 @@ rule fit_final_model:
     input:
         **reads(
             table=folder.table("{task}", "{dataset}"),
-            wordnet=folder.wordnet,
+            language=LANGUAGE,
             embeddings=lambda w: wiring.embeddings_of(trial_of(w)),
             sources=lambda w: wiring.sources_of(trial_of(w)),
             advisers=lambda w: wiring.advisers_of(trial_of(w)),
@@ -74,7 +74,7 @@ for task in map(TASKS.get, plan.tasks):
             **reads(
                 trials=[(trial, folder.trial(trial)) for trial in sorted(plan.trials(task.name))],
                 tables=wiring.tables([task.name, *task.advisers]),
-                wordnet=folder.wordnet,
+                language=LANGUAGE,
                 embeddings=wiring.embeddings(plan.embeddings, [(task.name, name) for name in sorted(plan.datasets(task.name))]),
                 labels=task.label_files,
             ),

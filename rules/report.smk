@@ -3,7 +3,7 @@ TASK_FILES = {
     task: TaskFiles(folder.predictions(task), wiring.analyses(task), wiring.tables([task])[task]) for task in plan.tasks
 }
 FOR_QUERIES = [
-    folder.wordnet,
+    LANGUAGE,
     folder.common_words,
     [folder.embedding(name, encoded) for name, encoded in PLANNED.embeddings.items()],
     [folder.index(source) for source in PLANNED.sources],

@@ -6,7 +6,7 @@ STATIC = [name for name in (*run.embeddings, *run.given) if name not in ENCODERS
 rule read_wordnet:
     """WordNet as synset and word tables."""
     input:
-        **reads(source=wiring.files_of(run.wordnet)[0]),
+        **reads(source=lambda w: wiring.files_of(run.wordnet)[0], ordinary_senses=ORDINARY_SENSES),
     output:
         synsets=folder.wordnet.synsets,
         words=folder.wordnet.words,
@@ -27,7 +27,7 @@ rule read_wordnet:
 rule list_common_words:
     """The everyday vocabulary."""
     input:
-        **reads(wordnet=folder.wordnet),
+        **reads(language=LANGUAGE),
     output:
         words=folder.common_words,
     params:
@@ -49,13 +49,13 @@ rule read_dataset:
     input:
         **reads(
             files=lambda w: wiring.files_of(wiring.input(w.task, w.name)),
-            words=lambda w: wiring.input(w.task, w.name).words,
         ),
     output:
         table=folder.table("{task}", "{name}"),
     params:
         **script(
-            "read_source",
+            "read_dataset",
+            language=LANGUAGE.code,
             reader=lambda w: wiring.input(w.task, w.name).reader,
             options=lambda w: wiring.input(w.task, w.name).read_options,
             code=lambda w: wiring.reader_code(wiring.input(w.task, w.name)),
@@ -63,7 +63,7 @@ rule read_dataset:
     log:
         log_file("read_dataset/{task}/{name}"),
     priority: 90
-    threads: lambda w: wiring.reader_threads(wiring.input(w.task, w.name))
+    threads: 1
     resources:
         **needs(megabytes=lambda w: wiring.reader_memory(wiring.input(w.task, w.name)), minutes=10),
     conda:
@@ -135,7 +135,7 @@ rule encode_common_words:
     input:
         **reads(
             model=lambda w: wiring.files_of(run.vectors(w.embedding))[0],
-            wordnet=folder.wordnet,
+            language=LANGUAGE,
             words=folder.common_words,
         ),
     output:
@@ -162,7 +162,7 @@ rule encode_dataset:
         **reads(
             table=folder.table("{task}", "{dataset}"),
             vectors=folder.vectors("{embedding}"),
-            wordnet=folder.wordnet,
+            language=LANGUAGE,
         ),
     output:
         encodings=folder.encodings("{embedding}", "{task}", "{dataset}"),
@@ -190,7 +190,7 @@ rule map_synset_words:
     input:
         **reads(
             vectors=folder.vectors("{embedding}"),
-            wordnet=folder.wordnet,
+            wordnet=LANGUAGE.wordnet,
         ),
     output:
         table=folder.synset_words("{embedding}"),

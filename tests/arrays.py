@@ -3,6 +3,7 @@
 import numpy as np
 
 from lexiscope.core.items import Item
+from lexiscope.language.plain import Plain
 from lexiscope.modelling.resources import Resources
 from lexiscope.vectors.embedders import TextEmbedder
 
@@ -16,4 +17,4 @@ def resources_with(vectors, language=None):
     rows = {item.text: row for item, row in zip(items(len(vectors)), vectors, strict=True)}
     missing = np.full(vectors.shape[1], np.nan)
     embedder = TextEmbedder(lambda texts: np.array([rows.get(text, missing) for text in texts]))
-    return Resources(language, {"made-up": embedder})
+    return Resources(language or Plain("xx"), {"made-up": embedder})

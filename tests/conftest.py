@@ -9,6 +9,7 @@ from project import QUICK, ROOT, Project, config_with
 
 from lexiscope.evaluation.materials import Materials
 from lexiscope.language.wordnet import WordNet, WordNetFiles
+from lexiscope.locations import ORDINARY_SENSES
 from lexiscope.modelling.resources import Resources
 from lexiscope.sources import wordnet as wordnet_reader
 
@@ -58,8 +59,9 @@ def starter(shared_cache):
 @pytest.fixture(scope="session")
 def resources(starter):
     embeddings = {name: starter.embedder(source) for name, source in starter.config.embeddings.items()}
-    sources = {name: starter.source(name) for name in sorted(starter.config.plan.source_kinds)}
-    return Resources(starter.language, embeddings, sources)
+    return Resources.of(
+        starter.language, embeddings, {name: starter.index(name) for name in starter.config.plan.source_kinds}
+    )
 
 
 def wordnet_from(source, name, built_once):
@@ -67,7 +69,9 @@ def wordnet_from(source, name, built_once):
         return folder / "synsets.parquet", folder / "words.parquet"
 
     return WordNet(
-        WordNetFiles(*tables(built_once(name, lambda folder: wordnet_reader.convert(source, *tables(folder)))))
+        WordNetFiles(
+            *tables(built_once(name, lambda folder: wordnet_reader.convert(source, ORDINARY_SENSES, *tables(folder))))
+        )
     )
 
 

@@ -28,8 +28,8 @@ def random():
 
 
 @pytest.fixture
-def load(starter):
-    return lambda task: starter.dataset(task, f"starter-{task}")
+def load(starter, resources):
+    return lambda task: starter.dataset(task, f"starter-{task}", resources.language)
 
 
 @pytest.fixture
@@ -154,7 +154,7 @@ def test_a_copy_of_a_data_set_is_not_evidence_for_it(load, resources, tmp_path, 
     }
     rows = [{"concept": a.upper(), "relation": "linked", "value": b, "weight": 1.0} for a, b in edges[change]]
     write_table(pa.Table.from_pylist(rows, KNOWLEDGE), tmp_path / "table")
-    index_edges(tmp_path / "table", resources.language.lemmatizer, tmp_path / "index", "commonsense")
+    index_edges(tmp_path / "table", resources.language, tmp_path / "index", "commonsense")
     with_copy = replace(resources, sources={**resources.sources, "innocent": Source("innocent", tmp_path / "index")})
     offered = replace(with_copy, advisers={"tainted": Fitted(None, with_copy), "clean": Fitted(None, resources)})
     allowed = independent_of(data, offered)

@@ -74,7 +74,7 @@ def test_signals_in_another_order_are_detected(clusters, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("task", ["association", "attributes"])
 def test_the_other_fused_models_check_their_signals_too(starter, resources, task):
-    data = starter.dataset(task, f"starter-{task}")
+    data = starter.dataset(task, f"starter-{task}", resources.language)
     model = replace(TASKS[task].models["fused"]).fit(data, resources)
     model.signal_names.reverse()
     with pytest.raises(LexiscopeError, match="fitted on other signals"):
@@ -83,7 +83,7 @@ def test_the_other_fused_models_check_their_signals_too(starter, resources, task
 
 def test_the_manual_gives_every_signals_meaning(starter, resources):
     norms, pairs, triples = (
-        starter.dataset(task, f"starter-{task}") for task in ("norms", "association", "attributes")
+        starter.dataset(task, f"starter-{task}", resources.language) for task in ("norms", "association", "attributes")
     )
     adviser = Fitted(replace(TASKS["norms"].models["fused"]).fit(norms, resources), resources)
     senses = replace(pairs, items=[resources.language.item("dog.n.01"), *pairs.items[1:]])

@@ -121,7 +121,7 @@ def test_semeval_is_fitted_on_validation_and_has_its_categories(load):
 
 
 def test_renamed_usf_is_evidence_for_evocation_but_not_for_usf(table, load, english, pairs, tmp_path):
-    index_edges(table(usf, "association/usf", "knowledge"), english.lemmatizer, tmp_path / "i", "commonsense")
+    index_edges(table(usf, "association/usf", "knowledge"), english, tmp_path / "i", "commonsense")
     resources = Resources(english, sources={"other": Source("other", tmp_path / "i")})
     assert independent_of(pairs, resources).sources
     assert not independent_of(load(usf, "association/usf", "association"), resources).sources
@@ -130,8 +130,8 @@ def test_renamed_usf_is_evidence_for_evocation_but_not_for_usf(table, load, engl
 def test_cited_images_show_the_fact_and_parts_pass_on_their_attributes(real_data, table, english, tmp_path):
     seen = table(vg_attributes, "format-samples/vg-attributes.json", "knowledge")
     scenes = table(vg_relationships, "format-samples/vg-relationships.json", "knowledge")
-    index_edges(seen, english.lemmatizer, tmp_path / "seen", "visual")
-    index_edges(scenes, english.lemmatizer, tmp_path / "scenes", "scene", [seen])
+    index_edges(seen, english, tmp_path / "seen", "visual")
+    index_edges(scenes, english, tmp_path / "scenes", "scene", [seen])
     images = json.loads((real_data / "format-samples" / "vg-attributes.json").read_text())
     sightings = [
         (image["image_id"], thing["names"][0].strip().lower(), attribute.strip().lower())

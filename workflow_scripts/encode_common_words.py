@@ -3,14 +3,14 @@ from pathlib import Path
 
 from lexiscope.cache.entries import Cache
 from lexiscope.core.files import read_json
-from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.language.files import LanguageFiles
 from lexiscope.pipeline import preparation
 from lexiscope.pipeline.provenance import FetchedModel
 from lexiscope.sources.hub import fetch_model
 from lexiscope.vectors.encoder import EncoderName
 
 
-def main(model: Path, wordnet: WordNetFiles, words: Path, cache: Cache, table: Path) -> None:
+def main(model: Path, language: LanguageFiles, words: Path, cache: Cache, table: Path) -> None:
     if model.is_dir():
         name = EncoderName(str(model.resolve()))
     else:
@@ -19,5 +19,5 @@ def main(model: Path, wordnet: WordNetFiles, words: Path, cache: Cache, table: P
         name = EncoderName(hub.model, hub.revision, str(folder))
     examined = preparation.examined_model(cache, name)
     if isinstance(examined, EncoderName):
-        examined = preparation.everyday_encodings(cache, examined, wordnet, words)
+        examined = preparation.everyday_encodings(cache, examined, language, words)
     shutil.copyfile(examined, table)

@@ -3,8 +3,7 @@ from pathlib import Path
 
 from lexiscope.cache.entries import Cache
 from lexiscope.core.store import read_table
-from lexiscope.language.wordnet import WordNetFiles
-from lexiscope.runs.resources import open_language
+from lexiscope.language.files import LanguageFiles, open_language
 from lexiscope.tasks.registry import TASKS
 from lexiscope.vectors.stored import encoder_of, write_encodings
 from lexiscope.vectors.tables import StoredTable
@@ -14,14 +13,14 @@ def main(
     task: str,
     table: Path,
     vectors: Path,
-    wordnet: WordNetFiles,
+    language: LanguageFiles,
     options: dict[str, object],
     model_folder: str | None,
     cache: Cache,
     encodings: Path,
 ) -> None:
-    language, common = open_language(wordnet), StoredTable(vectors)
-    texts = TASKS[task].load(read_table(table), options, language).texts(language)
+    own, common = open_language(language), StoredTable(vectors)
+    texts = TASKS[task].load(read_table(table), options, own).texts(own)
     encoder = encoder_of(common)
     if encoder and model_folder:
         encoder = replace(encoder, folder=model_folder)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from lexiscope.cache.entries import Cache
 from lexiscope.core.store import read_table
-from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.language.files import LanguageFiles
 from lexiscope.modelling.settings import Recipe
 from lexiscope.modelling.stored import save_model
 from lexiscope.runs.resources import open_resources
@@ -14,7 +14,7 @@ from lexiscope.vectors.stored import EmbeddingFiles
 def main(
     task: str,
     table: Path,
-    wordnet: WordNetFiles,
+    language: LanguageFiles,
     embeddings: dict[str, EmbeddingFiles],
     sources: dict[str, Path],
     advisers: dict[str, Path],
@@ -23,6 +23,6 @@ def main(
     cache: Cache,
     fitted: Path,
 ) -> None:
-    own, offered = TASKS[task], open_resources(wordnet, embeddings, sources, cache, advisers)
+    own, offered = TASKS[task], open_resources(language, embeddings, sources, cache, advisers)
     data = own.load(read_table(table), options, offered.language)
     save_model(fit_final(own.prepared(recipe), data, offered), fitted)

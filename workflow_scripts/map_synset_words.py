@@ -8,5 +8,5 @@ from lexiscope.vectors.stored import vocabulary_of
 from lexiscope.vectors.tables import StoredTable
 
 
-def main(vectors: Path, wordnet: WordNetFiles, cache: Cache, table: Path) -> None:
+def main(vectors: Path, wordnet: WordNetFiles | None, cache: Cache, table: Path) -> None:
     shutil.copyfile(preparation.synset_words(cache, vocabulary_of(StoredTable(vectors)), wordnet), table)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from lexiscope.cache.entries import Cache
 from lexiscope.core.store import read_table, write_frame
-from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.language.files import LanguageFiles
 from lexiscope.modelling.settings import Recipe
 from lexiscope.runs.resources import open_resources
 from lexiscope.tasks.experiment import predict_trial
@@ -13,7 +13,7 @@ from lexiscope.vectors.stored import EmbeddingFiles
 def main(
     task: str,
     table: Path,
-    wordnet: WordNetFiles,
+    language: LanguageFiles,
     embeddings: dict[str, EmbeddingFiles],
     sources: dict[str, Path],
     advisers: dict[str, Path],
@@ -26,6 +26,6 @@ def main(
     predictions: Path,
 ) -> None:
     own = TASKS[task]
-    offered = open_resources(wordnet, embeddings, sources, cache, advisers, given, shuffled=variant == "shuffled")
+    offered = open_resources(language, embeddings, sources, cache, advisers, given, shuffled=variant == "shuffled")
     data = own.load(read_table(table), options, offered.language)
     write_frame(predict_trial(own, own.prepared(recipe), data, offered, variant, repeats), predictions)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from lexiscope.cache.entries import Cache
 from lexiscope.core.store import read_frame, read_table, write_frame
-from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.language.files import LanguageFiles
 from lexiscope.runs.folder import Trial
 from lexiscope.runs.resources import open_resources
 from lexiscope.tasks.experiment import score_trials
@@ -14,7 +14,7 @@ def main(
     task: str,
     trials: list[tuple[Trial, Path]],
     tables: dict[str, dict[str, Path]],
-    wordnet: WordNetFiles,
+    language: LanguageFiles,
     embeddings: dict[str, EmbeddingFiles],
     labels: list[Path],
     options: dict[str, dict[str, dict[str, object]]],
@@ -22,7 +22,7 @@ def main(
     cache: Cache,
     **outputs: Path,
 ) -> None:
-    resources, paths = open_resources(wordnet, embeddings, {}, cache), dict(trials)
+    resources, paths = open_resources(language, embeddings, {}, cache), dict(trials)
     datasets = {
         role: {
             name: TASKS[role].load(read_table(path), options[role][name], resources.language)

@@ -74,7 +74,9 @@ def sources(
 
     records = check_addresses(names) if check else list_sources(names, downloads)
     _list(
-        records, ("name", "address", "outcome") if check else ("name", "roles", "megabytes", "licence", "state"), format
+        records,
+        ("name", "address", "outcome") if check else ("name", "roles", "language", "megabytes", "licence", "state"),
+        format,
     )
     raise typer.Exit(1 if check and any(record["outcome"] != "ok" for record in records) else 0)
 

@@ -2,8 +2,9 @@
 
 import json
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
@@ -11,7 +12,7 @@ from lexiscope.core.files import writing
 from lexiscope.core.spreadsheet import write_csv
 from lexiscope.errors import LexiscopeError
 
-Records = Sequence[Mapping[str, object]]
+Records = Iterable[Mapping[str, object]]
 
 
 class Format(StrEnum):
@@ -30,7 +31,8 @@ def check_output(output: Path, format: Format | None) -> None:
 
 
 def emit(records: Records, show: Callable[[TextIO], None], format: Format | None, output: Path | None = None) -> None:
-    """`show` writes the table for people, which has the notes in it."""
+    """Records are written as they come. `show` writes the table for people instead, which has the notes in it."""
+    records = _with_notes_shown(records)
     if output:
         try:
             with writing(output) as partial:
@@ -40,9 +42,15 @@ def emit(records: Records, show: Callable[[TextIO], None], format: Format | None
             raise LexiscopeError(f"Could not write {output} ({error.strerror or error}). No file was left.") from error
     else:
         _write(records, show, format or Format.TABLE, sys.stdout)
-    if output or format in (Format.CSV, Format.JSON):
-        for note in dict.fromkeys(filter(None, (record.get("note") for record in records))):
+
+
+def _with_notes_shown(records: Records) -> Iterator[Mapping[str, object]]:
+    shown = set()
+    for record in records:
+        if (note := record.get("note")) and note not in shown:
+            shown.add(note)
             print(printable(str(note)), file=sys.stderr)
+        yield record
 
 
 def printable(text: str) -> str:
@@ -54,7 +62,7 @@ def _save(records: Records, show: Callable[[TextIO], None], format: Format | Non
     if suffix == ".parquet":
         import pandas as pd
 
-        pd.DataFrame(records).to_parquet(path, index=False)
+        pd.DataFrame(list(records)).to_parquet(path, index=False)
         return
     with path.open("w", encoding="utf-8", newline="") as file:
         _write(records, show, format or Format(suffix.removeprefix(".")), file)
@@ -62,8 +70,14 @@ def _save(records: Records, show: Callable[[TextIO], None], format: Format | Non
 
 def _write(records: Records, show: Callable[[TextIO], None], format: Format, file: TextIO) -> None:
     if format == Format.JSON:
-        file.write("[\n" + ",\n".join(json.dumps(record, ensure_ascii=False) for record in records) + "\n]\n")
+        opening = "["
+        for record in records:
+            file.write(f"{opening}\n{json.dumps(record, ensure_ascii=False)}")
+            opening = ","
+        file.write("[]\n" if opening == "[" else "\n]\n")
     elif format == Format.CSV:
-        write_csv(list(records[0]) if records else [], (record.values() for record in records), file)
+        remaining = iter(records)
+        if first := next(remaining, None):
+            write_csv(list(first), (record.values() for record in chain([first], remaining)), file)
     else:
         show(file)

@@ -1,7 +1,7 @@
 """A command for each query."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from lexiscope.cli.output import Format, check_output, emit
-from lexiscope.query.base import TOP, Query
+from lexiscope.query.base import Query, Row
 from lexiscope.query.results import ask
 from lexiscope.query.run import Run
 
@@ -20,7 +20,12 @@ EXAMPLES = "Such as jar, 'ice cream', 'bat_(animal)' or bat.n.01."
 def command_for(query: Query) -> Callable[..., None]:
     def command(
         words: list[str] | None = None,
-        top: Annotated[int, Option(min=1, help="How many to list.")] = TOP,
+        sentence: Annotated[
+            str | None, Option("--in", metavar="SENTENCE", help="The sentence that the word stands in.")
+        ] = None,
+        pos: Annotated[str | None, Option(help="The word's part of speech: n, v, a or r.")] = None,
+        top: Annotated[int | None, Option(min=1, help="How many to list.")] = query.default_top,
+        offensive: Annotated[bool, Option("--offensive", help="List vulgar and offensive words too.")] = False,
         file: Annotated[
             Path | None, Option(help="A table (CSV, TSV, xlsx or plain list) in place of the arguments.")
         ] = None,
@@ -34,15 +39,22 @@ def command_for(query: Query) -> Callable[..., None]:
         def show(place: TextIO) -> None:
             from lexiscope.cli.tables import show_answer
 
-            show_answer(query, rows, place)
+            show_answer(query, rows(), place)
 
         if output:
             check_output(output, format)
         elif query.prefers_csv:
             format = format or Format.CSV
-        rows = ask(query, Run(results), words or [], file, top, dataset, model, embedding)
-        emit([row.record() for row in rows], show, format, output)
-        raise typer.Exit(0 if any(row.status == "ok" for row in rows) else 1)
+        answer = ask(query, Run(results), words or [], file, top, dataset, model, embedding, sentence, pos, offensive)
+        statuses = set()
+
+        def rows() -> Iterator[Row]:
+            for row in answer:
+                statuses.add(row.status)
+                yield row
+
+        emit((row.record() for row in rows()), show, format, output)
+        raise typer.Exit(0 if "ok" in statuses else 1)
 
     command.__signature__ = _signature(query, inspect.signature(command))  # type: ignore[attr-defined]
     command.__annotations__.pop("words")
@@ -57,6 +69,10 @@ def _signature(query: Query, full: inspect.Signature) -> inspect.Signature:
     parameters["words"] = parameters["words"].replace(annotation=Annotated[list[str] | None, argument])
     if not query.takes_top:
         del parameters["top"]
+    if not query.takes_sentence:
+        del parameters["sentence"], parameters["pos"]
+    if not query.takes_offensive:
+        del parameters["offensive"]
     if not query.takes_model:
         del parameters["dataset"], parameters["model"], parameters["embedding"]
     return full.replace(parameters=list(parameters.values()))

@@ -25,6 +25,7 @@ def list_sources(names: list[str] | None, downloads: Path) -> list[dict[str, obj
             "name": source.name,
             "roles": list(source.roles),
             "megabytes": _megabytes(source),
+            "language": source.language,
             "licence": source.licence,
             "state": status.state(source, downloads),
             "title": source.title,

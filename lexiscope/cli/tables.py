@@ -1,6 +1,6 @@
 """Records as tables for people."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, TextIO
 
@@ -15,10 +15,12 @@ if TYPE_CHECKING:
     from lexiscope.query.base import Query, Row
 
 
-def show_answer(query: "Query", rows: Sequence["Row"], file: TextIO) -> None:
+def show_answer(query: "Query", rows: Iterable["Row"], file: TextIO) -> None:
     console = _console(file)
+    origins: dict[str, None] = {}
 
     def above(row: "Row") -> tuple[list[str], str | None, bool]:
+        origins.setdefault(", ".join(f"{key} {name}" for key, name in row.origin.items()))
         is_answered = row.status == "ok"
         return query.heading(row) if is_answered else [], row.note, is_answered
 
@@ -30,21 +32,21 @@ def show_answer(query: "Query", rows: Sequence["Row"], file: TextIO) -> None:
         if is_answered:
             _print_table(console, [row.record() for row in group], query.shown)
         console.print()
-    for origin in dict.fromkeys(", ".join(f"{key} {name}" for key, name in row.origin.items()) for row in rows):
+    for origin in origins:
         console.print(Text(printable(origin), "dim"))
 
 
 def show_records(records: Records, columns: Sequence[str] | None, file: TextIO) -> None:
-    _print_table(_console(file), records, columns)
+    _print_table(_console(file), list(records), columns)
 
 
 def _console(file: TextIO) -> Console:
     return Console(file=file, width=None if file.isatty() else 110)
 
 
-def _print_table(console: Console, records: Records, shown: Sequence[str] | None) -> None:
+def _print_table(console: Console, records: Sequence[Mapping[str, object]], shown: Sequence[str] | None) -> None:
     wanted = records[0] if shown is None else shown
-    columns = [name for name in wanted if any(record[name] is not None for record in records)]
+    columns = [name for name in wanted if any(_says_more(record, name) for record in records)]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in columns:
         table.add_column(_cell(name if shown is None else name.replace("_", " ")), overflow="fold")
@@ -52,6 +54,11 @@ def _print_table(console: Console, records: Records, shown: Sequence[str] | None
         table.add_row(*(_cell(record[name]) for name in columns))
     if columns:
         console.print(table)
+
+
+def _says_more(record: Mapping[str, object], name: str) -> bool:
+    """Not when it is empty, nor when it is a list of the one word that the row is about."""
+    return record[name] is not None and record[name] != [record.get("target")]
 
 
 def _cell(value: object) -> Text:

@@ -1,8 +1,9 @@
 """An item: what a data set or a user calls a thing, resolved to its word and its sense."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, SupportsIndex, TypeVar
 
 import numpy as np
@@ -10,6 +11,8 @@ import numpy as np
 Member = TypeVar("Member")
 SYNSET_NAME = re.compile(r"(.+)\.([nvasr])\.(\d+)")
 PARTS_OF_SPEECH = "nvar"
+POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
+Span = tuple[int, int]
 PHYSICAL = {f"noun.{kind}" for kind in ("animal", "artifact", "body", "food", "object", "plant", "substance")}
 
 
@@ -25,6 +28,8 @@ class Synset(NamedTuple):
     hypernyms: list[str]
     link_relations: list[str]
     link_targets: list[str]
+    examples: list[str] = []
+    is_offensive: bool = False  # by WordNet's own labels
 
 
 class Entry(NamedTuple):
@@ -36,11 +41,26 @@ class Entry(NamedTuple):
     counts: list[int]  # how often each sense was tagged in a corpus
     bases: list[str]  # from the exception list
     zipf: float  # log10 of the spelling's frequency per billion words
+    ordinary: str | None = None  # the sense that people think of first, where it is in this part of speech
+
+
+class Use(NamedTuple):
+    """A word as a user gives it."""
+
+    text: str
+    sentence: str | None = None
+    pos: str | None = None
+    start: int | None = None  # in the sentence, where the word occurs more than once
+
+
+class InText(NamedTuple):
+    text: str
+    span: Span
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """`Language.item` makes one, where a text comes in. Everything after that is given the item."""
+    """A `Language` makes one, where a text comes in. Everything after that is given the item."""
 
     text: str  # as it was written
     word: str  # normalised, without the cue
@@ -48,9 +68,15 @@ class Item:
     cue: str | None = None  # the "animal" of bat_(animal)
     sense: Synset | None = None
     is_synset: bool = False  # the text is a name such as bat.n.01
+    is_chosen: bool = False  # a cue, a sentence, a part of speech or a synset name says which sense is meant
+    is_ordinary: bool = True  # it has the sense that its word has on its own
+    hint: str | None = None  # words that point to the sense: the cue, or one that stands in for a cue
+    compound: str | None = None  # the word that has the sense, where the cue is a part of it: blackboard
+    sentence: str | None = None
+    span: Span | None = None
 
     def __hash__(self) -> int:
-        return hash(self.text)
+        return hash((self.text, self.sentence))
 
     @property
     def sense_name(self) -> str | None:
@@ -61,16 +87,29 @@ class Item:
         """The same for every spelling of one concept, the plural too."""
         if self.is_synset:
             return self.sense_name or self.word
-        return f"{self.lemma} ({self.cue})" if self.cue else self.lemma
+        choice = self.cue or (self.sense_name if self.is_chosen else None)
+        return f"{self.lemma} ({choice})" if choice else self.lemma
 
     @property
     def gloss_text(self) -> str:
         """What to embed for the sense."""
-        return f"{self.lemma}: {self.sense.gloss}" if self.sense else self.lemma
+        if self.sense:
+            return f"{self.lemma}: {self.sense.gloss}"
+        return f"{self.lemma}: {self.hint}" if self.hint else self.lemma
 
     @property
-    def sense_is_chosen(self) -> bool:
-        return self.is_synset or self.cue is not None
+    def canonical(self) -> "Item":
+        """One item for every spelling and sentence that means the same."""
+        return replace(self, text=self.key, word=self.lemma, sentence=None, span=None)
+
+
+class Reading(NamedTuple):
+    """What a language makes of a use."""
+
+    item: Item
+    senses: list[tuple[Synset, float]]  # with their probabilities, the likeliest first
+    note: str | None = None
+    is_found: bool = True  # in its sentence
 
 
 def texts_of(items: Iterable[Item]) -> np.ndarray:
@@ -79,3 +118,18 @@ def texts_of(items: Iterable[Item]) -> np.ndarray:
 
 def take(members: Sequence[Member], rows: Iterable[SupportsIndex]) -> list[Member]:
     return [members[int(row)] for row in rows]
+
+
+def same_word(items: Sequence[Item], known: Sequence[Item], other_sense_only: bool = False) -> list[list[int]]:
+    """For each item, the places of the known items that are the same word."""
+    places = defaultdict(list)
+    for place, other in enumerate(known):
+        places[other.lemma].append(place)
+
+    def differs(item: Item, other: Item) -> bool:
+        return item.key != other.key and (item.sense is None or item.sense_name != other.sense_name)
+
+    return [
+        [own for own in places.get(item.lemma, ()) if not other_sense_only or differs(item, known[own])]
+        for item in items
+    ]

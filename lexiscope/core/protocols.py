@@ -1,15 +1,42 @@
 """What models, scoring and queries may ask of a language, an embedding and a data set."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 import numpy as np
 
-from lexiscope.core.items import Entry, Item, Synset
+from lexiscope.core.items import Entry, InText, Item, Reading, Synset, Use
 
 
 class Language(Protocol):
+    code: str
+
+    def reading_with(self, embeddings: Mapping[str, "Embedder"]) -> "Language":
+        """The same language, with embeddings to help it choose senses."""
+
     def item(self, text: str) -> Item: ...
+
+    def items(self, texts: Sequence[str]) -> list[Item]:
+        """A data set's, each read in the light of the rest."""
+
+    def as_word(self, item: Item) -> Item:
+        """Without its sentence or its spelling, and for a synset as a word in that sense."""
+
+    def paraphrases(self, item: Item) -> list[str]:
+        """Words that together mean what it does."""
+
+    def read(self, uses: Sequence[Use]) -> list[Reading]: ...
+
+    def fit(self, item: Item, terms: Sequence[str]) -> np.ndarray:
+        """From 0 to 1: how likely each thing that is said of the item's word is said of its sense."""
+
+    def texts_for(self, item: Item) -> set[str]:
+        """All that an encoder is asked for about the item."""
+
+    def content_words(self, text: str) -> list[str]: ...
+
+    def spelling(self, text: str) -> str:
+        """One form for every way to type a word."""
 
     def headword(self, word: str) -> str:
         """The form under which a dictionary lists a word."""
@@ -20,13 +47,18 @@ class Language(Protocol):
     def terms(self, text: str) -> list[str]:
         """The distinct terms that a text asserts."""
 
-    def senses(self, lemma: str) -> list[tuple[Synset, float]]:
-        """Each sense, with a score for how likely it is to be meant."""
+    def senses(self, lemma: str) -> list[Synset]:
+        """The ordinary one first."""
 
     def synset(self, name: str) -> Synset: ...
 
     def entries(self, word: str) -> list[Entry]:
         """The dictionary's entries for this very spelling."""
+
+    def zipf(self, word: str) -> float:
+        """The log10 of its frequency per billion words, or 0."""
+
+    def is_offensive(self, item: Item) -> bool: ...
 
     def is_word(self, word: str) -> bool: ...
 
@@ -38,6 +70,13 @@ class Embedder(Protocol):
 
     @property
     def dimensions(self) -> int: ...
+
+    @property
+    def reads_sentences(self) -> bool:
+        """Whether it has `in_context`."""
+
+    def in_context(self, uses: Sequence[InText]) -> np.ndarray:
+        """For each, two unit vectors: of the word where it stands, and of the whole text."""
 
     def embed(self, items: Sequence[Item]) -> np.ndarray: ...
 

@@ -14,7 +14,7 @@ from lexiscope.errors import LexiscopeError
 from lexiscope.evaluation.materials import Materials
 from lexiscope.pipeline.inputs import embedding_at, resolve
 from lexiscope.sources.catalogue import load_catalogue
-from lexiscope.vectors.embedders import Encode, TextEmbedder
+from lexiscope.vectors.embedders import Encode, TextEmbedder, embedder_of
 from lexiscope.vectors.encoder import Encoder, EncoderName, word_table
 from lexiscope.vectors.tables import MemoryTable
 
@@ -67,7 +67,7 @@ def _sentence_transformer(name: str, model: "SentenceTransformer", materials: Ma
     if static := word_table(model):
         vectors = dict(zip(reversed(static[0]), static[1][::-1], strict=True))  # the first of a repeated word wins
         return materials.static(MemoryTable(name, list(dict.fromkeys(static[0])), vectors.__getitem__))
-    return TextEmbedder(Encoder(EncoderName(name), materials.cache, loaded=model))
+    return embedder_of(Encoder(EncoderName(name), materials.cache, loaded=model))
 
 
 def _checked(name: str, function: Function) -> Encode:

@@ -41,13 +41,13 @@ def evaluate(
         By default each task runs its quick model.
     """
     _check_names(embeddings)
-    resolved = Config(validate(merged(config)))
+    resolved = Config(validate(merged(config)), needs_embedding=False)
     wanted = _chosen_tasks(tasks, resolved.plan)
     chosen = _chosen_models(models, wanted, resolved.plan)
     materials = Materials(resolved)
     with one_thread():
         embedders = {name: embedder_for(name, given, materials) for name, given in embeddings.items()}
-        runner = _Runner(materials, Resources(materials.language, embedders))
+        runner = _Runner(materials, Resources.of(materials.language, embedders, {}))
         tables = {task: runner.score(task, own) for task, own in chosen.items()}
 
     def gathered(name: str) -> dict[str, pd.DataFrame]:
@@ -70,11 +70,15 @@ class _Runner:
         plan = replace(self._plan, tasks={**self._plan.tasks, name: own})
 
         def predictions(trial: Trial) -> pd.DataFrame:
-            data = self._materials.dataset(name, trial.dataset)
-            return predict_trial(task, plan.model(trial), data, self._offered(plan, trial), trial.variant, own.repeats)
+            offered = self._offered(plan, trial)
+            data = self._materials.dataset(name, trial.dataset, offered.language)
+            return predict_trial(task, plan.model(trial), data, offered, trial.variant, own.repeats)
 
         datasets = {
-            role: {dataset: self._materials.dataset(role, dataset) for dataset in plan.datasets(role)}
+            role: {
+                dataset: self._materials.dataset(role, dataset, self._embedded.language)
+                for dataset in plan.datasets(role)
+            }
             for role in (name, *task.advisers)
         }
         return score_trials(
@@ -82,16 +86,15 @@ class _Runner:
         )
 
     def _offered(self, plan: Plan, trial: Trial) -> Resources:
-        return Resources(
-            self._embedded.language,
-            {name: self._embedded.embeddings[name] for name in plan.embeddings_of(trial)},
-            {name: self._materials.source(name) for name in plan.sources_of(trial)},
-            {adviser.task: self._final(plan, adviser) for adviser in plan.advisers_of(trial)},
-        )
+        embeddings = {name: self._embedded.embeddings[name] for name in plan.embeddings_of(trial)}
+        indexes = {name: self._materials.index(name) for name in plan.sources_of(trial)}
+        advisers = {adviser.task: self._final(plan, adviser) for adviser in plan.advisers_of(trial)}
+        return replace(Resources.of(self._materials.language, embeddings, indexes), advisers=advisers)
 
     def _final(self, plan: Plan, trial: Trial) -> Fitted[Model]:
+        offered = self._offered(plan, trial)
         return fit_final(
-            plan.model(trial), self._materials.dataset(trial.task, trial.dataset), self._offered(plan, trial)
+            plan.model(trial), self._materials.dataset(trial.task, trial.dataset, offered.language), offered
         )
 
 

@@ -4,21 +4,23 @@ from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
+import pyarrow as pa
+
 from lexiscope.core.files import writing
 from lexiscope.core.protocols import Dataset, Embedder, Language
 from lexiscope.core.store import KeyedTable, read_table
-from lexiscope.evidence.source import Source
+from lexiscope.language.files import LanguageFiles, open_language
 from lexiscope.language.wordnet import WordNetFiles
+from lexiscope.locations import ORDINARY_SENSES
 from lexiscope.pipeline import preparation
 from lexiscope.pipeline.config import Config
 from lexiscope.pipeline.inputs import Input
-from lexiscope.runs.resources import open_language
 from lexiscope.sources import checksums
 from lexiscope.sources.download import fetch, link_to
 from lexiscope.sources.hub import fetch_model
 from lexiscope.sources.remote import RemoteFile
 from lexiscope.tasks.registry import TASKS
-from lexiscope.vectors.embedders import StaticEmbedder, TextEmbedder
+from lexiscope.vectors.embedders import StaticEmbedder, embedder_of
 from lexiscope.vectors.encoder import Encoder, EncoderName
 from lexiscope.vectors.stored import EmbeddingFiles, vocabulary_of
 from lexiscope.vectors.synset_words import open_synset_words
@@ -28,22 +30,27 @@ from lexiscope.vectors.tables import StoredTable, VectorTable
 class Materials:
     def __init__(self, config: Config) -> None:
         self.config, self.cache = config, config.cache
-        self.source = cache(self._source)
-        self.dataset = cache(self._dataset)
+        self.index = cache(self._index)
+        self._dataset_table = cache(self._read_dataset)
 
     @cached_property
     def wordnet(self) -> WordNetFiles:
-        return preparation.wordnet_tables(self.cache, self._files(self.config.wordnet)[0])
+        assert self.config.wordnet
+        return preparation.wordnet_tables(self.cache, self._files(self.config.wordnet)[0], ORDINARY_SENSES)
+
+    @cached_property
+    def _language_files(self) -> LanguageFiles:
+        return LanguageFiles(self.config.keys.language, self.wordnet if self.config.wordnet else None)
 
     @cached_property
     def language(self) -> Language:
-        return open_language(self.wordnet)
+        return open_language(self._language_files)
 
     def embedder(self, source: Input) -> Embedder:
         vectors = self._vectors(source)
         if isinstance(vectors, Path):
             return self.static(StoredTable(vectors))
-        return TextEmbedder(Encoder(vectors, self.cache))
+        return embedder_of(Encoder(vectors, self.cache))
 
     def static(self, table: VectorTable) -> Embedder:
         def synset_words() -> KeyedTable[str]:
@@ -51,28 +58,34 @@ class Materials:
 
         return StaticEmbedder(table, self.language, synset_words)
 
-    def _dataset(self, task: str, name: str) -> Dataset:
-        source = self.config.datasets[task][name]
-        return TASKS[task].load(read_table(self._table(source)), source.record.options, self.language)
+    def dataset(self, task: str, name: str, language: Language) -> Dataset:
+        return TASKS[task].load(
+            self._dataset_table(task, name), self.config.datasets[task][name].record.options, language
+        )
 
-    def _source(self, name: str) -> Source:
+    def _read_dataset(self, task: str, name: str) -> pa.Table:
+        source, language = self.config.datasets[task][name], self.config.keys.language
+        return read_table(
+            preparation.dataset_table(self.cache, self._files(source), source.reader, source.read_options, language)
+        )
+
+    def _index(self, name: str) -> Path:
         config, kind = self.config, self.config.plan.source_kinds[name]
         if kind == "taxonomy":
-            return Source(name, preparation.link_index(self.cache, self.wordnet))
+            return preparation.link_index(self.cache, self.wordnet)
         if kind == "definition":
             table = self._table(config.knowledge[name]) if name in config.knowledge else None
-            return Source(name, preparation.definition_index(self.cache, name, table, self.wordnet, self._tagger()))
+            return preparation.definition_index(self.cache, name, table, self.wordnet, self._tagger())
         edges, *sightings = (self._table(config.knowledge[own]) for own in (name, *config.sightings(name)))
-        return Source(name, preparation.edge_index(self.cache, name, edges, kind, sightings, self.wordnet))
+        return preparation.edge_index(self.cache, name, edges, kind, sightings, self._language_files)
 
     def _tagger(self) -> preparation.TaggerFiles | None:
         if self.config.keys.roles.labeller == "rules":
             return None
         vectors = self._vectors(self.config.embeddings[self.config.role_embedding])
         if isinstance(vectors, EncoderName):
-            vectors = preparation.everyday_encodings(
-                self.cache, vectors, self.wordnet, preparation.everyday_words(self.cache, self.wordnet)
-            )
+            words = preparation.everyday_words(self.cache, self._language_files)
+            vectors = preparation.everyday_encodings(self.cache, vectors, self._language_files, words)
         vocabulary = vocabulary_of(StoredTable(vectors))
         embedding = EmbeddingFiles(vectors, preparation.synset_words(self.cache, vocabulary, self.wordnet))
         return preparation.TaggerFiles(

@@ -8,10 +8,10 @@ import pyarrow as pa
 
 from lexiscope.core.files import reading
 from lexiscope.core.items import SYNSET_NAME
+from lexiscope.core.protocols import Language
 from lexiscope.core.store import open_table
 from lexiscope.evidence.index import database, write_index
 from lexiscope.evidence.source import INHERITED
-from lexiscope.language.lemmas import Lemmatizer
 from lexiscope.language.words import bare_word
 
 # Denials and facts about spelling say nothing of what a thing is like.
@@ -20,12 +20,12 @@ IMAGES_KEPT = 5
 PHRASES = pa.schema({"phrase": pa.string(), "key": pa.string(), "terms": pa.list_(pa.string())})
 
 
-def index_edges(table: Path, lemmatizer: Lemmatizer, output: Path, kind: str, sightings: Sequence[Path] = ()) -> None:
+def index_edges(table: Path, language: Language, output: Path, kind: str, sightings: Sequence[Path] = ()) -> None:
     """`sightings` are tables of attributes in images, which the objects of a scene inherit from their parts."""
     with database(output) as connection:
         with reading(table):
             _merge_repeats(connection, table, sightings)
-        _lemmatize_phrases(connection, lemmatizer)
+        _lemmatize_phrases(connection, language)
         directions = [_facts("subject", "value", backward=False)]
         if kind != "visual":
             directions.append(_facts("value", "subject", backward=True))
@@ -69,7 +69,7 @@ def _merge_repeats(connection: duckdb.DuckDBPyConnection, table: Path, sightings
     )
 
 
-def _lemmatize_phrases(connection: duckdb.DuckDBPyConnection, lemmatizer: Lemmatizer) -> None:
+def _lemmatize_phrases(connection: duckdb.DuckDBPyConnection, language: Language) -> None:
     # Sorted, so that WordNet's tables are read in order.
     phrases: pa.Table = connection.sql(
         "SELECT subject FROM edges UNION SELECT value FROM edges ORDER BY 1"
@@ -77,8 +77,8 @@ def _lemmatize_phrases(connection: duckdb.DuckDBPyConnection, lemmatizer: Lemmat
     batches = []
     for batch in phrases.to_batches(50_000):
         texts = batch.column(0).to_pylist()
-        keys = [lemmatizer.headword(bare_word(text)) for text in texts]
-        terms = [lemmatizer.terms(bare_word(text) if SYNSET_NAME.fullmatch(text) else text) for text in texts]
+        keys = [language.headword(language.spelling(bare_word(text))) for text in texts]
+        terms = [language.terms(bare_word(text) if SYNSET_NAME.fullmatch(text) else text) for text in texts]
         batches.append(pa.record_batch([texts, keys, terms], schema=PHRASES))
     connection.register("phrases", pa.Table.from_batches(batches, PHRASES))
 

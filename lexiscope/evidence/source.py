@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +18,8 @@ from lexiscope.core.store import KeyedTable
 MAX_DEPTH = 4
 COLUMNS = 2**20
 INHERITED = "inherits"  # the relation of an attribute that an object takes from a related one in a scene
-Key = tuple[str, str | None, str | None, bool]  # lemma, sense, part of speech, and whether to ignore other senses
+LEAST_FIT = 0.4  # below this, a fact is taken to be about another sense, and is not cited
+Fit = Callable[[Item, Sequence[str]], np.ndarray]
 
 
 class Fact(NamedTuple):
@@ -48,10 +49,11 @@ class Support(NamedTuple):
     fact: Fact
     depth: int  # supertypes between the concept and the fact
     own_sense: bool
+    fit: float = 1.0  # how likely it is about the concept's sense, where the source does not say
 
     @property
     def strength(self) -> float:
-        return _strength(self.fact.weight, self.fact.whole, self.fact.backward, self.depth, self.own_sense)
+        return _strength(self.fact.weight, self.fact.whole, self.fact.backward, self.depth, self.own_sense) * self.fit
 
 
 class Profile(NamedTuple):
@@ -78,18 +80,25 @@ class Link(NamedTuple):
     sense: Sense
     depth: int
     own_sense: bool
+    fits: dict[str, float] | None = None  # by term, where the source does not have the concept's chosen sense
+
+    def fit(self, term: str) -> float:
+        return self.fits[term] if self.fits else 1.0
+
+    def support(self, fact: Fact) -> Support:
+        return Support(fact, self.depth, self.own_sense, self.fit(fact.term))
 
 
 class Source:
     """One knowledge source's part of the index."""
 
-    def __init__(self, name: str, path: Path) -> None:
-        self.name, self.path = name, path
+    def __init__(self, name: str, path: Path, fit: Fit | None = None) -> None:
+        self.name, self.path, self._fit = name, path, fit
         self._table = KeyedTable(path, Fact, repeated=["subject", "relation", "value", "phrase"])
         self.kind: str = self._table.metadata["kind"]
         self._senses = lru_cache(maxsize=8192)(self._read_senses)
         self._links_by_term = lru_cache(maxsize=2048)(self._group_links)
-        self._profiles: dict[Key, Profile] = {}
+        self._profiles: dict[Item, Profile] = {}
 
     def _read_senses(self, lemma: str) -> dict[str | None, Sense]:
         rows = self._table.find(lemma)
@@ -106,11 +115,17 @@ class Source:
             senses[names[part.start]] = Sense(rank, rows["pos"][part.start].as_py(), terms[part], above, rows[part])
         return senses
 
-    def _links(self, lemma: str, chosen: str | None, pos: str | None, only_that_sense: bool) -> Iterator[Link]:
+    def _links(self, item: Item) -> Iterator[Link]:
         """The concept's sense with its supertypes, and its other senses in that part of speech without theirs."""
-        senses = self._senses(lemma)
+        senses, chosen, pos = self._senses(item.compound or item.lemma), item.sense_name, item.sense and item.sense.pos
         alike = {name: sense for name, sense in senses.items() if pos is None or sense.pos in (pos, None)}
         if not alike:
+            return
+        is_particular = item.is_chosen or not item.is_ordinary
+        if is_particular and self._fit and not item.compound and (chosen is None or chosen not in alike):
+            for sense in alike.values():
+                terms = list(dict.fromkeys(sense.terms))
+                yield Link(sense, 0, True, dict(zip(terms, self._fit(item, terms).tolist(), strict=True)))
             return
         own = chosen if chosen in alike else next(iter(alike))
         level, seen = [alike[own]], {own}
@@ -120,35 +135,37 @@ class Source:
             seen.update(parents)
             found = (self._senses(parent).get(key) for key, parent in parents.items() if depth < MAX_DEPTH)
             level = list(filter(None, found))
-        if not (only_that_sense and own == chosen):
+        if not (is_particular and own == chosen):
             yield from (Link(sense, 0, False) for name, sense in alike.items() if name != own)
 
-    def _group_links(self, key: Key) -> dict[str, list[Link]]:
+    def _group_links(self, item: Item) -> dict[str, list[Link]]:
         groups = defaultdict(list)
-        for link in self._links(*key):
+        for link in self._links(item):
             for term in dict.fromkeys(link.sense.terms):
-                groups[term].append(link)
+                if link.fit(term) >= LEAST_FIT:
+                    groups[term].append(link)
         return groups
 
     def supports(self, item: Item) -> dict[str, list[Support]]:
         """By term, the concept's own facts and those it inherits from its supertypes."""
         supports = defaultdict(list)
-        for link in self._links(*_key(item)):
+        for link in self._links(item):
             for fact in self._table.rows(link.sense.rows):
-                supports[fact.term].append(Support(fact, *link[1:]))
+                if link.fit(fact.term) >= LEAST_FIT:
+                    supports[fact.term].append(link.support(fact))
         return dict(supports)
 
     def terms(self, item: Item) -> Collection[str]:
-        return self._links_by_term(_key(item)).keys()
+        return self._links_by_term(item).keys()
 
     def stating(self, item: Item, terms: Sequence[str]) -> list[Support]:
         """The facts about a concept, inherited ones too, that have all of some terms."""
-        links = self._links_by_term(_key(item))
+        links = self._links_by_term(item)
         if not terms or not all(map(links.__contains__, terms)):
             return []
         first, *others = (
             [
-                Support(fact, *link[1:])
+                link.support(fact)
                 for link in links[term]
                 for fact in self._table.rows(
                     link.sense.rows[bisect_left(link.sense.terms, term) : bisect_right(link.sense.terms, term)]
@@ -159,34 +176,30 @@ class Source:
         facts = [{(support.fact.subject, support.fact.value) for support in other} for other in others]
         return [s for s in first if all((s.fact.subject, s.fact.value) in other for other in facts)]
 
-    def _weights(self, key: Key) -> dict[str, tuple[float, float]]:
+    def _weights(self, item: Item) -> dict[str, tuple[float, float]]:
         """Each term's combined strength and its idf."""
         totals: dict[str, float] = defaultdict(float)
         idf = {}
-        for link in self._links(*key):
+        for link in self._links(item):
             columns = (link.sense.rows[name].to_pylist() for name in ("weight", "whole", "backward", "idf"))
             for term, weight, whole, backward, rarity in zip(link.sense.terms, *columns, strict=True):
-                totals[term] += _strength(weight, whole, backward, link.depth, link.own_sense)
+                totals[term] += _strength(weight, whole, backward, link.depth, link.own_sense) * link.fit(term)
                 idf[term] = rarity
         return {term: (math.log1p(total), idf[term]) for term, total in totals.items()}
 
     def vector(self, item: Item) -> dict[str, float]:
         """The concept in this source's sparse space: idf-weighted terms, of unit length."""
-        weights = {term: strength * idf for term, (strength, idf) in self._weights(_key(item)).items()}
+        weights = {term: strength * idf for term, (strength, idf) in self._weights(item).items()}
         length = math.hypot(*weights.values())
         return {term: weight / length for term, weight in weights.items()}
 
     def profile(self, item: Item) -> Profile:
-        if (key := _key(item)) not in self._profiles:
-            found = self._weights(key)
+        if item not in self._profiles:
+            found = self._weights(item)
             columns, first = np.unique(np.fromiter(map(column_of, found), np.int32), return_index=True)
             strengths, idf = np.array(list(found.values()), np.float32).reshape(-1, 2)[first].T
-            self._profiles[key] = Profile(columns, strengths, strengths * idf / (np.linalg.norm(strengths * idf) or 1))
-        return self._profiles[key]
-
-
-def _key(item: Item) -> Key:
-    return item.lemma, item.sense_name, item.sense.pos if item.sense else None, item.sense_is_chosen
+            self._profiles[item] = Profile(columns, strengths, strengths * idf / (np.linalg.norm(strengths * idf) or 1))
+        return self._profiles[item]
 
 
 @lru_cache(maxsize=4096)

@@ -1,12 +1,15 @@
 """The everyday vocabulary that bulk predictions cover and that queries answer without an encoder."""
 
+from itertools import islice
 from typing import TypedDict
 
 from lexiscope.core.items import PHYSICAL
+from lexiscope.core.protocols import Language
 from lexiscope.language.english import English
 
 COMMON_ZIPF = 3.5  # about three uses in a million words
 COMMON_NOUNS = 10_000
+OTHER_LANGUAGES_WORDS = 5_000
 
 
 class CommonWords(TypedDict):
@@ -29,6 +32,8 @@ def _common_nouns(english: English) -> list[str]:
     return found
 
 
-def common_words(english: English) -> CommonWords:
-    frequent = {entry.word for entry in english.wordnet.all_entries() if entry.zipf >= COMMON_ZIPF}
-    return {"nouns": _common_nouns(english), "words": sorted(frequent)}
+def common_words(language: Language) -> CommonWords:
+    if not isinstance(language, English):
+        return {"nouns": [], "words": sorted(filter(str.isalpha, islice(language.vocabulary(), OTHER_LANGUAGES_WORDS)))}
+    frequent = {entry.word for entry in language.wordnet.all_entries() if entry.zipf >= COMMON_ZIPF}
+    return {"nouns": _common_nouns(language), "words": sorted(frequent)}

@@ -3,16 +3,29 @@
 import re
 from functools import lru_cache
 
-from lexiscope.core.items import Entry
+from lexiscope.core.items import PARTS_OF_SPEECH, Entry
 from lexiscope.language.wordnet import WordNet
-from lexiscope.language.words import content_words, normalize
+from lexiscope.language.words import WORD, normalize, without_accents
 
+STOP_WORDS = frozenset(
+    """a about above across after against all along also among an and another any are around as at be because
+    been being below between both but by can could did do does each eg e.g either especially esp etc for from
+    had has have having he her him his how i if in into is it its itself may more most much of off often on
+    one onto or other others our out over s she so some someone something sometimes such than that the their
+    them then there these they this those through to too typically under up upon use used uses using usually
+    various very was we were what when where which while who whose will with within would you your""".split()  # noqa: SIM905
+)
 SHORT_STEM = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$")
 # "without handles" is no evidence for handles.
 NEGATED = re.compile(
     r"\b(?:not|no|non|never|without|lacks?|lacking|cannot|unlike|rather than|instead of)\b"
     r".*?(?=[,;:()]|\b(?:and|but|with|that|used)\b|$)"
 )
+
+
+def spelling(text: str) -> str:
+    """As WordNet spells it: café is cafe."""
+    return without_accents(normalize(text))
 
 
 def _tag_count(entry: Entry) -> int:
@@ -23,6 +36,7 @@ class Lemmatizer:
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
         self.headword = lru_cache(maxsize=2**16)(self._headword)
+        self.all_forms = lru_cache(maxsize=2**16)(self._all_forms)
         self.term = lru_cache(maxsize=2**16)(self._term)
 
     def forms(self, word: str, pos: str) -> list[Entry]:
@@ -32,7 +46,16 @@ class Lemmatizer:
         for spelling in dict.fromkeys(spellings):
             if found := self._wordnet.base_forms(spelling, pos):
                 return found
-        return []
+        # A phrasal verb inflects its first word.
+        verbs = self._wordnet.base_forms(parts[0], pos) if pos == "v" and len(parts) > 1 else []
+        phrases = (self._wordnet.entries("_".join([verb.word, *parts[1:]])).get(pos) for verb in verbs)
+        return [entry for entry in phrases if entry and entry.synsets]
+
+    def _all_forms(self, word: str) -> set[str]:
+        return {word, *(entry.word for pos in PARTS_OF_SPEECH for entry in self._wordnet.base_forms(word, pos))}
+
+    def content_words(self, text: str) -> list[str]:
+        return [word for word in WORD.findall(spelling(text)) if word not in STOP_WORDS]
 
     def _headword(self, word: str) -> str:
         """The singular of a noun, unless the plural is a common word in its own right (glasses, pants)."""
@@ -68,4 +91,4 @@ class Lemmatizer:
 
     def terms(self, text: str) -> list[str]:
         """The distinct lemmas that a text asserts."""
-        return list(dict.fromkeys(map(self.term, content_words(NEGATED.sub(" ", normalize(text))))))
+        return list(dict.fromkeys(map(self.term, self.content_words(NEGATED.sub(" ", normalize(text))))))

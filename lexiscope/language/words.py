@@ -1,4 +1,4 @@
-"""Spelling: one form for every way to write a word, and the content words of a text."""
+"""Spelling: one form for every way to write a word."""
 
 import re
 import unicodedata
@@ -6,25 +6,22 @@ import unicodedata
 from lexiscope.core.items import SYNSET_NAME
 from lexiscope.core.protocols import Language
 
-STOP_WORDS = frozenset(
-    """a about above across after against all along also among an and another any are around as at be because
-    been being below between both but by can could did do does each eg e.g either especially esp etc for from
-    had has have having he her him his how i if in into is it its itself may more most much of off often on
-    one onto or other others our out over s she so some someone something sometimes such than that the their
-    them then there these they this those through to too typically under up upon use used uses using usually
-    various very was we were what when where which while who whose will with within would you your""".split()  # noqa: SIM905
-)
 WORD = re.compile(r"[^\W_]+")
 CUED_NAME = re.compile(r"(.+?) ?\((.+)\)")
+TYPOGRAPHY = str.maketrans({**dict.fromkeys("‘’ʼ`´", "'"), **dict.fromkeys("‐‑–", "-"), "_": " "})
 
 
 def normalize(text: str) -> str:
-    """Lower case, with single spaces in place of underscores."""
-    return " ".join(unicodedata.normalize("NFC", text).lower().replace("_", " ").split())
+    """Lower case, with plain apostrophes and hyphens, and single spaces in place of underscores."""
+    plain = text.replace("_", " ") if text.isascii() else unicodedata.normalize("NFC", text.translate(TYPOGRAPHY))
+    return " ".join(plain.lower().split())
 
 
-def content_words(text: str) -> list[str]:
-    return [word for word in WORD.findall(normalize(text)) if word not in STOP_WORDS]
+def without_accents(word: str) -> str:
+    if word.isascii():
+        return word
+    letters = (letter for letter in unicodedata.normalize("NFKD", word) if not "\u0300" <= letter <= "\u036f")
+    return unicodedata.normalize("NFC", "".join(letters))
 
 
 def terms_of_word(word: str, language: Language) -> list[str]:
@@ -32,8 +29,14 @@ def terms_of_word(word: str, language: Language) -> list[str]:
     return language.terms(word) or [normalize(word)]
 
 
+def word_and_cue(name: str) -> tuple[str, str | None]:
+    """Of a normalised name, such as `bat (animal)`."""
+    match = CUED_NAME.fullmatch(name)
+    return (match[1], match[2].strip() or None) if match else (name, None)
+
+
 def bare_word(name: str) -> str:
     """A name without its cue or sense number."""
     word = normalize(name)
-    match = SYNSET_NAME.fullmatch(word) or CUED_NAME.fullmatch(word)
-    return match[1] if match else word
+    match = SYNSET_NAME.fullmatch(word)
+    return match[1] if match else word_and_cue(word)[0]

@@ -1,7 +1,8 @@
 """What a model may consult, beside its training data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
@@ -24,6 +25,19 @@ class Resources:
     sources: Mapping[str, Source] = field(default_factory=dict)
     advisers: Mapping[str, "Fitted[Model]"] = field(default_factory=dict)  # other tasks' fused models, by task
     given: Mapping[str, Embedder] = field(default_factory=dict)  # vectors made elsewhere for a data set's items
+
+    @classmethod
+    def of(
+        cls,
+        language: Language,
+        embeddings: Mapping[str, Embedder],
+        indexes: Mapping[str, Path],
+        readers: Iterable[str] = (),
+    ) -> "Resources":
+        """`readers` are the embeddings that help to choose senses, by default all. Names are put in order."""
+        language = language.reading_with({name: embeddings[name] for name in readers} or embeddings)
+        sources = {name: Source(name, indexes[name], language.fit) for name in sorted(indexes)}
+        return cls(language, {name: embeddings[name] for name in sorted(embeddings)}, sources)
 
     def embed(self, items: Sequence[Item]) -> np.ndarray:
         """For a model on one embedding."""

@@ -1,5 +1,7 @@
 """Kernel ridge regression as weights over the training concepts, with leave-one-out in closed form."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 
@@ -13,8 +15,14 @@ def invert(kernel: np.ndarray, penalty: float) -> np.ndarray:
     return np.linalg.inv(kernel + 1 + penalty * np.eye(len(kernel)))
 
 
-def weights_for_new(kernel: np.ndarray, inverse: np.ndarray) -> np.ndarray:
-    return ((kernel + 1) @ inverse).astype(np.float32)
+def weights_for_new(kernel: np.ndarray, inverse: np.ndarray, left_out: Sequence[Sequence[int]] = ()) -> np.ndarray:
+    """`left_out` gives each row some training rows. It gets the weights of a model trained without those."""
+    weights = (kernel + 1) @ inverse
+    for own, rows in zip(weights, map(list, left_out), strict=False):
+        if rows:
+            own -= np.linalg.solve(inverse[np.ix_(rows, rows)], own[rows]) @ inverse[rows]
+            own[rows] = 0
+    return weights.astype(np.float32)
 
 
 def weights_leaving_out(inverse: np.ndarray, rows: np.ndarray) -> np.ndarray:

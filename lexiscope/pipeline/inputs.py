@@ -121,6 +121,14 @@ def resolve(entry: InputEntry, role: str) -> Input:
     return Input(record, ReadOptions(role, **reading), path, listed.files if listed else (), words)
 
 
+def language_of(entry: InputEntry) -> str | None:
+    """Where it is known: of a catalogue entry, and of the formats whose readers keep English alone."""
+    if entry.path or _model(entry):
+        return "en" if (entry.format or "").lower() in KIND_OF_FORMAT else None
+    listed = load_catalogue().get(entry.name)
+    return listed.language if listed else None
+
+
 def _model(entry: InputEntry) -> str | None:
     return entry.model if isinstance(entry, EmbeddingEntry) else None
 

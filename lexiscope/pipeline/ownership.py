@@ -118,6 +118,8 @@ class Ownership:
             added_embeddings=[entry.model_dump(exclude_defaults=True) for entry in config.keys.added_embeddings],
         )
         write_json(claim, folder.claim)
+        if config.left_out:
+            print(f"Left out, as they are not in the run's language: {', '.join(config.left_out)}.", file=sys.stderr)
         added = [str(entry["name"]) for entry in (previous.added_embeddings if previous else [])]
         for name in {*added, *(self._manifest.embeddings if self._manifest else ())} - config.embeddings.keys():
             print(

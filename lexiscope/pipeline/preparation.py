@@ -10,18 +10,22 @@ from pathlib import Path
 
 from lexiscope.cache.entries import Cache
 from lexiscope.core.files import read_json, write_json
+from lexiscope.core.store import read_table
 from lexiscope.errors import LexiscopeError
 from lexiscope.evidence.roles.segments import Labeller
 from lexiscope.language.common import CommonWords, common_words
+from lexiscope.language.detection import refuse_unless_english
 from lexiscope.language.english import English
+from lexiscope.language.files import LanguageFiles, open_language
 from lexiscope.language.wordnet import WordNet, WordNetFiles
 from lexiscope.modelling.stored import read_arrays, write_arrays
 from lexiscope.sources import checksums
-from lexiscope.sources.schemas import ReadOptions
+from lexiscope.sources.schemas import ReadOptions, item_texts
 from lexiscope.vectors.embedders import texts_to_encode
 from lexiscope.vectors.encoder import EncoderName, fingerprint, load_model, word_table
 from lexiscope.vectors.stored import EmbeddingFiles, open_embedding, write_encodings
 from lexiscope.vectors.synset_words import write_synset_words
+from lexiscope.vectors.tokens import has_layers
 from lexiscope.vectors.writing import write_vectors
 
 TABLE = "table.parquet"
@@ -33,16 +37,16 @@ class TaggerFiles:
     embedding: EmbeddingFiles
 
 
-def wordnet_tables(cache: Cache, source: Path) -> WordNetFiles:
+def wordnet_tables(cache: Cache, source: Path, ordinary_senses: Path) -> WordNetFiles:
     def files(folder: Path) -> WordNetFiles:
         return WordNetFiles(folder / "synsets.parquet", folder / "words.parquet")
 
     def build(folder: Path) -> None:
         from lexiscope.sources.wordnet import convert
 
-        convert(source, files(folder).synsets, files(folder).words)
+        convert(source, ordinary_senses, files(folder).synsets, files(folder).words)
 
-    return files(cache.entry("tables", source.name, [wordnet_tables, source], build))
+    return files(cache.entry("tables", source.name, [wordnet_tables, source, ordinary_senses], build))
 
 
 def table(cache: Cache, files: Sequence[Path], reader: str, options: ReadOptions) -> Path:
@@ -61,16 +65,23 @@ def table(cache: Cache, files: Sequence[Path], reader: str, options: ReadOptions
     return folder / TABLE
 
 
-def everyday_words(cache: Cache, wordnet: WordNetFiles) -> Path:
+def dataset_table(cache: Cache, files: Sequence[Path], reader: str, options: ReadOptions, language: str) -> Path:
+    path = table(cache, files, reader, options)
+    if language == "en":
+        refuse_unless_english(str(files[0]), item_texts(read_table(path)))
+    return path
+
+
+def everyday_words(cache: Cache, language: LanguageFiles) -> Path:
     def build(folder: Path) -> None:
-        write_json(common_words(English(WordNet(wordnet))), folder / "words.json")
+        write_json(common_words(open_language(language)), folder / "words.json")
 
-    return cache.entry("vocabularies", "everyday words", [everyday_words, wordnet], build) / "words.json"
+    return cache.entry("vocabularies", "everyday words", [everyday_words, language], build) / "words.json"
 
 
-def synset_words(cache: Cache, vocabulary: Sequence[str], wordnet: WordNetFiles) -> Path:
+def synset_words(cache: Cache, vocabulary: Sequence[str], wordnet: WordNetFiles | None) -> Path:
     def build(folder: Path) -> None:
-        write_synset_words(vocabulary, WordNet(wordnet), folder / TABLE)
+        write_synset_words(vocabulary, WordNet(wordnet) if wordnet else None, folder / TABLE)
 
     label = f"the synsets of {len(vocabulary):,} words"
     return cache.entry("vocabularies", label, [synset_words, vocabulary, wordnet], build) / TABLE
@@ -84,34 +95,38 @@ def examined_model(cache: Cache, name: EncoderName) -> EncoderName | Path:
         if static := word_table(model):
             write_vectors([static], folder / TABLE)
         else:
-            (folder / "fingerprint").write_text(fingerprint(model))
+            write_json(
+                EncoderName("", fingerprint=fingerprint(model), has_layers=has_layers(model)), folder / "encoder.json"
+            )
 
     folder = cache.entry("models", name.model, [examined_model, Path(name.folder or name.model)], build)
-    return (
-        folder / TABLE if (folder / TABLE).exists() else replace(name, fingerprint=(folder / "fingerprint").read_text())
+    if (folder / TABLE).exists():
+        return folder / TABLE
+    return replace(
+        read_json(folder / "encoder.json", EncoderName), model=name.model, revision=name.revision, folder=name.folder
     )
 
 
-def everyday_encodings(cache: Cache, encoder: EncoderName, wordnet: WordNetFiles, words: Path) -> Path:
+def everyday_encodings(cache: Cache, encoder: EncoderName, language: LanguageFiles, words: Path) -> Path:
     def build(folder: Path) -> None:
-        english, common = English(WordNet(wordnet)), read_json(words, CommonWords)
+        own, common = open_language(language), read_json(words, CommonWords)
         write_encodings(
-            texts_to_encode(map(english.item, [*common["nouns"], *common["words"]])), encoder, cache, folder / TABLE
+            texts_to_encode(map(own.item, [*common["nouns"], *common["words"]]), own), encoder, cache, folder / TABLE
         )
 
     label = f"everyday words in {encoder.model}"
-    return cache.entry("tables", label, [everyday_encodings, encoder, wordnet, words], build) / TABLE
+    return cache.entry("tables", label, [everyday_encodings, encoder, language, words], build) / TABLE
 
 
 def edge_index(
-    cache: Cache, label: str, edges: Path, kind: str, sightings: Sequence[Path], wordnet: WordNetFiles
+    cache: Cache, label: str, edges: Path, kind: str, sightings: Sequence[Path], language: LanguageFiles
 ) -> Path:
     def build(folder: Path) -> None:
         from lexiscope.evidence.edges import index_edges
 
-        index_edges(edges, English(WordNet(wordnet)).lemmatizer, folder / TABLE, kind, sightings)
+        index_edges(edges, open_language(language), folder / TABLE, kind, sightings)
 
-    return cache.entry("indexes", label, [edge_index, edges, kind, sightings, wordnet], build) / TABLE
+    return cache.entry("indexes", label, [edge_index, edges, kind, sightings, language], build) / TABLE
 
 
 def link_index(cache: Cache, wordnet: WordNetFiles) -> Path:

@@ -1,5 +1,6 @@
 """The shape of the config, beside the tasks' own sections. Defaults live in config.yaml alone."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal
 
@@ -39,6 +40,7 @@ class Keys(Section):
     downloads: str
     cache: str | None
     mirror: str | None
+    language: str
     wordnet: str
     embeddings: list[EmbeddingEntry]
     extra_embeddings: list[EmbeddingEntry]
@@ -47,6 +49,14 @@ class Keys(Section):
     knowledge: list[KnowledgeEntry]
     fused: FusedSection
     roles: RolesSection
+
+    @field_validator("language", mode="before")
+    @classmethod
+    def _language_code(cls, given: object) -> str:
+        code = "no" if given is False else str(given).lower().replace("_", "-")  # YAML reads Norwegian's code as false
+        if not re.fullmatch("[a-z]{2,3}(-[a-z0-9]+)*", code):
+            raise ValueError(f"'{given}' is no language code. Use one such as en, es, de or zh.")
+        return "en" if code.partition("-")[0] in ("en", "eng") else code
 
     def section(self, task: str) -> TaskSection:
         return getattr(self, task)

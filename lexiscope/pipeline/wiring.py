@@ -121,6 +121,7 @@ class Wiring:
         places = {"results": str(self.folder.root), "cache": keys.cache and str(self.config.cache.place)}
         return Manifest(
             config=keys.model_dump(mode="json", exclude_defaults=True) | places,
+            language=keys.language,
             inputs=[own.record for own in self.config.inputs],
             embeddings={name: self._encoded(name, datasets) for name in plan.embeddings},
             sources=sorted(plan.source_kinds),

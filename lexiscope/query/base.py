@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
+from lexiscope.core.items import Use
 from lexiscope.modelling.model import Model
 
 if TYPE_CHECKING:
@@ -35,17 +36,23 @@ class Row:
 class Request:
     run: "Run"
     asked: list[tuple[str, ...]]  # the words of each question
-    top: int = TOP
+    uses: list[Use]  # of each question's first word
+    top: int | None = TOP
     dataset: str | None = None
     model: str | None = None
     embedding: str | None = None
+    offensive: bool = False  # whether vulgar and offensive answers are wanted
 
     @property
     def words(self) -> list[str]:
         return [word for question in self.asked for word in question]
 
-    def final_model(self, task: str, kind: type[Kind]) -> "FinalModel[Kind]":
-        return self.run.final_model(task, kind, self.dataset, self.model, self.embedding)
+    @property
+    def has_sentences(self) -> bool:
+        return any(use.sentence for use in self.uses)
+
+    def final_model(self, task: str, kind: type[Kind], dataset: str | None = None) -> "FinalModel[Kind]":
+        return self.run.final_model(task, kind, self.dataset or dataset, self.model, self.embedding)
 
 
 Answer = TypeVar("Answer", bound=Row)
@@ -57,7 +64,10 @@ class Query(ABC, Generic[Answer]):
     name: str
     arguments: tuple[str, ...] = ("word",)  # a lone `word` may be repeated
     optional: tuple[str, ...] = ()
+    takes_sentence = False
+    takes_offensive = False
     takes_top = True
+    default_top: int | None = TOP  # None is all
     takes_model = True
     shown: tuple[str, ...] | None = None  # the columns that the terminal shows; None is all
     prefers_csv = False

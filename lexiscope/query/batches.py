@@ -3,34 +3,74 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from lexiscope.core.items import Use
 from lexiscope.errors import LexiscopeError
 
+if TYPE_CHECKING:
+    from lexiscope.query.base import Query
+
 Member = TypeVar("Member")
+POS_SPELLINGS = {
+    "n": ("n", "noun", "nouns", "nn", "nns", "nnp", "nnps", "propn", "name"),
+    "v": ("v", "verb", "verbs", "vb", "vbd", "vbg", "vbn", "vbp", "vbz", "aux"),
+    "a": ("a", "s", "adj", "adjective", "adjectives", "j", "jj", "jjr", "jjs"),
+    "r": ("r", "adv", "adverb", "adverbs", "rb", "rbr", "rbs"),
+}
+POS_CODES = {spelling: code for code, spellings in POS_SPELLINGS.items() for spelling in spellings}
+
+
+class Question(NamedTuple):
+    words: tuple[str, ...]
+    use: Use  # of its first word
 
 
 def questions_of(
-    arguments: Sequence[object], file: str | Path | None, columns: Sequence[str], optional: Sequence[str] = ()
-) -> list[tuple[str, ...]]:
-    """The rows of a file, or else the arguments as one row."""
-    given = tuple(_text(argument) for argument in arguments if argument is not None)
-    if file is None and len(columns) <= len(given) <= len(columns) + len(optional):
-        return [given]
-    if file is None or given:
+    query: "Query", arguments: Sequence[object], file: str | Path | None, sentence: str | None, pos: str | None
+) -> list[Question]:
+    """The rows of a file, or else the arguments: as one row, or for a query on single words as a row each."""
+    if (sentence or pos) and not query.takes_sentence:
+        raise LexiscopeError(f"{query.name} takes no sentence. Choose a sense with a cue, as in 'bat (baseball)'.")
+    if pos and pos.lower() not in POS_CODES:
+        raise LexiscopeError(f"'{pos}' is no part of speech. Use n, v, a or r: noun, verb, adjective or adverb.")
+    columns, is_single = [*query.arguments, *query.optional], query.arguments == ("word",)
+    given = (
+        [word for group in arguments for word in _as_list(group)]
+        if is_single
+        else [own for own in arguments if own is not None]
+    )
+    if file is None and is_single and given:
+        rows = [{"word": _text(word)} for word in given]
+    elif file is None and len(query.arguments) <= len(given) <= len(columns):
+        rows = [dict(zip(columns, map(_text, given), strict=False))]
+    elif file is None or given:
         raise LexiscopeError(
-            f"Give either {', '.join(columns).upper()} or a file of them (--file). Put a phrase in quotation marks."
+            f"Give either {', '.join(query.arguments).upper()} or a file of them (--file). "
+            "Put a phrase in quotation marks."
         )
+    else:
+        rows = _read(query, Path(file))
+    uses = (
+        Use(row[columns[0]], row.get("sentence", sentence), POS_CODES.get(row.get("pos", pos or "").lower()))
+        for row in rows
+    )
+    return [
+        Question(tuple(row[name] for name in columns if name in row), use) for row, use in zip(rows, uses, strict=True)
+    ]
+
+
+def _read(query: "Query", file: Path) -> list[dict[str, str]]:
     from lexiscope.sources.user_table import read_items
 
-    rows = read_items(Path(file), columns, optional)
-    return [tuple(row[name] for name in (*columns, *optional) if name in row) for row in rows]
-
-
-def words_of(arguments: Sequence[object], file: str | Path | None) -> list[tuple[str, ...]]:
-    """A row for each word. An argument may be a list of them."""
-    words = [word for group in arguments for word in _as_list(group)]
-    return [(_text(word),) for word in words] if words and file is None else questions_of(words, file, ["word"])
+    rows = read_items(file, query.arguments, query.optional, ("sentence", "pos") if query.takes_sentence else ())
+    # The column may be a position, or have classes such as "determiner" that WordNet lacks.
+    if others := sorted({row["pos"] for row in rows if "pos" in row and row["pos"].lower() not in POS_CODES}):
+        print(
+            f"{file}: in the column pos, {', '.join(map(repr, others[:5]))} is not n, v, a or r, and is ignored.",
+            file=sys.stderr,
+        )
+    return rows
 
 
 def _as_list(value: object) -> Iterable[object]:

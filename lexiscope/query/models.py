@@ -1,7 +1,7 @@
 """A run's final model, ready to answer."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 import pyarrow as pa
 
 from lexiscope.cache.code import Symbol
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, Reading, Use
 from lexiscope.core.store import is_among, read_table
 from lexiscope.errors import LexiscopeError
 from lexiscope.modelling.model import Model
@@ -56,15 +56,21 @@ class FinalModel(Generic[Kind]):
     def distinct(self, column: str) -> list[str]:
         return self.table[column].unique().to_pylist()
 
-    def obstacles(self, items: Mapping[str, Item]) -> dict[str, str]:
-        """For each typed word that cannot be answered, why. `items` maps it to what the model would be asked."""
-        notes = self.run.vocabulary.unknown(list(items))
-        known = [word for word in items if word not in notes]
-        lacking = ", ".join(self.resources.embeddings)
-        for word, covered in zip(known, self.resources.covers([items[word] for word in known]), strict=True):
-            if not covered:
-                notes[word] = f"'{word}' has no vector in {lacking}."
-        return notes
+    def read(self, uses: Sequence[Use]) -> list[Reading]:
+        """Where a word cannot be answered, `is_found` is False and the note says why."""
+        language, unknown = self.run.language, self.run.vocabulary.unknown([use.text for use in uses])
+        known = list(dict.fromkeys(use for use in uses if use.text not in unknown))
+        readings = dict(zip(known, language.read(known), strict=True))
+        found = [use for use in known if readings[use].is_found]
+        for use, covered in zip(
+            found, self.resources.covers([readings[use].item.canonical for use in found]), strict=True
+        ):
+            if not covered and not self.resources.covers([readings[use].item])[0]:
+                note = f"'{use.text}' has no vector in {', '.join(self.resources.embeddings)}."
+                readings[use] = readings[use]._replace(note=note, is_found=False)
+        return [
+            readings.get(use) or Reading(Item(use.text, "", ""), [], unknown[use.text], is_found=False) for use in uses
+        ]
 
 
 def open_fitted(run: "Run", record: ModelRecord) -> Fitted[Model]:

@@ -1,13 +1,14 @@
 """The queries on one finished run. The command line and the Python API both ask through `ask`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexiscope.errors import LexiscopeError, unknown_name
-from lexiscope.query.base import TOP, Query, Request, Row
-from lexiscope.query.batches import questions_of, words_of
+from lexiscope.query.base import Query, Request, Row
+from lexiscope.query.batches import questions_of
 from lexiscope.query.run import Run
+from lexiscope.query.senses import Senses, Uses
 from lexiscope.query.sources import Similarity
 from lexiscope.tasks.registry import TASKS
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 Words = str | Iterable[str] | None
 QUERIES: dict[str, Query] = {query.name: query for task in TASKS.values() for query in task.queries()}
-QUERIES[Similarity.name] = Similarity()
+QUERIES |= {query.name: query for query in (Senses(), Uses(), Similarity())}
 
 
 def ask(
@@ -24,18 +25,20 @@ def ask(
     run: Run,
     words: Sequence[Words],
     file: str | Path | None = None,
-    top: int = TOP,
+    top: int | None = None,
     dataset: str | None = None,
     model: str | None = None,
     embedding: str | None = None,
-) -> list[Row]:
-    if top < 1:
+    sentence: str | None = None,
+    pos: str | None = None,
+    offensive: bool = False,
+) -> Iterator[Row]:
+    """The rows come as they are worked out."""
+    if top is not None and top < 1:
         raise LexiscopeError(f"`top` must be 1 or more, not {top}.")
-    if query.arguments == ("word",):
-        asked = words_of(words, file)
-    else:
-        asked = questions_of(words, file, query.arguments, query.optional)
-    return list(query.answer(Request(run, asked, top, dataset, model, embedding)))
+    questions = questions_of(query, words, file, sentence, pos)
+    asked, uses = [own.words for own in questions], [own.use for own in questions]
+    return iter(query.answer(Request(run, asked, uses, top or query.default_top, dataset, model, embedding, offensive)))
 
 
 class BoundQuery:
@@ -50,11 +53,14 @@ class BoundQuery:
     def __call__(
         self,
         *words: Words,
-        top: int = TOP,
+        top: int | None = None,
         file: str | Path | None = None,
         dataset: str | None = None,
         model: str | None = None,
         embedding: str | None = None,
+        sentence: str | None = None,
+        pos: str | None = None,
+        offensive: bool = False,
         **named: str | None,
     ) -> "DataFrame":
         from pandas import DataFrame
@@ -63,7 +69,9 @@ class BoundQuery:
         for name in named.keys() - set(remaining):
             raise TypeError(f"{self._query.name}() got an unexpected or repeated argument '{name}'")
         given = [*words, *map(named.get, remaining)] if named else words
-        rows = ask(self._query, self._results.run, given, file, top, dataset, model, embedding)
+        rows = ask(
+            self._query, self._results.run, given, file, top, dataset, model, embedding, sentence, pos, offensive
+        )
         return DataFrame([row.record() for row in rows])
 
 

@@ -34,7 +34,12 @@ class Run:
         embeddings = {name: folder.embedding(name, encoded) for name, encoded in manifest.embeddings.items()}
         sources = {name: folder.index(name) for name in manifest.sources}
         models = {own.name: own.model_folder for own in manifest.inputs if own.model_folder}
-        self.resources = open_resources(folder.wordnet, embeddings, sources, self.cache, model_folders=models)
+        # Senses are chosen as the fused models were trained to see them.
+        readers = next((own.embeddings for own in manifest.models if own.embedding == "all"), [])
+        language = folder.language(manifest.language)
+        self.resources = open_resources(
+            language, embeddings, sources, self.cache, model_folders=models, readers=readers
+        )
         self.language = self.resources.language
         self.vocabulary = Vocabulary(self.resources, [folder.table(own.role, own.name) for own in manifest.datasets])
         self._fitted: dict[Trial, Fitted[Model]] = {}

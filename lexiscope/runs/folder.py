@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from lexiscope.language.files import LanguageFiles
 from lexiscope.language.wordnet import WordNetFiles
 from lexiscope.vectors.stored import EmbeddingFiles
 
@@ -45,6 +46,9 @@ class ResultsFolder:
             or self.wordnet.synsets.exists()
             or (self.lock.exists() and (self.root / "logs").is_dir())
         )
+
+    def language(self, code: str) -> LanguageFiles:
+        return LanguageFiles(code, self.wordnet if code == "en" else None)
 
     def table(self, role: str, name: str) -> Path:
         return self.root / "tables" / role / f"{name}.parquet"

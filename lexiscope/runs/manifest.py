@@ -53,6 +53,7 @@ class Manifest:
     format_version: int = FORMAT_VERSION
     finished: str = ""
     config: dict[str, object]
+    language: str = "en"
     inputs: list[InputRecord]
     embeddings: dict[str, list[tuple[str, str]]]  # each with the (task, data set) pairs that it has encodings for
     sources: list[str]

@@ -1,15 +1,12 @@
 """Open what a model may consult, from a run's files."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from lexiscope.cache.entries import Cache
-from lexiscope.core.protocols import Language
 from lexiscope.errors import LexiscopeError
-from lexiscope.evidence.source import Source
-from lexiscope.language.english import English
-from lexiscope.language.wordnet import WordNet, WordNetFiles
+from lexiscope.language.files import LanguageFiles, open_language
 from lexiscope.modelling.model import Model
 from lexiscope.modelling.resources import Fitted, Resources
 from lexiscope.modelling.stored import read_header, read_model
@@ -17,12 +14,8 @@ from lexiscope.tasks.registry import TASKS
 from lexiscope.vectors.stored import EmbeddingFiles, open_embedding
 
 
-def open_language(wordnet: WordNetFiles) -> Language:
-    return English(WordNet(wordnet))
-
-
 def open_resources(
-    wordnet: WordNetFiles,
+    language: LanguageFiles,
     embeddings: Mapping[str, EmbeddingFiles],
     sources: Mapping[str, Path],
     cache: Cache,
@@ -30,18 +23,15 @@ def open_resources(
     given: Mapping[str, EmbeddingFiles] | None = None,
     shuffled: bool = False,
     model_folders: Mapping[str, str] | None = None,
+    readers: Sequence[str] = (),
 ) -> Resources:
-    """Sorted by name, since the order of a config's lists must change no result."""
-    language = open_language(wordnet)
-    own = Resources(
-        language,
-        {
-            name: open_embedding(embeddings[name], language, cache, shuffled, (model_folders or {}).get(name))
-            for name in sorted(embeddings)
-        },
-        {name: Source(name, sources[name]) for name in sorted(sources)},
-        given={name: open_embedding(files, language, cache) for name, files in (given or {}).items()},
-    )
+    plain = open_language(language)
+    folders = model_folders or {}
+    embedders = {
+        name: open_embedding(own, plain, cache, shuffled, folders.get(name)) for name, own in embeddings.items()
+    }
+    made_elsewhere = {name: open_embedding(files, plain, cache) for name, files in (given or {}).items()}
+    own = replace(Resources.of(plain, embedders, sources, readers), given=made_elsewhere)
     return replace(own, advisers={task: open_model(task, path, own) for task, path in (advisers or {}).items()})
 
 

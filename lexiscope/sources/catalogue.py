@@ -27,6 +27,7 @@ class CatalogueEntry:
     kind: str | None = None
     options: dict[str, object] = field(default_factory=dict)  # further keys of its config entry
     model_labelled: bool = False
+    language: str | None = "en"  # None for a multilingual model
 
 
 @cache

@@ -15,6 +15,10 @@ WORD = ("word", "words", "stimulus", "stimuli", "item", "items", "concept", "con
 # The first header of each is preferred to the others, which must not compete.
 SYNONYMS = {
     **{name: (name, *WORD) for name in ("word", "concept", "cue")},
+    "sentence": ("sentence", "sentences"),
+    "pos": ("pos", "part of speech", "word class"),
+    "first": ("first", "sentence1"),
+    "second": ("second", "sentence2"),
     "property": ("property", "properties", "feature", "features"),
     "frequency": ("frequency", "freq", "count", "prod freq", "production frequency", "pf"),
     # Not "category" itself, which is usually the concept's.

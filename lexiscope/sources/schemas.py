@@ -40,6 +40,7 @@ KNOWLEDGE = pa.schema(
         "image": pa.int64(),
     }
 )
+ITEM_COLUMNS = {"word", "concept", "cue", "target", "pivot", "comparison", "attribute"}
 
 
 @dataclass(frozen=True)
@@ -52,3 +53,8 @@ class ReadOptions:
     min_frequency: float = 0
     normalize: bool = False  # divide association counts by their cue's total
     threads: int = 1
+
+
+def item_texts(table: pa.Table) -> set[str]:
+    """The words of a data set, whatever its task."""
+    return {text for name in ITEM_COLUMNS.intersection(table.column_names) for text in table[name].unique().to_pylist()}

@@ -46,10 +46,15 @@ def read_table(grids: list[Grid], wanted: Wanted) -> Table:
     return _rows_under(header)
 
 
-def read_items(path: Path, columns: Sequence[str], optional: Sequence[str] = ()) -> list[dict[str, str]]:
-    """Read words, pairs or triples, keeping order and repeats. An empty optional cell has no key."""
-    grids, wanted = open_grids(path), Wanted(columns, optional, {}, exact=optional)
-    header = find_header(grids, wanted) or _implied_header(grids, wanted)
+def read_items(
+    path: Path, columns: Sequence[str], optional: Sequence[str] = (), headed: Sequence[str] = ()
+) -> list[dict[str, str]]:
+    """Read words, pairs or triples, keeping order and repeats. An empty optional cell has no key.
+
+    `headed` columns are optional too, and are never guessed in a file without a header.
+    """
+    grids, wanted = open_grids(path), Wanted(columns, [*optional, *headed], {}, exact=optional)
+    header = find_header(grids, wanted) or _implied_header(grids, Wanted(columns, optional, {}, exact=optional))
     if header is None:
         raise missing_header(grids, wanted)
     table = _rows_under(header)

@@ -12,6 +12,7 @@ from wordfreq import zipf_frequency
 from lexiscope.core.items import Entry, Synset
 from lexiscope.core.store import write_rows
 from lexiscope.errors import LexiscopeError
+from lexiscope.language.offence import USAGES
 
 FILE_SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 SENSE_KEY_POS = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
@@ -33,12 +34,12 @@ LINKS = {
 }
 TEXTS = pa.list_(pa.string())
 SYNSET_SCHEMA = pa.schema(
-    zip(Synset._fields, [*[pa.string()] * 3, TEXTS, pa.string(), pa.bool_(), *[TEXTS] * 3], strict=True)
+    zip(Synset._fields, [*[pa.string()] * 3, TEXTS, pa.string(), pa.bool_(), *[TEXTS] * 4, pa.bool_()], strict=True)
 )
 ENTRY_SCHEMA = pa.schema(
     zip(
         Entry._fields,
-        [pa.string(), pa.string(), TEXTS, pa.list_(pa.int32()), TEXTS, pa.float32()],
+        [pa.string(), pa.string(), TEXTS, pa.list_(pa.int32()), TEXTS, pa.float32(), pa.string()],
         strict=True,
     )
 )
@@ -65,12 +66,14 @@ class Database:
                 yield line
 
 
-def convert(path: Path, synsets: Path, words: Path) -> None:
+def convert(path: Path, ordinary_senses: Path, synsets: Path, words: Path) -> None:
+    """`ordinary_senses` is a table of words, each with the name of the sense that people think of first."""
+    ordinary = dict(line.split("\t") for line in ordinary_senses.read_text(encoding="utf-8").splitlines()[1:])
     database = Database(path)
     try:
         senses = _read_senses(database)
         by_address = _read_synsets(database, senses)
-        entries = list(_read_entries(database, senses, by_address))
+        entries = list(_read_entries(database, senses, by_address, ordinary))
     except (ValueError, LookupError, EOFError, zipfile.BadZipFile, zipfile.zlib.error) as error:  # type: ignore[attr-defined]
         raise LexiscopeError(
             f"{database.position}: missing, cut short or not in WordNet's format ({error}). "
@@ -108,13 +111,18 @@ def _read_synsets(database: Database, senses: dict[tuple[str, str], list[str]]) 
             pointers[pos, offset] = list(dict.fromkeys(found))
             definition = re.split(r'[;:]\s*"', gloss)[0].strip(" ;")
             is_instance = any(symbol == "@i" for symbol, _ in found)
-            synsets[pos, offset] = Synset(name, pos, categories[category], lemmas, definition, is_instance, [], [], [])
+            examples = re.findall(r'"([^"]+)"', gloss.lstrip().removeprefix(definition))
+            synsets[pos, offset] = Synset(
+                name, pos, categories[category], lemmas, definition, is_instance, [], [], [], examples
+            )
     for address, synset in synsets.items():
         for symbol, target in pointers[address]:
             if target not in synsets:  # an excerpt points outside itself
                 continue
             if symbol.startswith("@"):
                 synset.hypernyms.append(synsets[target].name)
+            elif symbol == ";u" and synsets[target].lemmas[0] in USAGES:
+                synsets[address] = synset._replace(is_offensive=True)
             elif symbol in LINKS:
                 synset.link_relations.append(LINKS[symbol])
                 synset.link_targets.append(synsets[target].name)
@@ -122,7 +130,10 @@ def _read_synsets(database: Database, senses: dict[tuple[str, str], list[str]]) 
 
 
 def _read_entries(
-    database: Database, senses: dict[tuple[str, str], list[str]], synsets: dict[Address, Synset]
+    database: Database,
+    senses: dict[tuple[str, str], list[str]],
+    synsets: dict[Address, Synset],
+    ordinary: dict[str, str],
 ) -> Iterator[Entry]:
     counts = {}
     for line in database.lines("index.sense"):
@@ -136,11 +147,13 @@ def _read_entries(
             bases[word, pos] = forms
     for word, pos in {**senses, **bases}:
         offsets = [offset for offset in senses.get((word, pos), []) if (pos, offset) in synsets]
+        names = [synsets[pos, offset].name for offset in offsets]
         yield Entry(
             word,
             pos,
-            [synsets[pos, offset].name for offset in offsets],
+            names,
             [counts.get((word, pos, offset), 0) for offset in offsets],
             bases.get((word, pos), []),
             zipf_frequency(word, "en") if word.isalpha() else 0.0,
+            ordinary[word] if ordinary.get(word) in names else None,
         )

@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from lexiscope.core.items import Item, Synset
+from lexiscope.core.items import InText, Item, Synset
 from lexiscope.core.protocols import Language
 from lexiscope.core.store import KeyedTable
-from lexiscope.language.words import WORD, content_words, normalize
+from lexiscope.language.words import WORD, bare_word, normalize, without_accents
+from lexiscope.vectors.encoder import Encoder
 from lexiscope.vectors.tables import VectorTable
 
 Encode = Callable[[list[str]], np.ndarray]
@@ -17,6 +18,8 @@ Encode = Callable[[list[str]], np.ndarray]
 
 class AveragingEmbedder(ABC):
     """Everything is embedded as the mean of some keys' vectors, each of which is fetched once."""
+
+    reads_sentences = False
 
     def __init__(self) -> None:
         self._known: dict[str, np.ndarray | None] = {}
@@ -37,6 +40,9 @@ class AveragingEmbedder(ABC):
     @abstractmethod
     def _keys_of_synset(self, synset: Synset) -> list[str]: ...
 
+    def in_context(self, uses: Sequence[InText]) -> np.ndarray:
+        raise NotImplementedError
+
     def words(self, words: Sequence[str]) -> np.ndarray:
         return self._means(self._keys_of_words([normalize(word) for word in words]))
 
@@ -48,7 +54,7 @@ class AveragingEmbedder(ABC):
 
     def embed(self, items: Sequence[Item]) -> np.ndarray:
         """A synset's vector, a word's, or for a cued word the mean of the word's and the cue's."""
-        words = iter(self._keys_of_words([item.word for item in items if not item.is_synset]))
+        words = iter(self._keys_of_words([self._spelling(item) for item in items if not item.is_synset]))
 
         def keys(item: Item) -> list[str]:
             if not item.is_synset:
@@ -56,10 +62,13 @@ class AveragingEmbedder(ABC):
             return self._keys_of_synset(item.sense) if item.sense else []
 
         vectors = self._means([keys(item) for item in items])
-        if cues := {row: item.cue for row, item in enumerate(items) if item.cue}:
+        if cues := {row: item.hint for row, item in enumerate(items) if item.hint}:
             own, of_cues = vectors[list(cues)], self.words(list(cues.values()))
             vectors[list(cues)] = np.where(np.isnan(of_cues), own, (own + of_cues) / 2)
         return vectors
+
+    def _spelling(self, item: Item) -> str:
+        return item.word
 
     def _load(self, keys: Iterable[str]) -> None:
         if missing := [key for key in dict.fromkeys(keys) if key not in self._known]:
@@ -100,6 +109,11 @@ class StaticEmbedder(AveragingEmbedder):
         self._load(key for groups in options for group in groups for key in group)
         return [next(filter(self._has_all, groups), []) for groups in options]
 
+    def _spelling(self, item: Item) -> str:
+        """English drops accents, but some vocabularies have only café."""
+        typed = item.word if item.text.isascii() else bare_word(item.text)
+        return typed if typed != item.word == without_accents(typed) and not self.listed([item.word]) else item.word
+
     def _has_all(self, keys: list[str]) -> bool:
         return all(self._known[key] is not None for key in keys)
 
@@ -108,7 +122,7 @@ class StaticEmbedder(AveragingEmbedder):
         return [*([form.replace(" ", joint)] for form in forms for joint in ("_", "-", "")), WORD.findall(word)]
 
     def _keys_of_text(self, text: str) -> list[str]:
-        return content_words(text)
+        return self._language.content_words(text)
 
     def _keys_of_synset(self, synset: Synset) -> list[str]:
         """`lemma_all_avg`: the vocabulary words that WordNet maps to the synset."""
@@ -125,7 +139,8 @@ class TextEmbedder(AveragingEmbedder):
     def __init__(self, encode: Encode, tables: Sequence[VectorTable] = ()) -> None:
         super().__init__()
         self._encode, self._tables = encode, tables
-        self._dimensions = tables[0].dimensions if tables else None
+        # A table without rows has one dimension.
+        self._dimensions = next((table.dimensions for table in tables if table.dimensions > 1), None)
 
     @property
     def dimensions(self) -> int:
@@ -156,11 +171,22 @@ class TextEmbedder(AveragingEmbedder):
         return [normalize(lemma) for lemma in synset.lemmas]
 
 
-def texts_to_encode(items: Iterable[Item]) -> set[str]:
-    """All that an encoder is asked for about these items."""
-    texts = set()
-    for item in items:
-        texts |= {item.word, item.lemma, item.cue or item.word, item.gloss_text}
-        if item.is_synset and item.sense:
-            texts |= set(map(normalize, item.sense.lemmas))
-    return texts
+class SentenceEmbedder(TextEmbedder):
+    """An encoder whose tokens can be read one by one."""
+
+    reads_sentences = True
+
+    def __init__(self, encoder: Encoder, tables: Sequence[VectorTable] = ()) -> None:
+        super().__init__(encoder, tables)
+        self._encoder = encoder
+
+    def in_context(self, uses: Sequence[InText]) -> np.ndarray:
+        return self._encoder.in_context(uses)
+
+
+def embedder_of(encoder: Encoder, tables: Sequence[VectorTable] = ()) -> TextEmbedder:
+    return SentenceEmbedder(encoder, tables) if encoder.has_layers else TextEmbedder(encoder, tables)
+
+
+def texts_to_encode(items: Iterable[Item], language: Language) -> set[str]:
+    return {text for item in items for text in language.texts_for(item)}

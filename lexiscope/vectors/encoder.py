@@ -11,7 +11,9 @@ import numpy as np
 
 from lexiscope.cache.encodings import Encodings
 from lexiscope.cache.entries import Cache
+from lexiscope.core.items import InText
 from lexiscope.errors import LexiscopeError
+from lexiscope.vectors.tokens import encode_in_context, has_layers
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
@@ -27,6 +29,7 @@ class EncoderName:
     revision: str | None = None
     folder: str | None = None  # where the hub's model was
     fingerprint: str | None = None
+    has_layers: bool = True  # a transformer does, and a static model of word pieces does not
 
 
 class Encoder:
@@ -47,10 +50,28 @@ class Encoder:
             )
         return model
 
+    @property
+    def has_layers(self) -> bool:
+        return self._name.has_layers if self._loaded is None else has_layers(self._loaded)
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        return self._name.fingerprint or fingerprint(self.model)
+
     @cached_property
     def _encodings(self) -> Encodings:
-        key = self._cache.key([self._name.fingerprint or fingerprint(self.model), encode])
-        return Encodings(self._cache, key, self._name.model)
+        return Encodings(self._cache, self._cache.key([self._fingerprint, encode]), self._name.model)
+
+    @cached_property
+    def _in_context(self) -> Encodings:
+        key = self._cache.key([self._fingerprint, encode_in_context])
+        return Encodings(self._cache, key, f"words in sentences, by {self._name.model}")
+
+    def in_context(self, uses: Sequence[InText]) -> np.ndarray:
+        named = {f"{use.span[0]} {use.span[1]} {use.text}": use for use in uses}
+        rows = self._in_context.of(list(named), lambda new: encode_in_context(self.model, [named[key] for key in new]))
+        by_use = dict(zip(named.values(), rows, strict=True))
+        return np.array([by_use[use].reshape(2, -1) for use in uses])
 
     def __call__(self, texts: list[str]) -> np.ndarray:
         return self._encodings.of(texts, lambda new: encode(self.model, new))

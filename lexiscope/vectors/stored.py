@@ -10,7 +10,7 @@ import msgspec
 from lexiscope.cache.entries import Cache
 from lexiscope.core.files import to_json
 from lexiscope.core.protocols import Embedder, Language
-from lexiscope.vectors.embedders import StaticEmbedder, TextEmbedder
+from lexiscope.vectors.embedders import StaticEmbedder, embedder_of
 from lexiscope.vectors.encoder import Encoder, EncoderName
 from lexiscope.vectors.synset_words import open_synset_words
 from lexiscope.vectors.tables import ShuffledTable, StoredTable, VectorTable
@@ -40,7 +40,7 @@ def open_embedding(
     stored = [StoredTable(path) for path in (files.vectors, *files.encodings)]
     tables: list[VectorTable] = [ShuffledTable(table) if shuffled else table for table in stored]
     if encoder := encoder_of(stored[0]):
-        return TextEmbedder(Encoder(replace(encoder, folder=model_folder or encoder.folder), cache), tables)
+        return embedder_of(Encoder(replace(encoder, folder=model_folder or encoder.folder), cache), tables)
     return StaticEmbedder(tables[0], language, partial(open_synset_words, files.synset_words))
 
 

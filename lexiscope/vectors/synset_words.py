@@ -12,13 +12,13 @@ from lexiscope.language.wordnet import WordNet
 SCHEMA = pa.schema({"synset": pa.string(), "word": pa.string()})
 
 
-def write_synset_words(vocabulary: Iterable[str], wordnet: WordNet, output: Path) -> None:
+def write_synset_words(vocabulary: Iterable[str], wordnet: WordNet | None, output: Path) -> None:
     """A word is listed once for each of its base forms that reaches the synset."""
     rows = [
         (synset, word)
         for word in sorted({word.lower() for word in vocabulary})
         for pos in PARTS_OF_SPEECH
-        for entry in wordnet.base_forms(word, pos)
+        for entry in (wordnet.base_forms(word, pos) if wordnet else ())
         for synset in entry.synsets
     ]
     write_rows(rows, SCHEMA, output)

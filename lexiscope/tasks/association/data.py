@@ -57,7 +57,7 @@ class Pairs:
         return list(zip(take(self.items, self.cues[evoked]), targets, strict=True))
 
     def texts(self, language: Language) -> set[str]:
-        return texts_to_encode(self.items)
+        return texts_to_encode(self.items, language)
 
     def held_out(self) -> np.ndarray:
         if self.options.test is None:

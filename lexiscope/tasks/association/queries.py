@@ -1,11 +1,16 @@
 """What a word evokes, and what evokes it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import groupby, islice
+from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import SYNSET_NAME, Item, Use
+from lexiscope.core.store import open_table
+from lexiscope.language.offence import polite_lemmas
 from lexiscope.language.words import normalize
 from lexiscope.query.base import Query, Request, Row, with_sense
 from lexiscope.query.batches import in_batches
@@ -13,8 +18,8 @@ from lexiscope.query.models import FinalModel
 from lexiscope.tasks.association.data import Links
 from lexiscope.tasks.association.model import AssociationModel
 
-PAIRS_AT_ONCE = 500_000
-Question = tuple[str, ...]  # a cue, or a cue and a target
+CUES_AT_ONCE = 25
+PAIRS_AT_ONCE = 2000
 
 
 @dataclass
@@ -29,6 +34,10 @@ class EvokeRow(Row):
     in_training: bool | None = None
     sense: str | None = None
     target_sense: str | None = None
+    gloss: str | None = None
+    target_gloss: str | None = None
+    unit: str | None = None
+    sentence: str | None = None
 
 
 class Evoke(Query[EvokeRow]):
@@ -37,94 +46,154 @@ class Evoke(Query[EvokeRow]):
     name = "evoke"
     arguments = ("cue",)
     optional = ("target",)
+    takes_sentence = takes_offensive = True
     shown = ("rank", "target", "lemmas", "score", "human")
 
     def answer(self, request: Request) -> Iterator[EvokeRow]:
-        final = request.final_model("association", AssociationModel)
-        per_question = 2 * len(final.model.items) if min(map(len, request.asked)) == 1 else 250
-        for batch in in_batches(request.asked, max(PAIRS_AT_ONCE // per_question, 1)):
-            yield from _evoke(batch, final, request.top)
+        datasets = _datasets_by_level(request)
+        associates = cache(
+            lambda dataset: Associates(request.final_model("association", AssociationModel, dataset), request.offensive)
+        )
+        questions = [[use, *map(Use, words[1:])] for use, words in zip(request.uses, request.asked, strict=True)]
+        for batch in in_batches(questions, CUES_AT_ONCE if min(map(len, questions)) == 1 else PAIRS_AT_ONCE):
+            for is_synset, alike in groupby(batch, lambda own: _is_synset(own[0].text)):
+                yield from associates(datasets.get(is_synset)).evoke(list(alike), request.top)
 
     def heading(self, row: EvokeRow) -> list[str]:
-        return [f"{with_sense(row.cue, row.sense)} {'evokes' if row.direction == 'forward' else 'is evoked by'}"]
+        if row.direction == "backward":
+            return [f"{row.cue} is evoked by"]
+        about = with_sense(row.cue, row.sense) + (f": {row.gloss}" if row.gloss else "")
+        return [about, f"Scores are {row.unit}. It evokes"]
 
 
-def _items_for(words: set[str], final: FinalModel[AssociationModel]) -> dict[str, Item]:
-    """A data set's own item where it has one; which on synset data is one of the word's senses."""
-    language, trained = final.run.language, final.model.items
-    known = {own.key: own for own in trained} | {own.text.lower(): own for own in trained}
-
-    def item_for(word: str) -> Item:
-        item = language.item(word)
-        options = [normalize(word), item.key]
-        if trained[0].is_synset:
-            if not item.sense_is_chosen:
-                options += [sense.name for sense, _ in sorted(language.senses(item.lemma), key=lambda pair: -pair[1])]
-            options.append(item.sense_name or item.key)
-        elif language.item(item.lemma).sense == item.sense:  # the data set's word stands for its usual sense alone
-            options.append(item.lemma)
-        return next((known[key] for key in options if key in known), language.item(item.key))
-
-    return {word: item_for(word) for word in words}
+def _is_synset(text: str) -> bool:
+    return bool(SYNSET_NAME.fullmatch(normalize(text)))
 
 
-def _evoke(questions: Sequence[Question], final: FinalModel[AssociationModel], top: int) -> Iterator[EvokeRow]:
-    candidates = final.model.items
-    asked = _items_for({word for question in questions for word in question}, final)
-    notes = final.obstacles(asked)
-    answerable = sorted((item for word, item in asked.items() if word not in notes), key=lambda item: item.text)
-    items = list(dict.fromkeys([*candidates, *answerable]))
-    row_of = {item.text: row for row, item in enumerate(items)}
+def _datasets_by_level(request: Request) -> dict[bool, str]:
+    """The first data set of synsets, and the first of words."""
+    names = [own.name for own in request.run.manifest.datasets if own.role == "association"]
+    tables = (open_table(request.run.folder.table("association", name)) for name in reversed(names))
+    cues = (next(table.iter_batches(1, columns=["cue"]))["cue"][0].as_py() for table in tables)
+    return dict(zip(map(_is_synset, cues), reversed(names), strict=True))
 
-    def partners(question: Question) -> np.ndarray:
-        last = asked[question[-1]]
-        own = row_of[last.text]
-        itself = [own, row_of.get(final.run.language.item(question[0]).lemma, own)]
-        return np.array([own]) if len(question) == 2 else np.setdiff1d(np.arange(len(candidates)), itself)
 
-    others = {question: partners(question) for question in questions if notes.keys().isdisjoint(question)}
-    scores = {}
-    if others:
-        cues = np.concatenate([np.full(len(rows), row_of[asked[own[0]].text]) for own, rows in others.items()])
-        targets, ends = np.concatenate(list(others.values())), np.cumsum(list(map(len, others.values())))[:-1]
-        for direction, links in (("forward", Links(items, cues, targets)), ("backward", Links(items, targets, cues))):
-            scores[direction] = dict(
-                zip(others, np.split(final.model.expect(links, final.resources), ends), strict=True)
+class End(NamedTuple):
+    item: Item  # as the model is asked
+    was_asked: bool  # people were given this very word or synset
+
+
+class Associates:
+    """One model's answers."""
+
+    def __init__(self, final: FinalModel[AssociationModel], offensive: bool) -> None:
+        self._final, self._language, self._trained = final, final.run.language, final.model.items
+        self._known = {own.key: own for own in self._trained} | {own.text.lower(): own for own in self._trained}
+        self._offensive = offensive
+        self._is_produced = bool(final.dataset.options["produced_only"])
+
+    @cached_property
+    def _unit(self) -> str:
+        strengths = self._final.table["strength"].to_pylist()
+        if self._final.dataset.format == "evocation":
+            return "standard deviations of a rater's ratings"
+        if self._is_produced and 0 <= min(strengths) <= max(strengths) <= 1:
+            return "shares of people who give the response"
+        return f"strengths on the scale of {self._final.record.dataset}"
+
+    @cached_property
+    def _normed(self) -> set[str]:
+        """Where only produced responses are listed, the cues for which a missing response is a zero."""
+        return set(self._final.distinct("cue")) if self._is_produced else set()
+
+    def _end(self, item: Item) -> End:
+        if self._trained[0].is_synset and item.sense:
+            return End(self._known.get(item.sense.name) or self._language.item(item.sense.name), was_asked=True)
+        if item.cue or not item.is_chosen or item.is_synset:
+            listed = self._known.get(normalize(item.text)) or self._known.get(item.key)
+            if listed and not item.sentence:
+                return End(listed, was_asked=True)
+        # The data set's bare word stands for its ordinary sense alone.
+        word = self._language.as_word(item)
+        return End(self._known.get(word.lemma, word) if word.is_ordinary and word.sense else word, was_asked=False)
+
+    def evoke(self, questions: Sequence[Sequence[Use]], top: int | None) -> Iterator[EvokeRow]:
+        """Each question is a cue, or a cue and a target."""
+        final, uses = self._final, list(dict.fromkeys(use for question in questions for use in question))
+        readings = dict(zip(uses, final.read(uses), strict=True))
+        ends = {use: self._end(own.item) for use, own in readings.items() if own.is_found}
+        items = list(dict.fromkeys([*self._trained, *(end.item for end in ends.values())]))
+        row_of = {item: row for row, item in enumerate(items)}
+        partners = {
+            place: np.array([row_of[ends[question[1]].item]]) if len(question) == 2 else np.arange(len(self._trained))
+            for place, question in enumerate(questions)
+            if all(use in ends for use in question)
+        }
+        scores = {}
+        if partners:
+            cues = np.concatenate(
+                [np.full(len(rows), row_of[ends[questions[place][0]].item]) for place, rows in partners.items()]
             )
-    human = _HumanValues(final, {item.text for item in asked.values()})
-
-    for question in questions:
-        typed_target = question[1] if len(question) == 2 else None
-        if question not in others:
-            note = " ".join(notes[word] for word in question if word in notes)
-            yield EvokeRow(question[0], typed_target, origin=final.origin, status="unknown", note=note)
-            continue
-        cue = asked[question[0]]
-        for direction, by_question in scores.items():
-            for rank, place in enumerate(np.argsort(-by_question[question], kind="stable")[:top], 1):
-                other = items[others[question][place]]
-                pair = (cue.text, other.text) if direction == "forward" else (other.text, cue.text)
-                yield EvokeRow(
-                    cue=question[0],
-                    target=typed_target or other.text,
-                    direction=direction,
-                    rank=None if typed_target else rank,
-                    lemmas=other.sense.lemmas if other.is_synset and other.sense else [other.text],
-                    score=float(by_question[question][place]),
-                    human=final.human(human.of(*pair)),
-                    in_training=pair in human.listed,
-                    sense=cue.sense_name,
-                    target_sense=other.sense_name,
-                    origin=final.origin,
+            targets, cuts = np.concatenate(list(partners.values())), np.cumsum(list(map(len, partners.values())))[:-1]
+            for direction, links in (
+                ("forward", Links(items, cues, targets)),
+                ("backward", Links(items, targets, cues)),
+            ):
+                scores[direction] = dict(
+                    zip(partners, np.split(final.model.expect(links, final.resources), cuts), strict=True)
                 )
-
-
-class _HumanValues:
-    def __init__(self, final: FinalModel[AssociationModel], names: set[str]) -> None:
+        names = {end.item.text for end in ends.values()}
         rows = (row for column in ("cue", "target") for row in final.rows_with(column, names).to_pylist())
-        self.listed = {(row["cue"], row["target"]): row["strength"] for row in rows}
-        self._normed = set(final.distinct("cue")) if final.dataset.options["produced_only"] else set()
+        listed = {(row["cue"], row["target"]): row["strength"] for row in rows}
 
-    def of(self, cue: str, target: str) -> float | None:
-        """Where only produced responses are listed, a missing one is a zero."""
-        return self.listed.get((cue, target), 0.0 if cue in self._normed else None)
+        for place, question in enumerate(questions):
+            note = " ".join(filter(None, (readings[use].note for use in question))) or None
+            typed_target = question[1].text if len(question) == 2 else None
+            blank = EvokeRow(
+                question[0].text, typed_target, sentence=question[0].sentence, origin=final.origin, note=note
+            )
+            if place not in partners:
+                yield replace(blank, status="unknown")
+                continue
+            cue = ends[question[0]]
+            for direction, by_place in scores.items():
+                chosen = [(0, ends[question[1]])] if typed_target else self._best(cue.item, by_place[place], top)
+                for rank, (at, other) in enumerate(chosen, 1):
+                    pair = (
+                        (cue.item.text, other.item.text) if direction == "forward" else (other.item.text, cue.item.text)
+                    )
+                    human = listed.get(pair, 0.0 if pair[0] in self._normed else None)
+                    own, others = cue.item.sense, other.item.sense
+                    yield replace(
+                        blank,
+                        target=typed_target or other.item.text,
+                        direction=direction,
+                        rank=None if typed_target else rank,
+                        lemmas=self._lemmas(other.item),
+                        score=float(by_place[place][at]),
+                        human=final.human(human) if cue.was_asked and other.was_asked else None,
+                        in_training=pair in listed,
+                        sense=own and own.name,
+                        target_sense=others and others.name,
+                        gloss=own and own.gloss,
+                        target_gloss=others and others.gloss,
+                        unit=self._unit,
+                    )
+
+    def _best(self, cue: Item, scores: np.ndarray, top: int | None) -> list[tuple[int, End]]:
+        """Of the training items, without the cue's own word."""
+        ranked = ((int(row), self._trained[row]) for row in np.argsort(-scores, kind="stable"))
+        others = (
+            (row, item) for row, item in ranked if item.key != cue.key and (item.is_synset or item.lemma != cue.lemma)
+        )
+        wanted = (
+            (row, End(item, was_asked=True))
+            for row, item in others
+            if self._offensive or not self._language.is_offensive(item)
+        )
+        return list(islice(wanted, top))
+
+    def _lemmas(self, item: Item) -> list[str]:
+        if not (item.is_synset and item.sense):
+            return [item.text]
+        return item.sense.lemmas if self._offensive else polite_lemmas(item.sense)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csr_array
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, same_word
 from lexiscope.core.matrices import mean_row
 from lexiscope.modelling.products import PairProducts
 from lexiscope.modelling.resources import Resources
@@ -43,7 +43,13 @@ class Memory:
         standard = (pairs.strengths - pairs.strengths.mean()) / (pairs.strengths.std() or 1)
         sums = csr_array((standard.astype(np.float32), ends), shape=shape)
         counts = csr_array((np.ones(len(standard), np.float32), ends), shape=shape)
-        return cls(centers, views, Neighborhoods.of(views, views), sums, counts)
+        return cls(
+            centers,
+            views,
+            Neighborhoods.of(views, views, same_word(pairs.items, pairs.items, other_sense_only=True)),
+            sums,
+            counts,
+        )
 
 
 class Labels(NamedTuple):
@@ -70,7 +76,9 @@ class Signals:
         if new:
             views = ItemViews.of(new, resources).centered(memory.centers)
             self._views = memory.views.stacked(views)
-            self._around = memory.neighborhoods.stacked(Neighborhoods.of(views, memory.views))
+            self._around = memory.neighborhoods.stacked(
+                Neighborhoods.of(views, memory.views, same_word(new, known, other_sense_only=True))
+            )
         self._itself = sparse.eye_array(*self._around.weights.shape, dtype=np.float32, format="csr")
         self._evidence = sum(self._views.terms.values(), self._views.own_terms)
 

@@ -13,6 +13,7 @@ from lexiscope.core.protocols import Language
 from lexiscope.evidence.sparse import source_matrices, term_matrix
 from lexiscope.language.words import normalize, terms_of_word
 from lexiscope.modelling.resources import Resources
+from lexiscope.vectors.meanings import meanings
 
 NEIGHBORS = 25
 SHARPNESS = 10
@@ -56,7 +57,7 @@ class ItemViews:
             traits=np.array([_traits(head, language) for head in heads], np.float32),
         )
         for name, embedder in resources.embeddings.items():
-            views.vectors[f"word:{name}"] = unit_rows(embedder.embed(items))
+            views.vectors[f"word:{name}"] = meanings(embedder, items, resources.language)
             views.vectors[f"head:{name}"] = unit_rows(embedder.words([head.word for head in heads]))
             views.vectors[f"gloss:{name}"] = unit_rows(embedder.glosses(items))
         for name, source in resources.sources.items():
@@ -81,13 +82,13 @@ class ItemViews:
 
 @dataclass(frozen=True)
 class Neighborhoods:
-    """Each item's nearest training items, itself apart."""
+    """Each item's nearest training items, apart from itself and its word's other senses."""
 
     weights: csr_array  # item by training item; a row adds up to 1
     closeness: np.ndarray  # the mean and the highest cosine
 
     @classmethod
-    def of(cls, views: ItemViews, known: ItemViews) -> "Neighborhoods":
+    def of(cls, views: ItemViews, known: ItemViews, other_senses: Sequence[Sequence[int]]) -> "Neighborhoods":
         joined, others = (np.nan_to_num(np.hstack(list(own.vectors.values()))) for own in (views, known))
         count = min(NEIGHBORS, len(others) - 1)
         nearest, closeness = np.empty((len(joined), count), np.int32), np.empty((len(joined), count), np.float32)
@@ -96,6 +97,8 @@ class Neighborhoods:
             cosines = joined[block] @ others.T / len(known.vectors)
             if views is known:
                 np.fill_diagonal(cosines[:, start:], -1)
+            for own, rows in zip(cosines, other_senses[block], strict=True):
+                own[list(rows)] = -1
             nearest[block] = np.argpartition(-cosines, count, axis=1)[:, :count]
             closeness[block] = np.take_along_axis(cosines, nearest[block], axis=1)
         weights = np.exp(SHARPNESS * closeness)
@@ -112,10 +115,6 @@ def _stacked(top: csr_array, bottom: csr_array) -> csr_array:
     return sparse.vstack([top, bottom], format="csr")
 
 
-def _zipf(word: str, language: Language) -> float:
-    return max((entry.zipf for entry in language.entries(word)), default=0.0)
-
-
 def _sense_count(word: str, item: Item, language: Language) -> int:
     """How often a word was tagged in the item's sense."""
     tagged = (pair for entry in language.entries(word) for pair in zip(entry.synsets, entry.counts, strict=True))
@@ -127,7 +126,7 @@ def _head(item: Item, language: Language) -> Item:
     if not (item.is_synset and item.sense):
         return item
     words = map(normalize, item.sense.lemmas)
-    word = max(words, key=lambda word: np.log1p(_sense_count(word, item, language)) + _zipf(word, language) / 2)
+    word = max(words, key=lambda word: np.log1p(_sense_count(word, item, language)) + language.zipf(word) / 2)
     return replace(item, word=word, lemma=word)
 
 
@@ -135,7 +134,7 @@ def _traits(head: Item, language: Language) -> list[float]:
     entries, pos = language.entries(head.lemma), head.sense.pos if head.sense else None
     in_sense, in_all = _sense_count(head.lemma, head, language), sum(sum(entry.counts) for entry in entries)
     values = {
-        "frequency": _zipf(head.lemma, language),
+        "frequency": language.zipf(head.lemma),
         "senses": np.log1p(sum(len(entry.synsets) for entry in entries)),
         "sense-count": np.log1p(in_sense),
         "sense-share": (in_sense + 0.5) / (in_all + 1),

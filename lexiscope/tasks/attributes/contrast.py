@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lexiscope.core.files import read_json
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, Reading, Use
 from lexiscope.evidence.citations import clause
 from lexiscope.evidence.source import Source, Support, combined_strength
 from lexiscope.language.common import CommonWords
 from lexiscope.query.base import Query, Request, Row, with_sense
 from lexiscope.query.batches import in_batches
 from lexiscope.query.models import FinalModel
-from lexiscope.tasks.attributes.data import Triple, dictionary_form
+from lexiscope.tasks.attributes.data import Triple
 from lexiscope.tasks.attributes.model import AttributeModel
 
 CANDIDATES = 15
@@ -78,7 +78,7 @@ class Contrast(Query[ContrastRow]):
         common = read_json(request.run.folder.common_words, CommonWords)
         everyday = {*common["nouns"], *common["words"]}  # these have stored encodings
         for words in (words for batch in in_batches(request.asked, 10) for words in batch):
-            yield from _contrast(list(map(request.run.language.item, words)), final, everyday, request.top)
+            yield from _contrast(final.read(list(map(Use, words))), final, everyday, request.top)
 
     def heading(self, row: ContrastRow) -> list[str]:
         first, second = with_sense(row.first, row.first_sense), with_sense(row.second, row.second_sense)
@@ -86,19 +86,25 @@ class Contrast(Query[ContrastRow]):
         return ["Both" if row.side == "both" else f"{has}, unlike {lacks}"]
 
 
-def _contrast(items: list[Item], final: FinalModel[AttributeModel], everyday: set[str], top: int) -> list[ContrastRow]:
-    language, words = final.run.language, [item.text for item in items]
-    notes = final.obstacles({item.text: dictionary_form(item, language) for item in items})
-    first_sense, second_sense = (None if item.text in notes else item.sense_name for item in items)
-    blank = ContrastRow(words[0], words[1], first_sense=first_sense, second_sense=second_sense, origin=final.origin)
-    if notes:
-        return [replace(blank, status="unknown", note=" ".join(notes.values()))]
+def _contrast(
+    readings: list[Reading], final: FinalModel[AttributeModel], everyday: set[str], top: int | None
+) -> list[ContrastRow]:
+    language, items = final.run.language, [own.item for own in readings]
+    words, note = [item.text for item in items], " ".join(own.note for own in readings if own.note) or None
+    first_sense, second_sense = (own.item.sense_name if own.is_found else None for own in readings)
+    blank = ContrastRow(
+        words[0], words[1], first_sense=first_sense, second_sense=second_sense, origin=final.origin, note=note
+    )
+    if not all(own.is_found for own in readings):
+        return [replace(blank, status="unknown")]
 
     synonyms = [name for item in items for name in (item.sense.lemmas if item.sense else ())]
     names = {language.term(name.lower()) for name in (*synonyms, *(item.lemma for item in items))}
     stated = [_candidates(item, final.run.resources.sources.values(), everyday - names) for item in items]
     shared = {term: min(one.weight, stated[1][term].weight) for term, one in stated[0].items() if term in stated[1]}
-    lists = [list(own)[: max(CANDIDATES, top)] for own in (*stated, sorted(shared, key=lambda term: -shared[term]))]
+    lists = [
+        list(own)[: max(CANDIDATES, top or 0)] for own in (*stated, sorted(shared, key=lambda term: -shared[term]))
+    ]
     offered = [language.item(term) for term in dict.fromkeys(term for own in lists for term in own)]
     terms = {own.text: own for own, covered in zip(offered, final.resources.covers(offered), strict=True) if covered}
     triples = [Triple(items[side], items[1 - side], term) for side in (0, 1) for term in terms.values()]

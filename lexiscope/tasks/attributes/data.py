@@ -51,7 +51,7 @@ class Triples:
         return [(t.pivot, t.attribute.text) for t, label in zip(self.triples, self.labels, strict=True) if label]
 
     def texts(self, language: Language) -> set[str]:
-        return texts_to_encode(dictionary_form(item, language) for item in self.items)
+        return texts_to_encode((item.canonical for item in self.items), language)
 
     def splits(self) -> list[Split]:
         """Validation is predicted out of fold, with folds by attribute."""
@@ -59,11 +59,6 @@ class Triples:
         groups = _shuffled_groups(take(self.triples, validation)) % FOLDS
         folds = [Split("validation", validation[groups != n], validation[groups == n]) for n in np.unique(groups)]
         return [*folds, Split("test", validation, np.flatnonzero(self.is_test))]
-
-
-def dictionary_form(item: Item, language: Language) -> Item:
-    """What is embedded, so that stripes and stripe get the same answer."""
-    return language.item(item.key)
 
 
 def _shuffled_groups(triples: Sequence[Triple]) -> np.ndarray:

@@ -15,7 +15,7 @@ from lexiscope.evidence.source import Source, Support
 from lexiscope.language.words import terms_of_word
 from lexiscope.modelling.model import Model
 from lexiscope.modelling.resources import Resources
-from lexiscope.tasks.attributes.data import Triple, Triples, dictionary_form
+from lexiscope.tasks.attributes.data import Triple, Triples
 
 MIN_OF_EACH_LABEL = 5
 
@@ -55,7 +55,7 @@ class AttributeModel(Model[Triples]):
 
 
 def covers(triples: Sequence[Triple], resources: Resources) -> np.ndarray:
-    items = [dictionary_form(item, resources.language) for triple in triples for item in triple]
+    items = [item.canonical for triple in triples for item in triple]
     return np.logical_and.reduce(resources.covers(items).reshape(-1, 3), axis=1)
 
 

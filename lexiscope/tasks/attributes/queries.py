@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, Use
 from lexiscope.language.words import normalize
 from lexiscope.query.base import Query, Record, Request, Row, with_sense
 from lexiscope.query.batches import in_batches
 from lexiscope.query.models import FinalModel
-from lexiscope.tasks.attributes.data import Triple, dictionary_form
+from lexiscope.tasks.attributes.data import Triple
 from lexiscope.tasks.attributes.model import Answer, AttributeModel
 
 
@@ -45,15 +45,18 @@ class Explain(Query[ExplainRow]):
     shown = ()
 
     def answer(self, request: Request) -> Iterator[ExplainRow]:
-        final, language = request.final_model("attributes", AttributeModel), request.run.language
+        final = request.final_model("attributes", AttributeModel)
         for batch in in_batches(request.asked, 2000 if final.resources.embeddings else 100_000):
-            items = {word: language.item(word) for word in {word for question in batch for word in question}}
+            words = list({word for question in batch for word in question})
+            readings = dict(zip(words, final.read(list(map(Use, words))), strict=True))
+            items = {word: own.item for word, own in readings.items()}
             keys = {word: item.key for word, item in items.items()}
-            notes = final.obstacles({word: dictionary_form(item, language) for word, item in items.items()})
-            senses = {word: None if word in notes else item.sense_name for word, item in items.items()}
+            notes = {word: own.note for word, own in readings.items() if own.note}
+            unknown = {word for word, own in readings.items() if not own.is_found}
+            senses = {word: None if word in unknown else item.sense_name for word, item in items.items()}
             labels = _human_labels(items, final)
             triples = {question: Triple(*map(items.__getitem__, question)) for question in batch}
-            asked = [question for question in triples if notes.keys().isdisjoint(question)]
+            asked = [question for question in triples if unknown.isdisjoint(question)]
             found = final.model.predict([triples[question] for question in asked], final.resources) if asked else []
             answers = dict(zip(asked, found, strict=True))
             for question in batch:
@@ -66,8 +69,8 @@ class Explain(Query[ExplainRow]):
                     senses[question[1]],
                     origin=final.origin,
                 )
-                if row.answer is None:
-                    row.status, row.note = "unknown", " ".join(notes[word] for word in question if word in notes)
+                row.status = "ok" if row.answer else "unknown"
+                row.note = " ".join(notes[word] for word in question if word in notes) or None
                 yield row
 
     def heading(self, row: ExplainRow) -> list[str]:

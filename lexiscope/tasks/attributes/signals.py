@@ -21,10 +21,10 @@ from lexiscope.language.words import terms_of_word
 from lexiscope.modelling.products import PairProducts
 from lexiscope.modelling.resources import Fitted, Resources
 from lexiscope.modelling.signals import Signal
-from lexiscope.tasks.attributes.data import dictionary_form
 from lexiscope.tasks.attributes.model import supports_for
 from lexiscope.tasks.norms.data import property_text
 from lexiscope.tasks.norms.models.fused import FusedNorms
+from lexiscope.vectors.meanings import meanings
 
 Origin = TypeVar("Origin")
 Tie = TypeVar("Tie")
@@ -127,8 +127,8 @@ class Similarity(Family[Embedder, Cosines]):
         distinct = sorted({item for pair in pairs for item in pair}, key=lambda item: item.text)
         row_of = {item: row for row, item in enumerate(distinct)}
         dot = PairProducts(*np.array([[row_of[item] for item in pair] for pair in pairs]).T)
-        items = [dictionary_form(item, self.language) for item in distinct]
-        words, glosses = unit_rows(self.origin.embed(items)), unit_rows(self.origin.glosses(items))
+        items = [item.canonical for item in distinct]
+        words, glosses = meanings(self.origin, items, self.language), unit_rows(self.origin.glosses(items))
         return list(map(Cosines, dot(words, words).tolist(), dot(glosses, words).tolist()))
 
     def signals(self, ties: Sequence[Cosines]) -> Iterator[Signal]:
@@ -158,7 +158,7 @@ class Advice(Family[Fitted, Predicted | None]):
             for term in terms:
                 columns_of[term].add(column)
         words = list(dict.fromkeys(pair.word for pair in pairs))
-        forms = [dictionary_form(word, self.language) for word in words]
+        forms = [word.canonical for word in words]
         chances = dict(zip(words, model.predict(forms, self.origin.resources), strict=True))
 
         def likeliest(word: Item, attribute: Item) -> Predicted | None:

@@ -51,7 +51,7 @@ class Norms:
         return list(zip(take(self.items, rows), map(property_text, self.properties[columns]), strict=True))
 
     def texts(self, language: Language) -> set[str]:
-        return texts_to_encode(self.items) | set(map(property_text, self.properties))
+        return texts_to_encode(self.items, language) | set(map(property_text, self.properties))
 
     def splits(self, count: int) -> list[Split]:
         """They depend on the concepts' names alone, so all models share them."""
@@ -83,7 +83,7 @@ def load(table: pa.Table, options: Options, language: Language) -> Norms:
     types = zip(table["property"].to_pylist(), table["category"].to_pylist(), strict=True)
     typed = Counter(pair for pair in types if pair[1])
     categories = dict(sorted(typed, key=lambda pair: (typed[pair], pair)))
-    norms = Norms([language.item(text) for text in concepts.tolist()], properties, frequencies)
+    norms = Norms(language.items(concepts.tolist()), properties, frequencies)
     return replace(norms.subset(np.flatnonzero(frequencies.any(axis=1))), categories=categories, options=options)
 
 

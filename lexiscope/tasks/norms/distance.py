@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, same_word
 from lexiscope.core.matrices import unit_rows
 from lexiscope.modelling.resources import Resources
+from lexiscope.vectors.meanings import meanings
 
 USUAL_SHARE = 0.95
 
@@ -23,7 +24,7 @@ class Distance(NamedTuple):
 class Territory:
     """Where the training concepts lie."""
 
-    names: list[str]
+    concepts: list[Item]
     anchors: np.ndarray
     categories: list[str]
     usual_distance: float
@@ -34,19 +35,21 @@ class Territory:
         cosines = anchors @ anchors.T
         np.fill_diagonal(cosines, -1)
         usual = float(np.quantile(1 - cosines.max(axis=1), USUAL_SHARE))
-        return cls([item.text for item in concepts], anchors, sorted(set(map(_category, concepts))), usual)
+        return cls(list(concepts), anchors, sorted(set(map(_category, concepts))), usual)
 
     def distances(self, items: Sequence[Item], resources: Resources) -> list[Distance]:
         found = []
-        for item, cosines in zip(items, _joined(items, resources) @ self.anchors.T, strict=True):
+        other_senses = same_word(items, self.concepts, other_sense_only=True)
+        for item, cosines, others in zip(items, _joined(items, resources) @ self.anchors.T, other_senses, strict=True):
+            cosines[others] = -1
             gap = max(float(1 - cosines.max()), 0.0)
             is_far = gap > self.usual_distance or _category(item) not in self.categories
-            found.append(Distance(self.names[cosines.argmax()], round(gap, 4), is_far))
+            found.append(Distance(self.concepts[cosines.argmax()].text, round(gap, 4), is_far))
         return found
 
 
 def _joined(items: Sequence[Item], resources: Resources) -> np.ndarray:
-    parts = [unit_rows(embedder.embed(items)) for embedder in resources.embeddings.values()]
+    parts = [meanings(embedder, items, resources.language) for embedder in resources.embeddings.values()]
     return unit_rows(np.nan_to_num(np.hstack(parts)))
 
 

@@ -1,13 +1,12 @@
 """Predicted properties, nearest human norms, and the whole matrix."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, Use
 from lexiscope.language.words import normalize
 from lexiscope.query.base import Query, Record, Request, Row, with_sense
 from lexiscope.query.batches import in_batches
@@ -20,55 +19,63 @@ from lexiscope.tasks.norms.reasons import Reason, reasons
 
 
 class Prediction(NamedTuple):
-    word: str  # as typed
-    item: Item | None = None  # as the model was asked, which for a training concept is the data set's spelling
+    use: Use
+    note: str | None = None
+    item: Item | None = None  # as the model was asked, which for a training concept is the data set's own
     scores: np.ndarray | None = None
     in_training: bool | None = None
+    was_normed: bool = False  # people were asked about this very word, with this very cue
     distance: Distance = Distance()
-    note: str | None = None
+    shows_sentence: bool = False
 
 
-def _items_for(words: Sequence[str], final: FinalModel[NormsModel]) -> dict[str, Item]:
-    language, concepts = final.run.language, final.model.concepts
-    known = {own.key: own for own in concepts} | {normalize(own.text): own for own in concepts}
-    by_lemma = defaultdict(list)
-    for key, concept in known.items():
-        by_lemma[key.partition(" (")[0]].append(concept)
+class _Concepts:
+    """A model's training concepts, to be found by what users type."""
 
-    def item_for(word: str) -> Item:
-        item = language.item(word)
-        if listed := known.get(normalize(word)) or known.get(item.key) or known.get(item.sense_name or ""):
-            return listed
-        if item.sense is None:
-            return language.item(item.key)
-        options = list(by_lemma[item.lemma])
-        if item.is_synset:
-            # A vector knows a sense only through a cue, so a synset borrows its hypernym's name as one.
-            above = language.synset(item.sense.hypernyms[0]).lemmas if item.sense.hypernyms else []
-            options += map(language.item, [item.lemma, *(f"{item.lemma} ({normalize(cue)})" for cue in above)])
-        return next((option for option in options if option.sense == item.sense), language.item(item.key))
+    def __init__(self, concepts: Sequence[Item]) -> None:
+        self._by_name = {own.key: own for own in concepts} | {normalize(own.text): own for own in concepts}
+        self._by_sense = {(own.lemma, own.sense_name): own for own in reversed(concepts) if own.sense}
 
-    return {word: item_for(word) for word in words}
+    def named(self, item: Item) -> Item | None:
+        if item.is_chosen and not (item.cue or item.is_synset):
+            return None
+        return self._by_name.get(normalize(item.text)) or self._by_name.get(item.key)
+
+    def alike(self, item: Item) -> Item | None:
+        return self._by_sense.get((item.lemma, item.sense_name)) or self._by_name.get(item.sense_name or "")
 
 
-def _predict(words: Sequence[str], final: FinalModel[NormsModel]) -> Iterator[list[Prediction]]:
-    model, resources = final.model, final.resources
-    trained = set(model.concepts)
-    for batch in in_batches(words, 200):
-        items = _items_for(batch, final)
-        notes = final.obstacles(items)
-        asked = list(dict.fromkeys(item for word, item in items.items() if word not in notes))
+def _predict(request: Request, final: FinalModel[NormsModel]) -> Iterator[list[Prediction]]:
+    model, resources, concepts = final.model, final.resources, _Concepts(final.model.concepts)
+    trained, shows_sentence = set(model.concepts), request.has_sentences
+    for uses in in_batches(request.uses, 200):
+        readings = final.read(uses)
+        items = {
+            own.item: concepts.named(own.item) or concepts.alike(own.item) or final.run.language.as_word(own.item)
+            for own in readings
+            if own.is_found
+        }
+        asked = list(dict.fromkeys(items.values()))
         scores, distances = {}, {}
         if asked:
             scores = dict(zip(asked, model.predict(asked, resources), strict=True))
         if asked and model.territory:
             distances = dict(zip(asked, model.territory.distances(asked, resources), strict=True))
-        yield [
-            Prediction(word, note=notes[word])
-            if word in notes
-            else Prediction(word, item, scores[item], item in trained, distances.get(item, Distance()))
-            for word, item in zip(batch, map(items.__getitem__, batch), strict=True)
-        ]
+        batch = []
+        for use, (typed, _, note, is_found) in zip(uses, readings, strict=True):
+            prediction = Prediction(use, note, shows_sentence=shows_sentence)
+            if is_found:
+                item = items[typed]
+                was_normed = concepts.named(typed) is not None and not use.sentence
+                prediction = prediction._replace(
+                    item=item,
+                    scores=scores[item],
+                    in_training=item in trained,
+                    was_normed=was_normed,
+                    distance=distances.get(item, Distance()),
+                )
+            batch.append(prediction)
+        yield batch
 
 
 @dataclass
@@ -78,8 +85,7 @@ class WordRow(Row):
     prediction: Prediction
 
     def __post_init__(self) -> None:
-        if self.prediction.note:
-            self.status, self.note = "unknown", self.prediction.note
+        self.status, self.note = "ok" if self.prediction.item else "unknown", self.prediction.note
 
     def results(self) -> Record:
         return {name: value for name, value in super().columns().items() if name != "prediction"}
@@ -88,7 +94,8 @@ class WordRow(Row):
         own = self.prediction
         sense = own.item.sense if own.item else None
         return {
-            "word": own.word,
+            "word": own.use.text,
+            **({"sentence": own.use.sentence} if own.shows_sentence else {}),
             "sense": sense and sense.name,
             **self.results(),
             "gloss": sense and sense.gloss,
@@ -102,11 +109,13 @@ Line = TypeVar("Line", bound=WordRow)
 
 
 class WordQuery(Query[Line], Generic[Line]):
+    takes_sentence = True
+
     def heading(self, row: Line) -> list[str]:
-        word, item, _, in_training, (nearest, distance, far), _ = row.prediction
+        word, item, (nearest, distance, far) = row.prediction.use.text, row.prediction.item, row.prediction.distance
         assert item
         lines = [with_sense(word, item.sense_name) + (f": {item.sense.gloss}" if item.sense else "")]
-        if in_training:
+        if row.prediction.in_training:
             lines.append(f"In the training data as {item.text}.")
         elif nearest:
             warning = " That is far from all training concepts: do not trust this prediction." if far else ""
@@ -138,7 +147,7 @@ class Properties(WordQuery[PropertyRow]):
     def answer(self, request: Request) -> Iterator[PropertyRow]:
         final = request.final_model("norms", NormsModel)
         names = final.model.properties.tolist()
-        for batch in _predict(request.words, final):
+        for batch in _predict(request, final):
             ranked = {
                 own.item: np.argsort(-own.scores, kind="stable")[: request.top]
                 for own in batch
@@ -155,7 +164,7 @@ class Properties(WordQuery[PropertyRow]):
                     yield PropertyRow(own, origin=final.origin)
                     continue
                 for place, column in enumerate(ranked[own.item]):
-                    frequency = human.get((own.item.text, names[column]), 0.0) if own.in_training else None
+                    frequency = human.get((own.item.text, names[column]), 0.0) if own.was_normed else None
                     reason = why[own.item][place] if why else Reason()
                     score = float(own.scores[column])
                     yield PropertyRow(
@@ -181,7 +190,7 @@ class Neighbors(WordQuery[NeighborRow]):
         concepts, properties, frequencies = frequency_matrix(final.table)
         gold = frequencies / np.linalg.norm(frequencies, axis=1, keepdims=True)
         gold = gold[:, np.searchsorted(properties, final.model.properties)]
-        for own in (own for batch in _predict(request.words, final) for own in batch):
+        for own in (own for batch in _predict(request, final) for own in batch):
             if own.scores is None:
                 yield NeighborRow(own, origin=final.origin)
                 continue
@@ -209,12 +218,11 @@ class Matrix(Query[MatrixRow]):
     """Every property's score for each word, as CSV unless told otherwise."""
 
     name = "matrix"
+    takes_sentence = True
     takes_top = False
     prefers_csv = True
 
     def answer(self, request: Request) -> Iterator[MatrixRow]:
         final = request.final_model("norms", NormsModel)
         properties = final.model.properties.tolist()
-        return (
-            MatrixRow(own, properties, origin=final.origin) for batch in _predict(request.words, final) for own in batch
-        )
+        return (MatrixRow(own, properties, origin=final.origin) for batch in _predict(request, final) for own in batch)

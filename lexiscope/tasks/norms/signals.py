@@ -1,7 +1,8 @@
 """What the fused model knows of a concept and a property.
 
 Its base is kernel ridge regression: a concept's scores are a weighted blend of the training concepts' norms.
-Every signal that uses labels leaves the concept's own labels out, so that training concepts look like new ones.
+Every signal that uses labels leaves out those of the concept's own word, in any sense. So training concepts look like
+new ones, and a baseball bat learns nothing from the animal.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, same_word
 from lexiscope.core.matrices import mean_row, unit_rows
 from lexiscope.modelling import ridge
 from lexiscope.modelling.resources import Resources
@@ -26,7 +27,7 @@ LONE_KERNEL_PENALTY = 0.3
 class Memory:
     """What the signals keep of the training concepts."""
 
-    keys: list[str]
+    items: list[Item]
     centers: dict[str, np.ndarray]
     concepts: ConceptViews
     properties: PropertyViews
@@ -47,7 +48,7 @@ class Memory:
         lone = _by_origin(kernels)
         hints = Hints.of(concepts, properties)
         return cls(
-            keys=[item.key for item in norms.items],
+            items=norms.items,
             centers=centers,
             concepts=concepts,
             properties=properties,
@@ -85,21 +86,23 @@ def _squashed(scores: np.ndarray) -> np.ndarray:
 class Signals:
     """Of some concepts. Each signal is a concept-by-property array, or one that broadcasts to that."""
 
-    def __init__(self, memory: Memory, views: ConceptViews, own_rows: np.ndarray) -> None:
-        """`own_rows` says which training concept each is, or -1."""
-        self._memory, self._views, self._own_rows = memory, views, own_rows
-        self._is_known = own_rows >= 0
+    def __init__(self, memory: Memory, views: ConceptViews, left_out: Sequence[Sequence[int]]) -> None:
+        """`left_out` gives each concept the training concepts that are its own word, in whatever sense."""
+        self._memory, self._views, self._left_out = memory, views, left_out
+        starts, rows = np.cumsum([0, *map(len, left_out)]), [row for own in left_out for row in own]
+        self._own = csr_array((np.ones(len(rows), np.float32), rows, starts), shape=(len(left_out), len(memory.items)))
         self._kernels = views.kernels(memory.concepts)
         self._mixed = np.tensordot(memory.mixture, list(self._kernels.values()), 1)
-        self.blend = self._weights(self._mixed, memory.inverse)  # how much each training concept counts for each
+        self.blend = ridge.weights_for_new(
+            self._mixed, memory.inverse, left_out
+        )  # how much each training concept counts for each
         self.holders = self._total(memory.holds)
         self.score = self.blend @ memory.roots
 
     @classmethod
     def of(cls, items: Sequence[Item], memory: Memory, resources: Resources) -> "Signals":
-        rows = {key: row for row, key in enumerate(memory.keys)}
         views = ConceptViews.of(items, resources).centered(memory.centers)
-        return cls(memory, views, np.array([rows.get(item.key, -1) for item in items]))
+        return cls(memory, views, same_word(items, memory.items))
 
     def __iter__(self) -> Iterator[Signal]:
         yield from self._from_regression()
@@ -107,16 +110,9 @@ class Signals:
         yield from self._from_words()
         yield from self._from_reliability()
 
-    def _weights(self, kernel: np.ndarray, inverse: np.ndarray) -> np.ndarray:
-        weights = ridge.weights_for_new(kernel, inverse)
-        weights[self._is_known] = ridge.weights_leaving_out(inverse, self._own_rows[self._is_known])
-        return weights
-
     def _total(self, values: csr_array) -> np.ndarray:
-        """The sum of each column over the training concepts, less the concept's own row."""
-        if not self._is_known.any():
-            return values.sum(axis=0)
-        return values.sum(axis=0) - values[self._own_rows].toarray() * self._is_known[:, None]
+        """The sum of each column over the training concepts, less those that are left out."""
+        return values.sum(axis=0) - (self._own @ values).toarray() if self._own.nnz else values.sum(axis=0)
 
     def _per_holder(self, totals: np.ndarray) -> np.ndarray:
         return totals * (1 / np.maximum(self.holders, 1))
@@ -147,7 +143,7 @@ class Signals:
         for name, kernel in _by_origin(self._kernels).items():
             yield Signal(
                 f"lone-score:{name}",
-                _squashed(self._weights(kernel, memory.lone_inverses[name]) @ memory.roots),
+                _squashed(ridge.weights_for_new(kernel, memory.lone_inverses[name], self._left_out) @ memory.roots),
                 means="The small-score from one embedding or source alone.",
             )
         for name, texts in memory.properties.texts.items():
@@ -160,7 +156,7 @@ class Signals:
     def _from_closeness(self) -> Iterator[Signal]:
         holds = self._memory.holds
         closeness = (self._mixed / self._memory.mixture.sum()).astype(np.float32)
-        closeness[self._is_known, self._own_rows[self._is_known]] = 0
+        closeness[self._own.nonzero()] = 0
         yield Signal(
             "nearest-concept", closeness.max(axis=1, keepdims=True), means="How close the nearest training concept is."
         )

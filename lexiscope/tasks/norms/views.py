@@ -14,6 +14,7 @@ from lexiscope.modelling import ridge
 from lexiscope.modelling.products import products
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.data import property_text
+from lexiscope.vectors.meanings import meanings
 
 SHARPNESS = 0.7
 
@@ -30,7 +31,7 @@ class ConceptViews:
     def of(cls, items: Sequence[Item], resources: Resources) -> "ConceptViews":
         views = cls({}, {}, {})
         for name, embedder in resources.embeddings.items():
-            views.vectors[f"word:{name}"] = unit_rows(embedder.embed(items))
+            views.vectors[f"word:{name}"] = meanings(embedder, items, resources.language)
             views.vectors[f"gloss:{name}"] = unit_rows(embedder.glosses(items))
         for name, source in resources.sources.items():
             views.terms[name], views.strengths[name] = source_matrices(source, items)

@@ -9,7 +9,7 @@ from lexiscope.core.matrices import unit_rows
 from lexiscope.evidence.citations import Evidence
 from lexiscope.modelling.model import learned
 from lexiscope.modelling.resources import Resources
-from lexiscope.tasks.attributes.data import Triple, Triples, dictionary_form
+from lexiscope.tasks.attributes.data import Triple, Triples
 from lexiscope.tasks.attributes.model import Answer, AttributeModel, macro_f1_of
 
 
@@ -43,7 +43,6 @@ class CosineGap(AttributeModel):
 
 def _cosines(triples: Sequence[Triple], resources: Resources) -> np.ndarray:
     pivots, comparisons, attributes = (
-        unit_rows(resources.embed([dictionary_form(item, resources.language) for item in part]))
-        for part in zip(*triples, strict=True)
+        unit_rows(resources.embed([item.canonical for item in part])) for part in zip(*triples, strict=True)
     )
     return np.stack([(pivots * attributes).sum(axis=1), (comparisons * attributes).sum(axis=1)], axis=1)

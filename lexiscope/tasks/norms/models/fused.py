@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, same_word
 from lexiscope.core.matrices import sigmoid
 from lexiscope.errors import LexiscopeError
 from lexiscope.modelling.model import learned
@@ -34,7 +34,7 @@ class FusedNorms(NormsModel):
 
         self.memory = Memory.of(norms, resources)
         holds = norms.frequencies > 0
-        signals = Signals(self.memory, self.memory.concepts, np.arange(len(holds)))
+        signals = Signals(self.memory, self.memory.concepts, same_word(norms.items, norms.items))
         likely = holds | (np.argsort(np.argsort(-signals.score, axis=1), axis=1) < LIKELY)
         sampled = np.random.default_rng(0).random(holds.shape) < SAMPLED_SHARE
         # A property that no other concept has could not have been ranked for this one.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, same_word
 from lexiscope.core.matrices import unit_rows
 from lexiscope.modelling import ridge
 from lexiscope.modelling.model import learned
@@ -46,4 +46,7 @@ class Kernel(NormsModel):
     def predict(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
         vectors = unit_rows(unit_rows(resources.embed(items)) - self.center)
         kernel = ridge.kernel_of(vectors @ self.vectors.T, self.sharpness)
-        return ridge.weights_for_new(kernel, self.inverse) @ self.roots
+        return (
+            ridge.weights_for_new(kernel, self.inverse, same_word(items, self.concepts, other_sense_only=True))
+            @ self.roots
+        )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, same_word
 from lexiscope.core.matrices import unit_rows
 from lexiscope.modelling.model import Count, learned
 from lexiscope.modelling.resources import Resources
@@ -25,5 +25,7 @@ class Knn(NormsModel):
 
     def predict(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
         similarities = resources.embed(items) @ self.vectors.T
+        for own, others in zip(similarities, same_word(items, self.concepts, other_sense_only=True), strict=True):
+            own[others] = -np.inf
         nearest = np.argsort(-similarities, axis=1, kind="stable")[:, : self.neighbors]
         return np.stack([self.shares[rows].mean(axis=0) for rows in nearest])
