@@ -10,10 +10,16 @@ embeddings: [glove-50d, glove-300d, deps, numberbatch, mpnet]
 extra_embeddings: [] # added to the list above, which an overlay would replace
 knowledge: [conceptnet, vg-attributes, vg-relationships, usf]
 
+# A config that names data sets for any task gets Buchanan's norms and the ratings only by naming them.
 norms:
-  datasets: [mcrae]
+  datasets: [mcrae, buchanan]
   models: [frequency, knn-5, knn-10, plsr-50, plsr-100, mlp, mlp-no-dropout, kernel, fused]
   splits: 10
+
+ratings:
+  datasets: [binder, glasgow, warriner, brysbaert, lancaster]
+  models: [mean, ridge, kernel, fused]
+  folds: 5
 
 association:
   datasets: [evocation, usf]

@@ -5,6 +5,8 @@ knowledge: [starter-commonsense, starter-visual]
 norms:
   datasets: [starter-norms]
   splits: 3
+ratings:
+  datasets: [starter-ratings]
 association:
   datasets: [starter-association]
 attributes:

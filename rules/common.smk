@@ -14,6 +14,7 @@ from lexiscope.modelling.settings import Recipe
 from lexiscope.pipeline.config import Config
 from lexiscope.pipeline.graph import Graph, needs, paths_in, reads
 from lexiscope.pipeline.hooks import causes_of_failure, hold_lock
+from lexiscope.pipeline.overlays import without_unasked_data
 from lexiscope.pipeline.ownership import Ownership
 from lexiscope.pipeline.schema import validate
 from lexiscope.pipeline.wiring import Wiring, trial_of
@@ -23,7 +24,7 @@ from lexiscope.tasks.registry import TASKS
 
 STARTED = time.time()
 try:
-    keys = validate(config)
+    keys = validate(without_unasked_data(config, workflow.config_settings.overwrite_config))
     ownership = Ownership(keys, [Path(file) for file in workflow.config_settings.configfiles])
     run = Config(ownership.with_kept_embeddings(keys))
     ownership.refuse_another_study(run)

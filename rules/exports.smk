@@ -7,7 +7,7 @@ VECTOR_EXPORTS = [
 ROLE_SCORES = folder.analysis("roles", "metrics")
 # Once asked for, these are kept up to date with the rest of the folder.
 HAS_FUSED_NORMS = any(trial.embedding == "all" for trial in plan.final_models("norms"))
-OPTIONAL = [*(NOUN_EXPORTS if HAS_FUSED_NORMS else []), *VECTOR_EXPORTS, ROLE_SCORES, folder.tagger]
+OPTIONAL = [*(NOUN_EXPORTS if HAS_FUSED_NORMS else []), *VECTOR_EXPORTS, *([ROLE_SCORES, folder.tagger] if run.wordnet else [])]
 
 
 rule predict_common_nouns:

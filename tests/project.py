@@ -31,6 +31,7 @@ PARTS = [
 QUICK = {
     "knowledge": [],
     "norms": {"models": ["frequency"], "splits": 2},
+    "ratings": {"datasets": []},
     "association": {"datasets": []},
     "attributes": {"datasets": []},
 }

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from project import ROOT, config_with
+from scipy.sparse import csr_array
 
 import lexiscope
 from lexiscope.core.items import Use, same_word
@@ -134,13 +135,13 @@ def test_leaving_a_group_out_equals_refitting():
 @pytest.mark.parametrize("model", ["knn-5", "kernel", "fused"])
 def test_another_sense_is_no_neighbour(starter, resources, model):
     norms = starter.dataset("norms", "starter-norms", resources.language)
-    club = resources.language.item("bat (wooden)")
+    club = resources.language.item("bat (club)")
     animal = next(row for row, item in enumerate(norms.items) if item.text == "bat_(animal)")
     assert animal in same_word([club], norms.items, other_sense_only=True)[0]
     marked = replace(
         norms,
         properties=np.append(norms.properties, "z"),
-        frequencies=np.c_[norms.frequencies, np.eye(len(norms.items))[animal] * 30],
+        frequencies=csr_array(np.c_[norms.frequencies.toarray(), np.eye(len(norms.items))[animal] * 30]),
     )
     fitted = replace(TASKS["norms"].models[model]).fit(marked, resources)
     assert fitted.predict([club], resources)[0, -1] == 0
@@ -241,7 +242,8 @@ def test_evoke_takes_words_to_words_and_synsets_to_synsets(small_project):
     assert results.evoke("dog", "cat", sentence="The dog barked.")["human"].isna().all()
 
 
-GERMAN = "Gift Essen Hund Katze Pferd Tisch Stuhl Apfel Birne Messer Gabel Löffel Vogel Fisch Baum Blume Haus Wagen Brot Käse"
+GERMAN = """Gift Essen Hund Katze Pferd Tisch Stuhl Apfel Birne Messer Gabel Löffel Vogel Fisch Baum Blume Haus Wagen
+Brot Käse"""
 
 
 def test_another_language_gets_nothing_english(small_project):
@@ -249,7 +251,7 @@ def test_another_language_gets_nothing_english(small_project):
     rows = [
         (word, f"ist_{kind}")
         for number, word in enumerate(words)
-        for kind in ("groß klein".split()[number % 2], f"art{number % 7}")
+        for kind in (["groß", "klein"][number % 2], f"art{number % 7}")
     ]
     pd.DataFrame(rows, columns=["concept", "property"]).to_csv(small_project.root / "de.csv", index=False)
     vectors = {

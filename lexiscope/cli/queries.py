@@ -25,6 +25,7 @@ def command_for(query: Query) -> Callable[..., None]:
         ] = None,
         pos: Annotated[str | None, Option(help="The word's part of speech: n, v, a or r.")] = None,
         top: Annotated[int | None, Option(min=1, help="How many to list.")] = query.default_top,
+        scale: Annotated[list[str] | None, Option(help="Only this scale, such as valence or glasgow.valence.")] = None,
         offensive: Annotated[bool, Option("--offensive", help="List vulgar and offensive words too.")] = False,
         file: Annotated[
             Path | None, Option(help="A table (CSV, TSV, xlsx or plain list) in place of the arguments.")
@@ -45,7 +46,20 @@ def command_for(query: Query) -> Callable[..., None]:
             check_output(output, format)
         elif query.prefers_csv:
             format = format or Format.CSV
-        answer = ask(query, Run(results), words or [], file, top, dataset, model, embedding, sentence, pos, offensive)
+        answer = ask(
+            query,
+            Run(results),
+            words or [],
+            file,
+            top,
+            dataset,
+            model,
+            embedding,
+            sentence,
+            pos,
+            offensive,
+            scale or (),
+        )
         statuses = set()
 
         def rows() -> Iterator[Row]:
@@ -71,6 +85,8 @@ def _signature(query: Query, full: inspect.Signature) -> inspect.Signature:
         del parameters["top"]
     if not query.takes_sentence:
         del parameters["sentence"], parameters["pos"]
+    if not query.takes_scales:
+        del parameters["scale"]
     if not query.takes_offensive:
         del parameters["offensive"]
     if not query.takes_model:

@@ -12,6 +12,13 @@ Member = TypeVar("Member")
 SYNSET_NAME = re.compile(r"(.+)\.([nvasr])\.(\d+)")
 PARTS_OF_SPEECH = "nvar"
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
+POS_SPELLINGS = {
+    "n": ("n", "noun", "nouns", "nn", "nns", "nnp", "nnps", "propn", "name"),
+    "v": ("v", "verb", "verbs", "vb", "vbd", "vbg", "vbn", "vbp", "vbz", "aux"),
+    "a": ("a", "s", "adj", "adjective", "adjectives", "j", "jj", "jjr", "jjs"),
+    "r": ("r", "adv", "adverb", "adverbs", "rb", "rbr", "rbs"),
+}
+POS_CODES = {spelling: code for code, spellings in POS_SPELLINGS.items() for spelling in spellings}
 Span = tuple[int, int]
 PHYSICAL = {f"noun.{kind}" for kind in ("animal", "artifact", "body", "food", "object", "plant", "substance")}
 

@@ -2,6 +2,21 @@
 
 import numpy as np
 
+CELLS_AT_ONCE = 1_000_000
+
+
+def blocks(rows: int, columns: int) -> list[slice]:
+    """Runs of rows that are small enough to work on at once."""
+    step = max(CELLS_AT_ONCE // max(columns, 1), 1)
+    return [slice(start, start + step) for start in range(0, rows, step)]
+
+
+def highest(scores: np.ndarray, count: int) -> np.ndarray:
+    """True at the `count` highest of each row."""
+    marked = np.zeros(scores.shape, bool)
+    np.put_along_axis(marked, np.argpartition(-scores, min(count, scores.shape[1]) - 1, axis=1)[:, :count], True, 1)
+    return marked
+
 
 def has_vector(matrix: np.ndarray) -> np.ndarray:
     return ~np.isnan(matrix[:, 0])

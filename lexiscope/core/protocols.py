@@ -38,6 +38,9 @@ class Language(Protocol):
     def spelling(self, text: str) -> str:
         """One form for every way to type a word."""
 
+    def family(self, text: str) -> str:
+        """The same for all senses, forms and spellings of a word."""
+
     def headword(self, word: str) -> str:
         """The form under which a dictionary lists a word."""
 

@@ -19,22 +19,7 @@ from lexiscope.language.words import WORD, normalize
 EXAMPLES = 3
 SENSES_REMEMBERED = 30_000
 BEFORE_NOUNS = {"a", "an", "the", "my", "your", "his", "its", "our", "their", "every", "each", "another", "of"}
-BEFORE_VERBS = {
-    "i",
-    "we",
-    "he",
-    "she",
-    "they",
-    "will",
-    "would",
-    "could",
-    "should",
-    "must",
-    "might",
-    "may",
-    "didn",
-    "don",
-}
+BEFORE_VERBS = {"i", "we", "he", "she", "they", "will", "would", "could", "should", "must", "might", "didn", "don"}
 
 
 class ContextEvidence(NamedTuple):
@@ -87,8 +72,6 @@ class ContextReader:
         self, question: Question, place: int, word: float, sentence: float, neighbors: float
     ) -> ContextEvidence:
         own, (text, (start, _)) = question.candidates[place], question.use
-        before = WORD.findall(text[:start].lower())[-1:]
-        ruled_out = "v" if BEFORE_NOUNS.intersection(before) else "na" if BEFORE_VERBS.intersection(before) else ""
         return ContextEvidence(
             word=word,
             sentence=sentence,
@@ -97,8 +80,16 @@ class ContextReader:
             rank=math.log1p(own.rank),
             ordinary=place == 0,
             name=own.is_name and text[start].islower(),
-            grammar=own.sense.pos in ruled_out,
+            grammar=own.sense.pos in self._ruled_out(text[:start]),
         )
+
+    def _ruled_out(self, before: str) -> str:
+        """Parts of speech that cannot follow. No verb follows "a", nor "a wooden"."""
+        *_, earlier, last = ["", "", *WORD.findall(before.lower())]
+        if last in BEFORE_VERBS:
+            return "na"
+        is_adjective = self._lemmatizer.forms(last, "a") and not self._lemmatizer.forms(last, "n")
+        return "v" if last in BEFORE_NOUNS or (earlier in BEFORE_NOUNS and is_adjective) else ""
 
     def _by_neighbors(self, question: Question) -> np.ndarray:
         text, (start, end) = question.use

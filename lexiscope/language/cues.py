@@ -30,6 +30,7 @@ WEIGHTS = CueEvidence(4, 0.3, 1.7, 0.8, 2.1, 2.1, 0.65)
 LEXICAL_WEIGHTS = CueEvidence(4, 1, 3.8, 4, 3.8, 0, 0.4)  # without an embedding that has the cue
 NO_SENSE = 3.5  # what a sense must score, its prior apart, to fit at all
 LEXICAL_NO_SENSE = 0.1
+COUSIN = 0.5  # as a kind: WordNet's crane is no machine, but both are devices
 
 
 class CueReader:
@@ -50,21 +51,24 @@ class CueReader:
         parts = np.nan_to_num(evidence) * (WEIGHTS if is_embedded else LEXICAL_WEIGHTS)
         scores, fit = parts.sum(axis=1), parts[:, :-1].sum(axis=1)
         fits = fit >= (NO_SENSE if is_embedded else LEXICAL_NO_SENSE)
-        if not fits.any():
-            return scores, False
-        # However common a sense is, it cannot come before one that the cue fits.
-        return np.where(fits, scores, np.minimum(scores, scores[fits].max() - 1)), True
+        named = fits & (parts[:, :-2].sum(axis=1) > 0)
+        # However common a sense is, it cannot come before one that the cue fits and the dictionary ties it to.
+        if named.any():
+            scores = np.where(fits, scores, np.minimum(scores, scores[named].max() - 1))
+        return scores, bool(fits.any())
 
     def evidence(self, lemma: str, cue: str, candidates: Sequence[Candidate]) -> np.ndarray:
         compounds = [sense for _, sense in self.compounds(lemma, cue)]
         kinds = {name for sense in compounds for name in (sense.name, *sense.hypernyms)}
         terms = set(self._lemmatizer.terms(cue)) - {self._lemmatizer.term(lemma)}
         phrases = {cue, self._lemmatizer.headword(cue), *terms}
+        nouns = self._lemmatizer.forms(cue, "n")[:1]
+        beside = {name for entry in nouns for name in self._wordnet[entry.synsets[0]].hypernyms}
         rows = [
             CueEvidence(
                 compound=own.sense.name in kinds,
                 synonym=not phrases.isdisjoint(map(normalize, own.sense.lemmas)),
-                kind=self._as_kind(phrases, own.sense),
+                kind=self._as_kind(phrases, own.sense) or COUSIN * self._is_under(beside, own.sense),
                 defined=self._share(terms, [own.sense.gloss, *own.sense.lemmas]),
                 nearby=self._share(terms, self._texts_around(own.sense)),
                 likeness=likeness,
@@ -88,6 +92,9 @@ class CueReader:
         if sense.category.partition(".")[2] in phrases:
             steps.append(3)
         return 1 - 0.1 * (min(*steps, 5) - 1) if steps else 0.0
+
+    def _is_under(self, kinds: set[str], sense: Synset) -> bool:
+        return any(name in kinds and steps <= 2 for name, steps in self._wordnet.ancestors(sense.name).items())
 
     def _texts_around(self, sense: Synset) -> list[str]:
         above = [name for name, steps in self._wordnet.ancestors(sense.name).items() if steps <= 2]

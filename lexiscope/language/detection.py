@@ -7,6 +7,7 @@ from lexiscope.errors import LexiscopeError
 from lexiscope.language.words import WORD, bare_word
 
 SAMPLE = 500
+FEWEST_FOREIGN = 4
 COMMON = 1e-6  # a share of all running words
 TIMES_COMMONER = 10  # in another language than in English, for a word to be that language's
 
@@ -37,7 +38,7 @@ def refuse_unless_english(source: str, names: Iterable[str]) -> None:
         borrowed |= own
     code, count = max(sorted(foreign.items()), key=lambda pair: pair[1])
     # Made-up words and codes are nobody's, and run as they are.
-    if 2 * len(borrowed) > len(words) and 10 * count > len(words):
+    if 2 * len(borrowed) > len(words) and 10 * count > len(words) and count >= FEWEST_FOREIGN:
         examples = ", ".join(sorted(borrowed)[:: len(borrowed) // 3 + 1])
         raise LexiscopeError(
             f"Most words of {source} are not English, such as {examples}. "

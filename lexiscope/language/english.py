@@ -6,6 +6,7 @@ from the sentence (`contexts.py`), among the senses that the part of speech allo
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -34,8 +35,9 @@ from lexiscope.language.lemmas import Lemmatizer, spelling
 from lexiscope.language.likeness import BACKGROUND, Likeness
 from lexiscope.language.sentences import find_word
 from lexiscope.language.wordnet import WordNet
-from lexiscope.language.words import normalize, word_and_cue
+from lexiscope.language.words import WORD, bare_word, normalize, word_and_cue
 
+SPELT_ALIKE = 0.75
 LIST_OF_THINGS = 0.85
 BEINGS = {"noun.person", "noun.location"}
 POS_IN_CUES = {"noun": "n", "n": "n", "verb": "v", "v": "v", "adjective": "a", "adj": "a", "adverb": "r", "adv": "r"}
@@ -235,6 +237,19 @@ class English:
 
     def spelling(self, text: str) -> str:
         return spelling(text)
+
+    def family(self, text: str) -> str:
+        term = self.term(self.headword(spelling(bare_word(text))).replace(" ", "_"))
+        # Colour and color are synonyms that are spelt nearly alike.
+        synonyms = {
+            normalize(lemma) for own in self.candidates(term.replace("_", " "))[:1] for lemma in own.sense.lemmas
+        }
+        alike = [
+            word
+            for word in synonyms
+            if word[0] == term[:1] and SequenceMatcher(None, word, term).ratio() >= SPELT_ALIKE
+        ]
+        return "".join(WORD.findall(min([term, *alike]))) or text
 
     def headword(self, word: str) -> str:
         return self.lemmatizer.headword(word)

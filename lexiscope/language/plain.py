@@ -10,7 +10,7 @@ import numpy as np
 from lexiscope.core.items import Entry, Item, Reading, Synset, Use
 from lexiscope.core.protocols import Embedder
 from lexiscope.language.sentences import Found, find_word
-from lexiscope.language.words import WORD, normalize, word_and_cue
+from lexiscope.language.words import WORD, bare_word, normalize, word_and_cue
 
 LEAST_STEM = 3
 LONGEST_ENDING = 3
@@ -58,6 +58,9 @@ class Plain:
 
     def spelling(self, text: str) -> str:
         return normalize(text)
+
+    def family(self, text: str) -> str:
+        return "".join(WORD.findall(bare_word(text))) or text
 
     def headword(self, word: str) -> str:
         return word

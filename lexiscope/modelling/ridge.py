@@ -1,8 +1,16 @@
 """Kernel ridge regression as weights over the training concepts, with leave-one-out in closed form."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
+
+from lexiscope.core.matrices import blocks
+
+TUNING_ITEMS = 800  # settings are chosen on so many, since each try costs the cube of their number
+
+
+def tuning_sample(count: int) -> np.ndarray:
+    return np.sort(np.random.default_rng(0).permutation(count)[:TUNING_ITEMS])
 
 
 def kernel_of(cosines: np.ndarray, sharpness: float) -> np.ndarray:
@@ -15,9 +23,26 @@ def invert(kernel: np.ndarray, penalty: float) -> np.ndarray:
     return np.linalg.inv(kernel + 1 + penalty * np.eye(len(kernel)))
 
 
+def invert_in_blocks(kernel_rows: Callable[[slice], np.ndarray], count: int, penalty: float) -> np.ndarray:
+    """As `invert`, holding one matrix where that holds four."""
+    from scipy.linalg import cholesky
+    from scipy.linalg.lapack import dpotri
+
+    kernel = np.empty((count, count))
+    for rows in blocks(count, count):
+        kernel[rows] = kernel_rows(rows) + 1
+    kernel[np.diag_indices(count)] += penalty
+    root = cholesky(kernel.T, overwrite_a=True, check_finite=False)
+    upper, inverse = dpotri(root, overwrite_c=True)[0], np.empty((count, count), np.float32)
+    for rows in blocks(count, count):
+        inverse[rows] = upper[rows] + upper.T[rows]
+    inverse[np.diag_indices(count)] /= 2
+    return inverse
+
+
 def weights_for_new(kernel: np.ndarray, inverse: np.ndarray, left_out: Sequence[Sequence[int]] = ()) -> np.ndarray:
     """`left_out` gives each row some training rows. It gets the weights of a model trained without those."""
-    weights = (kernel + 1) @ inverse
+    weights = (kernel + 1).astype(inverse.dtype) @ inverse
     for own, rows in zip(weights, map(list, left_out), strict=False):
         if rows:
             own -= np.linalg.solve(inverse[np.ix_(rows, rows)], own[rows]) @ inverse[rows]
@@ -25,10 +50,10 @@ def weights_for_new(kernel: np.ndarray, inverse: np.ndarray, left_out: Sequence[
     return weights.astype(np.float32)
 
 
-def weights_leaving_out(inverse: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """For each of some training concepts, the weights that a model trained without it would give."""
-    weights = -inverse[rows] / inverse[rows, rows][:, None]
-    weights[np.arange(len(rows)), rows] = 0
+def weights_leaving_out(inverse: np.ndarray) -> np.ndarray:
+    """For each training concept, the weights that a model trained without it would give."""
+    weights = -inverse / np.diag(inverse)[:, None]
+    np.fill_diagonal(weights, 0)
     return weights.astype(np.float32)
 
 

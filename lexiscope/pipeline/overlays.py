@@ -10,14 +10,27 @@ from lexiscope.errors import LexiscopeError
 from lexiscope.locations import WORKFLOW_ROOT, shipped
 
 Overlay = str | os.PathLike[str] | Mapping[str, object]
+# These defaults take long, so a config that chooses any data set of its own gets them only by naming them.
+EVERYDAY_WORDS = ("buchanan", "binder", "glasgow", "warriner", "brysbaert", "lancaster")
 
 
 def merged(config: Overlay | Sequence[Overlay]) -> dict[str, object]:
     overlays = [config] if isinstance(config, str | os.PathLike | Mapping) else config
-    keys: dict[str, object] = {}
-    for overlay in (WORKFLOW_ROOT / "config.yaml", *overlays):
-        keys = _overlaid(keys, overlay if isinstance(overlay, Mapping) else _read_config(os.fspath(overlay)))
-    return msgspec.to_builtins(keys, enc_hook=str)  # paths become text
+    given: dict[str, object] = {}
+    for overlay in overlays:
+        given = _overlaid(given, overlay if isinstance(overlay, Mapping) else _read_config(os.fspath(overlay)))
+    keys = _overlaid(_read_config(str(WORKFLOW_ROOT / "config.yaml")), given)
+    return msgspec.to_builtins(without_unasked_data(keys, given), enc_hook=str)  # paths become text
+
+
+def without_unasked_data(keys: Mapping[str, object], given: Mapping[str, object]) -> dict[str, object]:
+    """`keys` are the defaults with the user's own, `given`, laid over them."""
+    named = {task for task, section in given.items() if isinstance(section, Mapping) and "datasets" in section}
+    kept = dict(keys)
+    for task, section in keys.items():
+        if named and task not in named and isinstance(section, Mapping) and "datasets" in section:
+            kept[task] = {**section, "datasets": [own for own in section["datasets"] if own not in EVERYDAY_WORDS]}
+    return kept
 
 
 def _read_config(path: str) -> Mapping[str, object]:

@@ -1,7 +1,7 @@
 """What a query is. From one subclass come a command and a method of `lexiscope.load(...)`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
@@ -41,6 +41,7 @@ class Request:
     dataset: str | None = None
     model: str | None = None
     embedding: str | None = None
+    scales: Sequence[str] = ()
     offensive: bool = False  # whether vulgar and offensive answers are wanted
 
     @property
@@ -54,6 +55,11 @@ class Request:
     def final_model(self, task: str, kind: type[Kind], dataset: str | None = None) -> "FinalModel[Kind]":
         return self.run.final_model(task, kind, self.dataset or dataset, self.model, self.embedding)
 
+    def final_models(self, task: str, kind: type[Kind]) -> list["FinalModel[Kind]"]:
+        """One for each of the task's data sets, or for the one that was asked for."""
+        names: list[str | None] = [own.name for own in self.run.manifest.datasets if own.role == task]
+        return [self.final_model(task, kind, name) for name in ([self.dataset] if self.dataset else names or [None])]
+
 
 Answer = TypeVar("Answer", bound=Row)
 
@@ -65,6 +71,7 @@ class Query(ABC, Generic[Answer]):
     arguments: tuple[str, ...] = ("word",)  # a lone `word` may be repeated
     optional: tuple[str, ...] = ()
     takes_sentence = False
+    takes_scales = False
     takes_offensive = False
     takes_top = True
     default_top: int | None = TOP  # None is all

@@ -5,20 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from lexiscope.core.items import Use
+from lexiscope.core.items import POS_CODES, Use
 from lexiscope.errors import LexiscopeError
 
 if TYPE_CHECKING:
     from lexiscope.query.base import Query
 
 Member = TypeVar("Member")
-POS_SPELLINGS = {
-    "n": ("n", "noun", "nouns", "nn", "nns", "nnp", "nnps", "propn", "name"),
-    "v": ("v", "verb", "verbs", "vb", "vbd", "vbg", "vbn", "vbp", "vbz", "aux"),
-    "a": ("a", "s", "adj", "adjective", "adjectives", "j", "jj", "jjr", "jjs"),
-    "r": ("r", "adv", "adverb", "adverbs", "rb", "rbr", "rbs"),
-}
-POS_CODES = {spelling: code for code, spellings in POS_SPELLINGS.items() for spelling in spellings}
 
 
 class Question(NamedTuple):

@@ -32,13 +32,16 @@ def ask(
     sentence: str | None = None,
     pos: str | None = None,
     offensive: bool = False,
+    scales: Sequence[str] = (),
 ) -> Iterator[Row]:
     """The rows come as they are worked out."""
     if top is not None and top < 1:
         raise LexiscopeError(f"`top` must be 1 or more, not {top}.")
     questions = questions_of(query, words, file, sentence, pos)
     asked, uses = [own.words for own in questions], [own.use for own in questions]
-    return iter(query.answer(Request(run, asked, uses, top or query.default_top, dataset, model, embedding, offensive)))
+    return iter(
+        query.answer(Request(run, asked, uses, top or query.default_top, dataset, model, embedding, scales, offensive))
+    )
 
 
 class BoundQuery:
@@ -61,6 +64,7 @@ class BoundQuery:
         sentence: str | None = None,
         pos: str | None = None,
         offensive: bool = False,
+        scale: str | Sequence[str] = (),
         **named: str | None,
     ) -> "DataFrame":
         from pandas import DataFrame
@@ -68,9 +72,21 @@ class BoundQuery:
         remaining = [*self._query.arguments, *self._query.optional][len(words) :]
         for name in named.keys() - set(remaining):
             raise TypeError(f"{self._query.name}() got an unexpected or repeated argument '{name}'")
+        scales = [scale] if isinstance(scale, str) else scale
         given = [*words, *map(named.get, remaining)] if named else words
         rows = ask(
-            self._query, self._results.run, given, file, top, dataset, model, embedding, sentence, pos, offensive
+            self._query,
+            self._results.run,
+            given,
+            file,
+            top,
+            dataset,
+            model,
+            embedding,
+            sentence,
+            pos,
+            offensive,
+            scales,
         )
         return DataFrame([row.record() for row in rows])
 

@@ -10,6 +10,7 @@ from lexiscope.sources.user_table import Table
 
 Choice = TypeVar("Choice")
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
+MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "–", ".", "#n/a", "#null!", "#div/0!"}
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -23,11 +24,17 @@ def items(table: Table, *names: str) -> list[list[str]]:
     return [list(column) for column in zip(*merged, strict=True)]
 
 
-def numbers(table: Table, name: str) -> list[float]:
-    cells = [cell.replace("\N{MINUS SIGN}", "-") for cell in table.filled(name)]
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
+
+def numbers(table: Table, name: str, may_be_missing: bool = False) -> list[float]:
+    """A missing one is NaN."""
+    given = ["" if is_missing(cell) else cell for cell in table.cells(name)] if may_be_missing else table.filled(name)
+    cells = [cell.replace("\N{MINUS SIGN}", "-") for cell in given]
     values = [float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else math.nan for cell in cells]
     for row, value in enumerate(values):
-        if not math.isfinite(value):
+        if cells[row] and not math.isfinite(value):
             raise table.error(
                 row,
                 f"the {name} '{cells[row][:40]}' is not a plain number. "

@@ -16,6 +16,8 @@ WORD = ("word", "words", "stimulus", "stimuli", "item", "items", "concept", "con
 SYNONYMS = {
     **{name: (name, *WORD) for name in ("word", "concept", "cue")},
     "sentence": ("sentence", "sentences"),
+    "scale": ("scale", "dimension", "measure", "variable", "attribute"),
+    "rating": ("rating", "value", "score", "response", "mean"),
     "pos": ("pos", "part of speech", "word class"),
     "first": ("first", "sentence1"),
     "second": ("second", "sentence2"),
@@ -58,16 +60,16 @@ class Wanted:
 
     def positions(self, cells: list[str]) -> dict[str, list[int]]:
         """For each of our columns that the row names, the cells that do."""
-        keys = [_key(cell) for cell in cells]
-        taken = {_key(header) for header in self.renamed.values()}
+        keys = [header_key(cell) for cell in cells]
+        taken = {header_key(header) for header in self.renamed.values()}
         found = {}
         for name in self.names:
             if name in self.renamed:
-                choices = [_key(self.renamed[name])]
+                choices = [header_key(self.renamed[name])]
             else:
                 choices = [
                     key
-                    for key in map(_key, [name] if name in self.exact else SYNONYMS.get(name, [name]))
+                    for key in map(header_key, [name] if name in self.exact else SYNONYMS.get(name, [name]))
                     if key not in taken
                 ]
             preferred = [at for at, key in enumerate(keys) if key in choices[:1]]
@@ -88,7 +90,7 @@ class Header:
     positions: dict[str, int]
 
 
-def _key(header: str) -> str:
+def header_key(header: str) -> str:
     return re.sub(r"[\W_]+", "", header.casefold()) or header
 
 
@@ -149,9 +151,6 @@ def missing_header(grids: list[Grid], wanted: Wanted) -> LexiscopeError:
         f"Add a header row with {', '.join(wanted.required)}, "
         f"or name your own headers in the config with `columns: {{{missing[0]}: HEADER}}`."
     )
-    if len(cells) > 12 and "property" in missing:
-        message += (
-            " A matrix must be reshaped to one row per concept and property, and dense ratings"
-            " (nearly every cell filled) cannot be scored by P@10 at all."
-        )
+    if "property" in missing:
+        message += " A table with a column of numbers for each scale holds ratings: list it under ratings.datasets."
     return LexiscopeError(message)

@@ -13,7 +13,7 @@ from lexiscope.sources.schemas import NORMS, ReadOptions
 from lexiscope.sources.user_table import Table, read_table
 
 DENSE_SHARE = 0.7
-DENSE_FROM = 10  # concepts and properties: a handful of rows can fill a matrix by chance
+DENSE_FROM = 10  # concepts: a handful of rows can fill a matrix by chance
 
 
 def convert_norms(
@@ -48,9 +48,9 @@ def _categories(table: Table, concepts: list[str], properties: list[str]) -> dic
 
 def _refuse_dense(path: Path, pairs: list[tuple[str, str]]) -> None:
     concepts, properties = len({pair[0] for pair in pairs}), len({pair[1] for pair in pairs})
-    if min(concepts, properties) >= DENSE_FROM and (share := len(pairs) / concepts / properties) > DENSE_SHARE:
+    if concepts >= DENSE_FROM and (share := len(pairs) / concepts / properties) > DENSE_SHARE:
         raise LexiscopeError(
-            f"{path} holds dense ratings: {share:.0%} of its {concepts} x {properties} cells "
-            "are not zero, so almost any ten properties would be right and P@10 would mean nothing. "
-            "Use listed properties, or keep only high ratings with `min_frequency`."
+            f"{path} holds dense ratings: {share:.0%} of its {concepts} x {properties} cells are not zero, so ranking "
+            "its properties would mean nothing. List it under ratings.datasets, with "
+            "`columns: {scale: HEADER, rating: HEADER}`, or keep only high ratings with `min_frequency`."
         )

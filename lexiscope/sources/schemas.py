@@ -20,6 +20,13 @@ ASSOCIATION = pa.schema(
         "noise": pa.float64(),
     }
 )
+# `pos` and `sentence` are how people were given the word, if they were. `noise` is the sampling variance of the mean.
+RATINGS = pa.schema(
+    {
+        **dict.fromkeys(["word", "sentence", "pos", "scale"], pa.string()),
+        **dict.fromkeys(["rating", "noise"], pa.float64()),
+    }
+)
 # `split` is train, validation or test, or null where the source has no splits.
 ATTRIBUTES = pa.schema(
     {
@@ -50,6 +57,7 @@ class ReadOptions:
     words: Path | None = None  # the word list of an .npy matrix
     sheet: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)  # our column -> the user's header
+    scales: list[str] | dict[str, str] | None = None  # of ratings: headers, or a name for each
     min_frequency: float = 0
     normalize: bool = False  # divide association counts by their cue's total
     threads: int = 1

@@ -43,7 +43,7 @@ def read_table(grids: list[Grid], wanted: Wanted) -> Table:
     header = find_header(grids, wanted)
     if header is None:
         raise missing_header(grids, wanted)
-    return _rows_under(header)
+    return rows_under(header)
 
 
 def read_items(
@@ -57,7 +57,7 @@ def read_items(
     header = find_header(grids, wanted) or _implied_header(grids, Wanted(columns, optional, {}, exact=optional))
     if header is None:
         raise missing_header(grids, wanted)
-    table = _rows_under(header)
+    table = rows_under(header)
     if len(header.cells) > 1:
         print(table.describe(), file=sys.stderr)
     values = {name: table.filled(name) if name in columns else table.cells(name) for name in header.positions}
@@ -89,7 +89,7 @@ def _characters_per_row(rows: list[Row]) -> float:
     return sum(len(cell) for _, cells in rows for cell in cells) / len(rows)
 
 
-def _rows_under(header: Header) -> Table:
+def rows_under(header: Header) -> Table:
     source, width = header.grid.source, len(header.cells)
     rows = []
     for line, cells in header.grid.rows():

@@ -4,11 +4,13 @@ from lexiscope.tasks.association.task import AssociationTask
 from lexiscope.tasks.attributes.task import AttributesTask
 from lexiscope.tasks.base import Task
 from lexiscope.tasks.norms.task import NormsTask
+from lexiscope.tasks.ratings.task import RatingsTask
 
 TASKS: dict[str, Task] = {
     task.name: task
     for task in (
         NormsTask(),
+        RatingsTask(),
         AssociationTask(),
         AttributesTask(),
     )

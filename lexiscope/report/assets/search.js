@@ -55,7 +55,13 @@ function tripleCard([pivot, comparison, attribute, label, answer, split, explana
   ];
 }
 
+function ratingCard([word, scales], index) {
+  const rows = scales.map(([scale, rating, score, low, high]) => ["", scale, rating, score, `${low} to ${high}`]);
+  return [element("h4", "", word), lines(["scale", index.labels, "predicted", "90% interval"], rows)];
+}
+
 const VIEWS = {
+  ratings: { title: "Words", card: ratingCard, words: 1, shown: 1 },
   norms: { title: "Concepts", card: conceptCard, words: 1, shown: 2 },
   association: { title: "Cues", card: cueCard, words: 1, shown: 2 },
   attributes: { title: "Triples", card: tripleCard, words: 3, shown: 4 },

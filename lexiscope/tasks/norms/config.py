@@ -11,10 +11,11 @@ LEFT_OUT_OF_MCRAE = ["armour", "axe", "dunebuggy"]
 class NormsEntry(DatasetEntry):
     min_frequency: float = Field(0, ge=0)
     exclude: list[str] | None = None
+    most_splits: PositiveInt | None = None
 
     def data_options(self, format_name: str) -> dict[str, object]:
         usual = LEFT_OUT_OF_MCRAE if format_name == "mcrae" else []
-        return {"exclude": sorted(usual if self.exclude is None else self.exclude)}
+        return {"exclude": sorted(usual if self.exclude is None else self.exclude), "most_splits": self.most_splits}
 
 
 class NormsSection(TaskSection):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
+from scipy.sparse import csr_array
 
 from lexiscope.core.items import Item, take
 from lexiscope.core.metrics import Split
@@ -21,30 +22,38 @@ TEST_SHARE = 138 / 538  # the paper's
 class Options:
     exclude: list[str] = field(default_factory=list)  # from evaluation
     test: list[str] | None = None
+    most_splits: int | None = None
 
 
 @dataclass(frozen=True)
 class Norms:
     items: list[Item]  # the concepts
     properties: np.ndarray
-    frequencies: np.ndarray  # concept by property
+    frequencies: csr_array  # concept by property
     categories: dict[str, str] = field(default_factory=dict)  # a property's commonest type, where there are types
     options: Options = field(default_factory=Options)
 
     def subset(self, rows: np.ndarray) -> "Norms":
         """Some concepts, with no trace of the properties that only the others have."""
         frequencies = self.frequencies[rows]
-        used = frequencies.any(axis=0)
+        used = np.unique(frequencies.indices)
         return Norms(take(self.items, rows), self.properties[used], frequencies[:, used])
 
     @property
-    def shares(self) -> np.ndarray:
-        return self.frequencies / self.frequencies.sum(axis=1, keepdims=True)
+    def shares(self) -> csr_array:
+        shares = self.frequencies.copy()
+        shares.data /= np.repeat(shares.sum(axis=1), np.diff(shares.indptr))
+        return shares
 
     @property
-    def roots(self) -> np.ndarray:
+    def roots(self) -> csr_array:
         """From 0 to 1. The square root keeps the few properties that everyone lists from drowning the rest."""
-        return np.sqrt(self.frequencies / self.frequencies.max())
+        return (self.frequencies / self.frequencies.max()).sqrt().astype(np.float32)
+
+    @property
+    def holds(self) -> csr_array:
+        """1 where a concept has a property."""
+        return self.frequencies.sign()
 
     def claims(self) -> list[tuple[Item, str]]:
         rows, columns = self.frequencies.nonzero()
@@ -60,6 +69,7 @@ class Norms:
         rows = {name: row for row, name in enumerate(names) if name not in excluded}
         usable = np.array(sorted(rows.values()), int)
         if listed is None:
+            count = min(count, self.options.most_splits or count)
             size = round(len(usable) * TEST_SHARE)
             tests = [np.sort(np.random.RandomState(seed).permutation(usable)[:size]) for seed in range(count)]
         elif absent := [name for name in listed if normalize(name) not in rows]:
@@ -69,12 +79,12 @@ class Norms:
         return [Split(str(number), np.setdiff1d(usable, test), test) for number, test in enumerate(tests)]
 
 
-def frequency_matrix(table: pa.Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def frequency_matrix(table: pa.Table) -> tuple[np.ndarray, np.ndarray, csr_array]:
     """The concepts, the properties, and how many people listed each for each."""
     concepts, rows = np.unique(table["concept"].to_pylist(), return_inverse=True)
     properties, columns = np.unique(table["property"].to_pylist(), return_inverse=True)
-    frequencies = np.zeros((len(concepts), len(properties)), np.float32)
-    np.add.at(frequencies, (rows, columns), table["frequency"].to_pylist())
+    frequencies = csr_array((table["frequency"].to_pylist(), (rows, columns)), dtype=np.float32)
+    frequencies.eliminate_zeros()
     return concepts, properties, frequencies
 
 
@@ -84,7 +94,7 @@ def load(table: pa.Table, options: Options, language: Language) -> Norms:
     typed = Counter(pair for pair in types if pair[1])
     categories = dict(sorted(typed, key=lambda pair: (typed[pair], pair)))
     norms = Norms(language.items(concepts.tolist()), properties, frequencies)
-    return replace(norms.subset(np.flatnonzero(frequencies.any(axis=1))), categories=categories, options=options)
+    return replace(norms.subset(np.flatnonzero(frequencies.sum(axis=1))), categories=categories, options=options)
 
 
 def property_text(name: str) -> str:

@@ -188,13 +188,13 @@ class Neighbors(WordQuery[NeighborRow]):
     def answer(self, request: Request) -> Iterator[NeighborRow]:
         final = request.final_model("norms", NormsModel)
         concepts, properties, frequencies = frequency_matrix(final.table)
-        gold = frequencies / np.linalg.norm(frequencies, axis=1, keepdims=True)
-        gold = gold[:, np.searchsorted(properties, final.model.properties)]
+        lengths = np.maximum(np.sqrt((frequencies * frequencies).sum(axis=1)), 1e-9)
+        gold = frequencies[:, np.searchsorted(properties, final.model.properties)]
         for own in (own for batch in _predict(request, final) for own in batch):
             if own.scores is None:
                 yield NeighborRow(own, origin=final.origin)
                 continue
-            cosines = gold @ own.scores / np.linalg.norm(own.scores)
+            cosines = gold @ own.scores / lengths / np.linalg.norm(own.scores)
             for rank, row in enumerate(np.argsort(-cosines, kind="stable")[: request.top], 1):
                 yield NeighborRow(own, rank, str(concepts[row]), float(cosines[row]), origin=final.origin)
 

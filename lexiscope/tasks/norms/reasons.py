@@ -24,10 +24,10 @@ def reasons(
     model: FusedNorms, items: Sequence[Item], columns: Sequence[np.ndarray], resources: Resources
 ) -> list[list[Reason]]:
     """For some properties of each item."""
-    holds = model.memory.holds.toarray() > 0
 
     def reason(item: Item, weights: np.ndarray, column: int) -> Reason:
-        holders = np.flatnonzero(holds[:, column] & (weights > 0))
+        holders = model.memory.holders[[column]].indices
+        holders = holders[weights[holders] > 0]
         similar = take(model.concepts, holders[np.argsort(-weights[holders])[:SUPPORTERS]])
         terms = model.memory.properties.words[column]
         found = ((source, source.stating(item, terms)) for source in resources.sources.values())

@@ -44,7 +44,7 @@ def sections(study: Study) -> list[Section]:
             [_method_by_embedding(study, metric) for metric in ("precision@10", "recall@10")],
             is_open=bool(published(study)),
         ),
-        common.ablations(study, "Ablations run on at most the first three splits, so their intervals are wide."),
+        common.ablations(study, "Ablations run on at most three splits, and on one for over 2,000 concepts."),
         common.all_scores(study, ["precision@10", "recall@10", "r-precision"]),
         *_examples(study),
         _retrieval(study),

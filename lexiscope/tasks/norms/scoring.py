@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from lexiscope.core.items import texts_of
-from lexiscope.core.matrices import unit_rows
 from lexiscope.core.metrics import Split, System
 from lexiscope.core.scores import CEILING, Scores, by_system, rivals
 from lexiscope.core.statistics import Estimate, mean_of, mean_of_splits
@@ -12,6 +12,7 @@ from lexiscope.tasks.base import Scoring
 from lexiscope.tasks.norms.data import Norms
 
 HEADLINE = "precision@10"
+EXAMPLES = 5
 RETRIEVAL_RANKS = (1, 5, 10, 20)
 CALIBRATION_EDGES = np.array([0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1])
 
@@ -24,20 +25,25 @@ class Ranking:
         self.rows = pd.Index(texts_of(norms.items)).get_indexer(frame["concept"].iloc[::depth])
         self.columns = pd.Index(norms.properties).get_indexer(frame["property"]).reshape(-1, depth)
         self.scores = frame["score"].to_numpy().reshape(-1, depth)
-        self.gold = norms.frequencies[self.rows] > 0
-        self.hits = np.take_along_axis(self.gold, self.columns, axis=1)
-        predicted = np.zeros(self.gold.shape, np.float32)
-        np.put_along_axis(predicted, self.columns, self.scores, axis=1)
-        self.nearest = test[np.argsort(-predicted @ unit_rows(norms.frequencies[test]).T, axis=1, kind="stable")]
+        self.gold = norms.holds[self.rows]
+        places = np.repeat(np.arange(len(self.rows)), depth), self.columns.ravel()
+        self.hits = self.gold[places].reshape(-1, depth) > 0
+        predicted, human = (
+            csr_array((self.scores.ravel(), places), self.gold.shape, np.float32),
+            norms.frequencies[test],
+        )
+        cosines = (predicted @ human.T).toarray() / np.sqrt((human * human).sum(axis=1))
+        nearest = test[np.argsort(-cosines, axis=1, kind="stable")]
+        self.nearest, self.own_rank = nearest[:, :EXAMPLES].copy(), (nearest == self.rows[:, None]).argmax(axis=1)
 
     def per_concept(self) -> pd.DataFrame:
-        found, wanted = self.hits.cumsum(axis=1), self.gold.sum(axis=1)
-        in_ten, own_rank = self.hits[:, :10].sum(axis=1), (self.nearest == self.rows[:, None]).argmax(axis=1)
+        found, wanted = self.hits.cumsum(axis=1), self.gold.sum(axis=1).astype(int)
+        in_ten = self.hits[:, :10].sum(axis=1)
         values = {
             HEADLINE: in_ten / 10,
             "recall@10": in_ten / wanted,
             "r-precision": found[np.arange(len(found)), np.minimum(wanted, found.shape[1]) - 1] / wanted,
-            **{f"retrieval@{rank}": (own_rank < rank) * 1.0 for rank in RETRIEVAL_RANKS},
+            **{f"retrieval@{rank}": (self.own_rank < rank) * 1.0 for rank in RETRIEVAL_RANKS},
         }
         return pd.DataFrame(values, index=self.rows)
 
@@ -88,7 +94,9 @@ def score(norms: Norms, predictions: pd.DataFrame, scoring: Scoring, scores: Sco
     record(CEILING, "all", {split.name: _ceiling(norms, split) for split in splits.values()})
     for rivalry in rivals(scored):
         first, second = scored[rivalry[1]], scored[rivalry[2]]
-        gaps = [(first[split][HEADLINE] - second[split][HEADLINE]).dropna().to_numpy() for split in first]
+        gaps = [
+            (first[split][HEADLINE] - second[split][HEADLINE]).dropna().to_numpy() for split in first if split in second
+        ]
         scores.compare(rivalry, "mean", HEADLINE, *overall(gaps))
     headline = predictions[predictions["variant"] == "default"]
     return scores.frames() | {
@@ -102,20 +110,22 @@ def score(norms: Norms, predictions: pd.DataFrame, scoring: Scoring, scores: Sco
 
 def _ceiling(norms: Norms, split: Split) -> pd.DataFrame:
     """The best that a model limited to the training concepts' properties could do."""
-    gold = norms.frequencies[split.test] > 0
-    reachable = np.minimum(gold[:, norms.frequencies[split.training].any(axis=0)].sum(axis=1), 10)
-    return pd.DataFrame({HEADLINE: reachable / 10, "recall@10": reachable / gold.sum(axis=1)})
+    gold = norms.holds[split.test].astype(int)
+    reachable, wanted = gold[:, np.unique(norms.holds[split.training].indices)].sum(axis=1), gold.sum(axis=1)
+    in_ten = np.minimum(reachable, 10)
+    return pd.DataFrame({HEADLINE: in_ten / 10, "recall@10": in_ten / wanted, "r-precision": reachable / wanted})
 
 
 def _examples(system: System, ranking: Ranking, norms: Norms) -> pd.DataFrame:
     """The paper's tables 6 and 7, for every test concept of a split."""
-    human = np.argsort(-norms.frequencies[ranking.rows], axis=1, kind="stable")[:, :5]
+    listed = (norms.frequencies[[row]].sorted_indices() for row in ranking.rows)
+    human = [own.indices[np.argsort(-own.data, kind="stable")[:EXAMPLES]] for own in listed]
     columns = {
         "concept": texts_of(norms.items)[ranking.rows],
-        "human": [norms.properties[top[gold[top]]].tolist() for top, gold in zip(human, ranking.gold, strict=True)],
-        "predicted": norms.properties[ranking.columns[:, :5]].tolist(),
-        "is_listed": ranking.hits[:, :5].tolist(),
-        "neighbors": texts_of(norms.items)[ranking.nearest[:, :5]].tolist(),
+        "human": [norms.properties[top].tolist() for top in human],
+        "predicted": norms.properties[ranking.columns[:, :EXAMPLES]].tolist(),
+        "is_listed": ranking.hits[:, :EXAMPLES].tolist(),
+        "neighbors": texts_of(norms.items)[ranking.nearest].tolist(),
     }
     return pd.DataFrame({"embedding": system.embedding, "model": system.model, **columns})
 

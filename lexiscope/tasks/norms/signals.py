@@ -6,66 +6,19 @@ new ones, and a baseball bat learns nothing from the animal.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from lexiscope.core.items import Item, same_word
-from lexiscope.core.matrices import mean_row, unit_rows
+from lexiscope.core.matrices import unit_rows
 from lexiscope.modelling import ridge
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import Signal
-from lexiscope.tasks.norms.data import Norms
-from lexiscope.tasks.norms.views import ConceptViews, Hints, PropertyViews
+from lexiscope.tasks.norms.memory import Memory, mixed
+from lexiscope.tasks.norms.views import ConceptViews, Hints, shared_stems
 
-LONE_KERNEL_PENALTY = 0.3
-
-
-@dataclass(frozen=True)
-class Memory:
-    """What the signals keep of the training concepts."""
-
-    items: list[Item]
-    centers: dict[str, np.ndarray]
-    concepts: ConceptViews
-    properties: PropertyViews
-    roots: csr_array  # the labels
-    mixture: np.ndarray  # each view's weight in the mixed kernel
-    inverse: np.ndarray  # of the mixed kernel
-    lone_inverses: dict[str, np.ndarray]  # of each embedding's and source's kernel
-    evidence: csr_array  # the training concepts' own hints
-    cosines: np.ndarray
-
-    @classmethod
-    def of(cls, norms: Norms, resources: Resources) -> "Memory":
-        views = ConceptViews.of(norms.items, resources)
-        centers = {name: mean_row(vectors) for name, vectors in views.vectors.items()}
-        concepts, properties = views.centered(centers), PropertyViews.of(norms.properties, resources)
-        kernels = concepts.kernels(concepts)
-        mixture, penalty = ridge.mix_kernels(np.array(list(kernels.values())), norms.roots)
-        lone = _by_origin(kernels)
-        hints = Hints.of(concepts, properties)
-        return cls(
-            items=norms.items,
-            centers=centers,
-            concepts=concepts,
-            properties=properties,
-            roots=csr_array(norms.roots),
-            mixture=mixture,
-            inverse=ridge.invert(np.tensordot(mixture, list(kernels.values()), 1), penalty),
-            lone_inverses={
-                name: ridge.invert(own, LONE_KERNEL_PENALTY).astype(np.float32) for name, own in lone.items()
-            },
-            evidence=csr_array(hints.all_evidence),
-            cosines=hints.mean_cosine,
-        )
-
-    @cached_property
-    def holds(self) -> csr_array:
-        """1 where a training concept has a property."""
-        return (self.roots > 0).astype(np.float32)
+NEIGHBORS = 12
 
 
 def _by_origin(kernels: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
@@ -88,14 +41,14 @@ class Signals:
 
     def __init__(self, memory: Memory, views: ConceptViews, left_out: Sequence[Sequence[int]]) -> None:
         """`left_out` gives each concept the training concepts that are its own word, in whatever sense."""
-        self._memory, self._views, self._left_out = memory, views, left_out
+        self._memory, self._views = memory, views
         starts, rows = np.cumsum([0, *map(len, left_out)]), [row for own in left_out for row in own]
         self._own = csr_array((np.ones(len(rows), np.float32), rows, starts), shape=(len(left_out), len(memory.items)))
         self._kernels = views.kernels(memory.concepts)
-        self._mixed = np.tensordot(memory.mixture, list(self._kernels.values()), 1)
-        self.blend = ridge.weights_for_new(
-            self._mixed, memory.inverse, left_out
-        )  # how much each training concept counts for each
+        self._mixed = mixed(memory.mixture, self._kernels)
+        # How much each training concept counts for each.
+        self.blend = ridge.weights_for_new(self._mixed, memory.inverse, left_out)
+        self.hints = Hints.of(views, memory.properties)
         self.holders = self._total(memory.holds)
         self.score = self.blend @ memory.roots
 
@@ -109,6 +62,7 @@ class Signals:
         yield from self._from_closeness()
         yield from self._from_words()
         yield from self._from_reliability()
+        yield from self._from_normed_properties()
 
     def _total(self, values: csr_array) -> np.ndarray:
         """The sum of each column over the training concepts, less those that are left out."""
@@ -142,9 +96,9 @@ class Signals:
         )
         for name, kernel in _by_origin(self._kernels).items():
             yield Signal(
-                f"lone-score:{name}",
-                _squashed(ridge.weights_for_new(kernel, memory.lone_inverses[name], self._left_out) @ memory.roots),
-                means="The small-score from one embedding or source alone.",
+                f"neighbors-score:{name}",
+                _squashed((self._neighbors(kernel) @ memory.roots).toarray()),
+                means="The mean root frequency in the nearest concepts, by one embedding or source alone.",
             )
         for name, texts in memory.properties.texts.items():
             yield Signal(
@@ -152,6 +106,14 @@ class Signals:
                 unit_rows(np.square(np.maximum(score, 0)) @ texts) @ texts.T,
                 means="How like the concept's high-scoring properties this one is in its wording.",
             )
+
+    def _neighbors(self, kernel: np.ndarray) -> csr_array:
+        """Weights on the nearest concepts, by how far each stands out from the last of them."""
+        closeness = kernel.astype(np.float32)
+        closeness[self._own.nonzero()] = 0
+        last = max(closeness.shape[1] - NEIGHBORS - 1, 0)
+        lead = np.maximum(closeness - np.partition(closeness, last, axis=1)[:, last, None], 0)
+        return csr_array(lead / (lead.sum(axis=1, keepdims=True) + 0.01))
 
     def _from_closeness(self) -> Iterator[Signal]:
         holds = self._memory.holds
@@ -165,7 +127,7 @@ class Signals:
             self._per_holder(closeness @ holds) - closeness.mean(axis=1, keepdims=True),
             means="How much closer the concepts that have the property are than the average one.",
         )
-        by_property = holds.tocsc()
+        by_property = self._memory.holders
         yield Signal(
             "nearest-holder",
             np.maximum.reduceat(closeness[:, by_property.indices], by_property.indptr[:-1], axis=1),
@@ -173,7 +135,7 @@ class Signals:
         )
 
     def _from_words(self) -> Iterator[Signal]:
-        memory, hints = self._memory, Hints.of(self._views, self._memory.properties)
+        memory, hints = self._memory, self.hints
         for name, values in hints.evidence.items():
             yield Signal(
                 f"evidence:{name}", values, means="How strongly a source ties the property's words to the concept."
@@ -184,11 +146,18 @@ class Signals:
             )
         lengths = np.array([len(words) for words in memory.properties.words], np.float32)
         yield Signal("length", lengths, means="The number of content words in the property.")
-        pooled = {"evidence": (hints.all_evidence, memory.evidence), "cosine": (hints.mean_cosine, memory.cosines)}
-        for kind, (hint, known) in pooled.items():
+        of_concept, of_property = shared_stems(self._views, memory.properties)
+        yield Signal("concept-stem", of_concept, means="How much of the concept's word starts a word of the property.")
+        yield Signal("property-stem", of_property, means="How much of that word of the property it is.")
+        everyone = np.full((1, len(memory.items)), 1 / len(memory.items), np.float32)
+        pooled = {
+            "evidence": (hints.all_evidence, memory.confirmed, lambda weights: weights @ memory.evidence),
+            "cosine": (hints.mean_cosine, memory.held_cosines, memory.blended_cosines),
+        }
+        for kind, (hint, held, blended) in pooled.items():
             yield Signal(f"hint:{kind}", hint, means="All sources' evidence together, or the mean of all the cosines.")
             yield Signal(
-                f"hint-surprise:{kind}", hint - self.blend @ known, means="The hint, less that of similar concepts."
+                f"hint-surprise:{kind}", hint - blended(self.blend), means="The hint, less that of similar concepts."
             )
             yield Signal(
                 f"hint-shortfall:{kind}",
@@ -197,14 +166,14 @@ class Signals:
             )
             yield Signal(
                 f"holders-hint:{kind}",
-                self._per_holder(self._total(csr_array(memory.holds * known))),
+                self._per_holder(self._total(held)),
                 means="The mean hint of the concepts that have the property.",
             )
-            yield Signal(f"usual-hint:{kind}", known.mean(axis=0), means="The mean hint of all training concepts.")
+            yield Signal(f"usual-hint:{kind}", blended(everyone), means="The mean hint of all training concepts.")
 
     def _from_reliability(self) -> Iterator[Signal]:
         suggested, openings = self._memory.evidence, self._memory.properties.openings
-        confirmed = suggested * self._memory.holds
+        confirmed = self._memory.confirmed
         yield Signal(
             "reliability",
             (self._total(confirmed) + 0.1) / (self._total(suggested) + 1),
@@ -216,4 +185,29 @@ class Signals:
             "kind-reliability",
             np.log((right + 1) / (asked + 20)),
             means="The log of the same over all properties with this first word, such as made or has.",
+        )
+
+    def _from_normed_properties(self) -> Iterator[Signal]:
+        """Where properties are single words, many were normed as concepts too."""
+        memory, others = self._memory, 1 - self._own.toarray()
+        columns = [memory.properties.by_word.get(lemma) for lemma in self._views.lemmas]
+        rows = [row for row, column in enumerate(columns) if column is not None]
+        listing = np.zeros_like(others)
+        listing[rows] = memory.holders[[columns[row] for row in rows]].toarray() * others[rows]
+        yield Signal(
+            "listed-in-return",
+            np.minimum(listing @ memory.as_concepts.T, 1),
+            means="Whether people listed the concept's word as a property of the property's word.",
+        )
+        yield Signal(
+            "listed-by-listers",
+            _squashed(listing @ memory.roots / (listing.sum(axis=1, keepdims=True) + 1)),
+            means="The property's mean root frequency in the concepts that have the concept's word as a property.",
+        )
+        suggested = np.maximum(self.score, 0) ** 2 + self.hints.all_evidence**2 / 4
+        through = (suggested @ memory.as_concepts) * others
+        yield Signal(
+            "second-hand",
+            _squashed(through @ memory.roots / (through.sum(axis=1, keepdims=True) + 0.1)),
+            means="The property's mean root frequency in the norms of the concept's other likely properties.",
         )

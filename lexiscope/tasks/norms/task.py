@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from lexiscope.report.study import Study
 
 ABLATION_SPLITS = 3
+MANY_CONCEPTS = 2000  # one split of so many is enough for a control or an ablation
 
 
 class NormsTask(Task[Norms, NormsModel]):
@@ -41,7 +42,7 @@ class NormsTask(Task[Norms, NormsModel]):
         "the share of its top ten that the norms list. Scores are means over random splits, with intervals that allow "
         "for their overlap (Nadeau and Bengio 2003); with one split, the interval is over its concepts."
     )
-    readers = {name: f"lexiscope.sources.readers.{name}" for name in ("table", "mcrae", "cslb")}
+    readers = {name: f"lexiscope.sources.readers.{name}" for name in ("table", "mcrae", "cslb", "buchanan")}
     models = {
         "frequency": Frequency(),
         "knn-5": Knn(neighbors=5),
@@ -75,8 +76,11 @@ class NormsTask(Task[Norms, NormsModel]):
     ) -> "DataFrame":
         from lexiscope.tasks.norms.trial import rank_properties
 
-        splits = self.splits(data, min(repeats, ABLATION_SPLITS) if is_ablation(variant) else repeats)
-        return rank_properties(model, data, splits, resources).assign(variant=variant)
+        if variant != "default" and len(data.items) > MANY_CONCEPTS:
+            repeats = 1
+        elif is_ablation(variant):
+            repeats = min(repeats, ABLATION_SPLITS)
+        return rank_properties(model, data, self.splits(data, repeats), resources).assign(variant=variant)
 
     def score(self, data: Norms, predictions: "DataFrame", scoring: Scoring) -> dict[str, "DataFrame"]:
         from lexiscope.core.scores import Scores

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lexiscope.core.items import take, texts_of
+from lexiscope.core.items import Item, take, texts_of
+from lexiscope.core.matrices import blocks
 from lexiscope.core.metrics import Split
 from lexiscope.errors import LexiscopeError
 from lexiscope.modelling.resources import Resources
@@ -27,14 +28,18 @@ def rank_properties(model: NormsModel, norms: Norms, splits: Sequence[Split], re
                 f"No test concept of split {split.name} has a vector in {', '.join(resources.embeddings)}. "
                 "Use an embedding that has these words."
             )
-        scores = fitted.predict(concepts, resources)
-        top = np.argsort(-scores, axis=1, kind="stable")[:, :RANKS]
-        ranking = {
-            "split": split.name,
-            "concept": np.repeat(texts_of(concepts), top.shape[1]),
-            "rank": np.tile(np.arange(top.shape[1]) + 1, len(concepts)),
-            "property": fitted.properties[top].ravel(),
-            "score": np.take_along_axis(scores, top, axis=1).ravel().astype(float),
-        }
-        frames.append(pd.DataFrame(ranking))
+        parts = (concepts[rows] for rows in blocks(len(concepts), len(fitted.properties)))
+        frames += [_ranking(fitted, part, resources).assign(split=split.name) for part in parts]
     return pd.concat(frames)
+
+
+def _ranking(model: NormsModel, concepts: Sequence[Item], resources: Resources) -> pd.DataFrame:
+    scores = model.predict(concepts, resources)
+    top = np.argsort(-scores, axis=1, kind="stable")[:, :RANKS]
+    columns = {
+        "concept": np.repeat(texts_of(concepts), top.shape[1]),
+        "rank": np.tile(np.arange(top.shape[1]) + 1, len(concepts)),
+        "property": model.properties[top].ravel(),
+        "score": np.take_along_axis(scores, top, axis=1).ravel().astype(float),
+    }
+    return pd.DataFrame(columns)

@@ -19,7 +19,7 @@ class Frequency(NormsModel):
     share: np.ndarray = learned()
 
     def learn(self, norms: Norms, resources: Resources) -> None:
-        self.share = (norms.frequencies > 0).mean(axis=0)
+        self.share = norms.holds.sum(axis=0).astype(float) / len(norms.items)
 
     def predict(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
         return np.tile(self.share, (len(items), 1))

@@ -5,20 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexiscope.core.items import Item, same_word
-from lexiscope.core.matrices import sigmoid
+from lexiscope.core.items import Item, same_word, take
+from lexiscope.core.matrices import blocks, highest, sigmoid
 from lexiscope.errors import LexiscopeError
 from lexiscope.modelling.model import learned
 from lexiscope.modelling.network import Network
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import check_signals
 from lexiscope.tasks.norms.data import Norms
+from lexiscope.tasks.norms.memory import Memory
 from lexiscope.tasks.norms.model import NormsModel
-from lexiscope.tasks.norms.signals import Memory, Signals
+from lexiscope.tasks.norms.signals import Signals
 
-LIKELY = 100  # per concept, the properties that training always sees
-SAMPLED_SHARE = 0.03  # of the others
-CONCEPTS_AT_ONCE = 200
+# For each concept, training always sees the properties with the best scores and hints, and a sample of the others.
+BEST_SCORES, BEST_HINTS, SAMPLED = 80, 30, 50
+MOST_EXAMPLES = 3000  # concepts, for the network
 
 
 @dataclass
@@ -33,25 +34,40 @@ class FusedNorms(NormsModel):
         from lexiscope.modelling.training import train_network
 
         self.memory = Memory.of(norms, resources)
-        holds = norms.frequencies > 0
-        signals = Signals(self.memory, self.memory.concepts, same_word(norms.items, norms.items))
-        likely = holds | (np.argsort(np.argsort(-signals.score, axis=1), axis=1) < LIKELY)
-        sampled = np.random.default_rng(0).random(holds.shape) < SAMPLED_SHARE
-        # A property that no other concept has could not have been ranked for this one.
-        chosen = (likely | sampled) & (signals.holders > 0)
-        if not holds[chosen].any():
+        random = np.random.default_rng(0)
+        concepts = np.sort(random.permutation(len(norms.items))[:MOST_EXAMPLES])
+        parts = [self._examples(concepts[rows], random) for rows in blocks(len(concepts), self.memory.width)]
+        rows, holds, weights = map(np.concatenate, zip(*parts, strict=True))
+        if not holds.any():
             raise LexiscopeError(
                 "No two training concepts share a property, so there is nothing to learn. Spell like properties alike."
             )
+        self.network = train_network(rows, holds, weights, epochs=6)
+
+    def _examples(self, rows: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Signals, labels and weights, for pairs of some training concepts with some properties."""
+        memory = self.memory
+        signals = Signals(memory, memory.concepts[rows], same_word(take(memory.items, rows), memory.items))
+        holds, hints = memory.holds[rows].toarray() > 0, signals.hints
+        likely = (
+            holds
+            | highest(signals.score, BEST_SCORES)
+            | highest(hints.mean_cosine + hints.all_evidence / 4, BEST_HINTS)
+        )
+        share = min(SAMPLED / holds.shape[1], 1)
+        # A property that no other concept has could not have been ranked for this one.
+        chosen = (likely | (random.random(holds.shape) < share)) & (signals.holders > 0)
         columns = {signal.name: np.broadcast_to(signal.values, holds.shape)[chosen] for signal in signals}
-        rows = np.stack(list(columns.values()), axis=1, dtype=np.float32)
-        weights = np.where(likely, 1, 1 / SAMPLED_SHARE)[chosen]
-        self.signal_names, self.network = list(columns), train_network(rows, holds[chosen], weights, epochs=6)
+        self.signal_names = list(columns)
+        return (
+            np.stack(list(columns.values()), axis=1, dtype=np.float32),
+            holds[chosen],
+            np.where(likely, 1, 1 / share)[chosen],
+        )
 
     def predict(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
         """A training concept's own norms are not used for it, so that all words' probabilities mean the same."""
-        starts = range(0, len(items), CONCEPTS_AT_ONCE)
-        return np.concatenate([self._chances(items[start : start + CONCEPTS_AT_ONCE], resources) for start in starts])
+        return np.concatenate([self._chances(items[rows], resources) for rows in blocks(len(items), self.memory.width)])
 
     def _chances(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
         signals = Signals.of(items, self.memory, resources)

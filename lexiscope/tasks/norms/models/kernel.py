@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from lexiscope.core.items import Item, same_word
 from lexiscope.core.matrices import unit_rows
@@ -21,7 +23,7 @@ PENALTIES = (0.01, 0.1, 0.5)
 class Kernel(NormsModel):
     center: np.ndarray = learned()
     vectors: np.ndarray = learned()
-    roots: np.ndarray = learned()
+    roots: csr_array = learned()
     sharpness: float = learned()
     inverse: np.ndarray = learned()
 
@@ -29,19 +31,11 @@ class Kernel(NormsModel):
         vectors = unit_rows(resources.embed(norms.items))
         self.center, self.roots = vectors.mean(axis=0), norms.roots
         self.vectors = unit_rows(vectors - self.center)
-        holders = (self.roots > 0).sum(axis=0)
-        shared, cosines = self.roots[:, holders >= min(2, holders.max())], self.vectors @ self.vectors.T
-
-        def inverse(sharpness: float, penalty: float) -> np.ndarray:
-            return ridge.invert(ridge.kernel_of(cosines, sharpness), penalty)
-
-        def hits(setting: tuple[float, float]) -> int:
-            scores = ridge.weights_leaving_out(inverse(*setting), np.arange(len(shared))) @ shared
-            top = np.argpartition(-scores, min(10, scores.shape[1]) - 1, axis=1)[:, :10]
-            return int(np.count_nonzero(np.take_along_axis(shared, top, axis=1)))
-
-        self.sharpness, penalty = max(((s, p) for s in SHARPNESS for p in PENALTIES), key=hits)
-        self.inverse = inverse(self.sharpness, penalty)
+        sample = ridge.tuning_sample(len(vectors))
+        self.sharpness, penalty = _best_setting(self.vectors[sample], norms.subset(sample))
+        self.inverse = ridge.invert_in_blocks(
+            lambda rows: ridge.kernel_of(self.vectors[rows] @ self.vectors.T, self.sharpness), len(vectors), penalty
+        )
 
     def predict(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
         vectors = unit_rows(unit_rows(resources.embed(items)) - self.center)
@@ -50,3 +44,16 @@ class Kernel(NormsModel):
             ridge.weights_for_new(kernel, self.inverse, same_word(items, self.concepts, other_sense_only=True))
             @ self.roots
         )
+
+
+def _best_setting(vectors: np.ndarray, norms: Norms) -> tuple[float, float]:
+    holders = norms.holds.sum(axis=0)
+    shared, cosines = norms.roots[:, holders >= min(2, holders.max())].toarray(), vectors @ vectors.T
+
+    def hits(setting: tuple[float, float]) -> int:
+        sharpness, penalty = setting
+        scores = ridge.weights_leaving_out(ridge.invert(ridge.kernel_of(cosines, sharpness), penalty)) @ shared
+        top = np.argpartition(-scores, min(10, scores.shape[1]) - 1, axis=1)[:, :10]
+        return int(np.count_nonzero(np.take_along_axis(shared, top, axis=1)))
+
+    return max(product(SHARPNESS, PENALTIES), key=hits)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from lexiscope.core.items import Item, same_word
 from lexiscope.core.matrices import unit_rows
@@ -18,7 +19,7 @@ class Knn(NormsModel):
     neighbors: Count = 10
 
     vectors: np.ndarray = learned()
-    shares: np.ndarray = learned()
+    shares: csr_array = learned()
 
     def learn(self, norms: Norms, resources: Resources) -> None:
         self.vectors, self.shares = unit_rows(resources.embed(norms.items)), norms.shares
@@ -28,4 +29,4 @@ class Knn(NormsModel):
         for own, others in zip(similarities, same_word(items, self.concepts, other_sense_only=True), strict=True):
             own[others] = -np.inf
         nearest = np.argsort(-similarities, axis=1, kind="stable")[:, : self.neighbors]
-        return np.stack([self.shares[rows].mean(axis=0) for rows in nearest])
+        return np.stack([self.shares[rows].toarray().mean(axis=0) for rows in nearest])

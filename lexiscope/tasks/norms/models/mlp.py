@@ -32,7 +32,7 @@ class Mlp(NormsModel):
     biases: list[np.ndarray] = learned()
 
     def learn(self, norms: Norms, resources: Resources) -> None:
-        self.train(resources.embed(norms.items), norms.shares)
+        self.train(resources.embed(norms.items), norms.shares.toarray())
 
     def predict(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
         return self.forward(resources.embed(items))

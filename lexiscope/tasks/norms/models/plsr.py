@@ -22,7 +22,7 @@ class Plsr(NormsModel):
     loadings: np.ndarray = learned()
 
     def learn(self, norms: Norms, resources: Resources) -> None:
-        vectors, shares = resources.embed(norms.items).astype(float), norms.shares.astype(float)
+        vectors, shares = resources.embed(norms.items).astype(float), norms.shares.astype(float).toarray()
         self.center, self.intercept = vectors.mean(axis=0), shares.mean(axis=0)
         self.weights, self.loadings = _fit(vectors - self.center, shares - self.intercept, self.components)
 

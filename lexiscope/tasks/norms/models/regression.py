@@ -20,7 +20,7 @@ class Regression(NormsModel):
     fitted: Regressor = learned()
 
     def learn(self, norms: Norms, resources: Resources) -> None:
-        self.fitted = fit_copy(self.regressor, resources.embed(norms.items), norms.roots)
+        self.fitted = fit_copy(self.regressor, resources.embed(norms.items), norms.roots.toarray())
 
     def predict(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
         return self.fitted.predict(resources.embed(items)).reshape(len(items), -1)

@@ -1,0 +1,38 @@
+"""Buchanan, Valentine and Maxwell's (2019) norms, from the authors' working file of each cue's commonest features."""
+
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from lexiscope.sources import cells
+from lexiscope.sources.grids import open_grids
+from lexiscope.sources.headers import Wanted, find_header, missing_header
+from lexiscope.sources.output import in_batches, write_batches
+from lexiscope.sources.schemas import NORMS, ReadOptions
+from lexiscope.sources.user_table import rows_under
+
+HEADERS = {
+    "stage": "where",
+    "concept": "cue",
+    "form": "feature",
+    "property": "translated",
+    "frequency": "frequency_feature",
+}
+
+
+def convert(path: Path, output: Path, options: ReadOptions) -> None:
+    """A property is the root of what people wrote, so the frequencies of its forms add up."""
+    grids, wanted = open_grids(path, options.sheet, options.member), Wanted(list(HEADERS), [], HEADERS)
+    if (header := find_header(grids, wanted)) is None:
+        raise missing_header(grids, wanted)
+    table = rows_under(replace(header, cells=[*header.cells, "note"]))
+    # A spreadsheet has made TRUE and FALSE of two words.
+    concepts, forms, roots = ([cell.lower() for cell in table.filled(name)] for name in ("concept", "form", "property"))
+    rows = list(zip(table.cells("stage"), concepts, forms, roots, cells.amounts(table, "frequency"), strict=True))
+    corrected = {(concept, form) for stage, concept, form, *_ in rows if stage == "final"}
+    totals: dict[tuple[str, str], float] = defaultdict(float)
+    for stage, concept, form, root, frequency in rows:
+        if stage == "final" or (concept, form) not in corrected:
+            totals[concept, root] += frequency
+    kept = ((*pair, total) for pair, total in totals.items() if total > 0 and total >= options.min_frequency)
+    write_batches(in_batches(kept, NORMS.names[:3]), NORMS, path, output)
