@@ -72,8 +72,8 @@ def perceptron(run: Run, embedding: str | None, count: int) -> list[Result]:
     vectors, covered = model.resources.embed(norms.items), model.resources.covers(norms.items)
     splits = []
     for training, test in ((a[covered[a]], b[covered[b]]) for _, a, b in norms.splits(count)):
-        gold = norms.frequencies[test][:, norms.frequencies[training].any(axis=0)] > 0
-        splits.append(Case([vectors[training], norms.subset(training).shares], [vectors[test]], gold))
+        gold = norms.holds[test][:, np.unique(norms.holds[training].indices)].toarray() > 0
+        splits.append(Case([vectors[training], norms.subset(training).shares.toarray()], [vectors[test]], gold))
 
     def precision(scores: np.ndarray, gold: np.ndarray) -> float:
         return np.take_along_axis(gold, np.argsort(-scores, axis=1)[:, :10], axis=1).mean()

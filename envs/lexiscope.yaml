@@ -14,6 +14,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - platformdirs>=4
+  - psutil>=5.9
   - pyarrow>=21
   - python-duckdb>=1.5
   - python-isal>=1.7

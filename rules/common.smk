@@ -2,8 +2,6 @@ import re
 import sys
 import time
 
-import psutil
-
 # A checkout runs the package beside it, whatever else is installed.
 if Path(workflow.basedir, "lexiscope").is_dir():
     sys.path.insert(0, str(workflow.basedir))
@@ -20,6 +18,7 @@ from lexiscope.pipeline.schema import validate
 from lexiscope.pipeline.wiring import Wiring, trial_of
 from lexiscope.runs.folder import TaskFiles, Trial
 from lexiscope.sources.checksums import verified_link
+from lexiscope.tasks.memory import machine_megabytes
 from lexiscope.tasks.registry import TASKS
 
 STARTED = time.time()
@@ -42,7 +41,10 @@ ENVIRONMENT = "../envs/lexiscope.yaml"
 
 # Snakemake counts cores but not memory unless told, and many cores could start more than a laptop holds.
 if workflow.local_exec and workflow.is_main_process and "mem_mb" not in workflow.global_resources:
-    workflow.register_resource("mem_mb", psutil.virtual_memory().total // 10**6)
+    workflow.register_resource("mem_mb", machine_megabytes())
+# On a cluster, the scheduler refuses a request that no node can meet.
+IS_LOCAL = workflow.local_exec and workflow.is_main_process
+MEMORY_LIMIT = workflow.global_resources["mem_mb"].value if IS_LOCAL else None
 
 
 wildcard_constraints:

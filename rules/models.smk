@@ -22,6 +22,7 @@ rule predict_test_items:
             options=lambda w: wiring.options(w.task, w.dataset),
             repeats=lambda w: plan.tasks[w.task].repeats,
             code=lambda w: [*wiring.model_code(trial_of(w)), TASKS[w.task].predict_test],
+            unsigned=dict(memory_limit=MEMORY_LIMIT),
         ),
     log:
         log_file("predict_test_items/{task}/{dataset}/{model}/{embedding}/{variant}"),
@@ -52,6 +53,7 @@ rule fit_final_model:
             recipe=lambda w: Recipe.of(plan.model(trial_of(w))),
             options=lambda w: wiring.options(w.task, w.dataset),
             code=lambda w: wiring.model_code(trial_of(w)),
+            unsigned=dict(memory_limit=MEMORY_LIMIT),
         ),
     log:
         log_file("fit_final_model/{task}/{dataset}/{model}/{embedding}"),

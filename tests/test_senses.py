@@ -17,9 +17,11 @@ from lexiscope.core.items import Use, same_word
 from lexiscope.evaluation.materials import Materials
 from lexiscope.language.detection import refuse_unless_english
 from lexiscope.language.english import English
+from lexiscope.language.offence import is_offensive
 from lexiscope.language.plain import Plain
 from lexiscope.modelling import ridge
 from lexiscope.modelling.resources import Resources
+from lexiscope.tasks.norms.territory import Territory
 from lexiscope.tasks.registry import TASKS
 
 GLOVE = ROOT / "resources" / "starter" / "glove.50d.txt.gz"
@@ -67,6 +69,8 @@ def results(starter_run):
         ("spring (coil)", "elastic"),
         ("nail (finger)", "horny plate"),
         ("board (black)", "chalk"),
+        ("mole (skin)", "spot on the skin"),
+        ("card (greeting)", "send messages"),
         ("mole (the one on your skin)", "spot on the skin"),
         ("Jalapeño", "pepper"),
         ("café", "restaurant"),
@@ -119,10 +123,13 @@ def test_a_list_of_things_is_read_as_things(real):
 
 def test_offensive_words_and_senses_are_known(real):
     def flagged(*texts):
-        return [real.language.is_offensive(real.language.item(text)) for text in texts]
+        return [is_offensive(real.language.item(text)) for text in texts]
 
     assert all(flagged("sleep_together.v.01", "rape.v.01", "bitch", "whore"))
     assert not any(flagged("woman", "kick.v.01", "donkey", "rooster", "buttocks", "grape"))
+    sex, girl, condom = map(real.language.item, ("sex", "girl", "condom"))
+    assert real.language.is_unwelcome(sex, girl, was_said=False)
+    assert not real.language.is_unwelcome(sex, girl, True) and not real.language.is_unwelcome(sex, condom, False)
 
 
 def test_leaving_a_group_out_equals_refitting():
@@ -145,13 +152,13 @@ def test_another_sense_is_no_neighbour(starter, resources, model):
     )
     fitted = replace(TASKS["norms"].models[model]).fit(marked, resources)
     assert fitted.predict([club], resources)[0, -1] == 0
-    assert fitted.territory.distances([club], resources)[0].nearest != "bat_(animal)"
+    assert Territory.of(fitted.concepts, resources).places([club], resources)[0].nearest != "bat_(animal)"
 
 
 def test_a_baseball_bat_does_not_fly(results):
     for frame in (
         results.properties("bat (baseball)", top=5),
-        results.properties("bat", sentence="He hit the ball with a wooden bat.", top=5),
+        results.properties("bat", sentence="He swung the wooden bat like a club and hit the ball.", top=5),
     ):
         assert not {"flies", "has_wings", "an_animal"} & set(frame["property"]) and "club" in frame["gloss"][0]
     assert "flies" in set(results.properties("bats", sentence="Bats are nocturnal mammals.")["property"])

@@ -31,7 +31,7 @@ def command_for(query: Query) -> Callable[..., None]:
             Path | None, Option(help="A table (CSV, TSV, xlsx or plain list) in place of the arguments.")
         ] = None,
         results: Annotated[Path | None, Option(help="A results folder. Default: the newest run in results/.")] = None,
-        dataset: Annotated[str | None, Option(help="Default: the task's first data set.")] = None,
+        dataset: Annotated[str | None, Option(help="Answer from this data set, whatever the word.")] = None,
         model: Annotated[str | None, Option(help="Default: fused, or else the run's best.")] = None,
         embedding: Annotated[str | None, Option(help="Default: the best for the model.")] = None,
         format: As = None,

@@ -78,7 +78,7 @@ class Item:
     is_chosen: bool = False  # a cue, a sentence, a part of speech or a synset name says which sense is meant
     is_ordinary: bool = True  # it has the sense that its word has on its own
     hint: str | None = None  # words that point to the sense: the cue, or one that stands in for a cue
-    compound: str | None = None  # the word that has the sense, where the cue is a part of it: blackboard
+    compound: str | None = None  # what the cue and the word make together, where that has the sense: blackboard
     sentence: str | None = None
     span: Span | None = None
 

@@ -61,7 +61,8 @@ class Language(Protocol):
     def zipf(self, word: str) -> float:
         """The log10 of its frequency per billion words, or 0."""
 
-    def is_offensive(self, item: Item) -> bool: ...
+    def is_unwelcome(self, answer: Item, asked: Item, was_said: bool) -> bool:
+        """Whether to leave an answer out unless offensive ones are asked for."""
 
     def is_word(self, word: str) -> bool: ...
 

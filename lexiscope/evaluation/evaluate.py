@@ -20,6 +20,7 @@ from lexiscope.pipeline.plan import Plan
 from lexiscope.pipeline.schema import validate
 from lexiscope.runs.folder import Trial
 from lexiscope.tasks.experiment import all_metrics, fit_final, predict_trial, score_trials, stacked
+from lexiscope.tasks.memory import machine_megabytes, refuse_unless_they_fit
 from lexiscope.tasks.registry import TASKS
 
 Models = str | Sequence[str] | Mapping[str, Regressor | str]
@@ -68,6 +69,9 @@ class _Runner:
     def score(self, name: str, models: Mapping[str, Model]) -> dict[str, pd.DataFrame]:
         task, own = TASKS[name], replace(self._plan.tasks[name], models=models, variants={})
         plan = replace(self._plan, tasks={**self._plan.tasks, name: own})
+        for dataset in own.datasets:
+            table = self._materials.dataset_table(name, dataset)
+            refuse_unless_they_fit(task, models, dataset, table, machine_megabytes())
 
         def predictions(trial: Trial) -> pd.DataFrame:
             offered = self._offered(plan, trial)
@@ -146,7 +150,9 @@ def _chosen_models(models: Models | None, tasks: list[str], plan: Plan) -> dict[
                 f"The model {name} is neither the name of a model nor a scikit-learn regressor, such as Ridge()."
             )
         if not any(made.values()):
-            raise LexiscopeError(f"None of the tasks {', '.join(tasks)} can use a regressor. Add norms to `tasks`.")
+            raise LexiscopeError(
+                f"None of the tasks {', '.join(tasks)} can use a regressor. Add norms or ratings to `tasks`."
+            )
         for task, model in made.items():
             if model:
                 chosen[task][name] = model

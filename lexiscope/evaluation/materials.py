@@ -31,7 +31,7 @@ class Materials:
     def __init__(self, config: Config) -> None:
         self.config, self.cache = config, config.cache
         self.index = cache(self._index)
-        self._dataset_table = cache(self._read_dataset)
+        self.dataset_table = cache(self._read_dataset)
 
     @cached_property
     def wordnet(self) -> WordNetFiles:
@@ -60,7 +60,7 @@ class Materials:
 
     def dataset(self, task: str, name: str, language: Language) -> Dataset:
         return TASKS[task].load(
-            self._dataset_table(task, name), self.config.datasets[task][name].record.options, language
+            self.dataset_table(task, name), self.config.datasets[task][name].record.options, language
         )
 
     def _read_dataset(self, task: str, name: str) -> pa.Table:

@@ -117,12 +117,13 @@ class Source:
 
     def _links(self, item: Item) -> Iterator[Link]:
         """The concept's sense with its supertypes, and its other senses in that part of speech without theirs."""
-        senses, chosen, pos = self._senses(item.compound or item.lemma), item.sense_name, item.sense and item.sense.pos
+        of_compound = self._senses(item.compound) if item.compound else {}
+        senses, chosen, pos = of_compound or self._senses(item.lemma), item.sense_name, item.sense and item.sense.pos
         alike = {name: sense for name, sense in senses.items() if pos is None or sense.pos in (pos, None)}
         if not alike:
             return
         is_particular = item.is_chosen or not item.is_ordinary
-        if is_particular and self._fit and not item.compound and (chosen is None or chosen not in alike):
+        if is_particular and self._fit and not of_compound and (chosen is None or chosen not in alike):
             for sense in alike.values():
                 terms = list(dict.fromkeys(sense.terms))
                 yield Link(sense, 0, True, dict(zip(terms, self._fit(item, terms).tolist(), strict=True)))

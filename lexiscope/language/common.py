@@ -32,8 +32,12 @@ def _common_nouns(english: English) -> list[str]:
     return found
 
 
-def common_words(language: Language) -> CommonWords:
+def frequent_words(language: Language) -> list[str]:
     if not isinstance(language, English):
-        return {"nouns": [], "words": sorted(filter(str.isalpha, islice(language.vocabulary(), OTHER_LANGUAGES_WORDS)))}
-    frequent = {entry.word for entry in language.wordnet.all_entries() if entry.zipf >= COMMON_ZIPF}
-    return {"nouns": _common_nouns(language), "words": sorted(frequent)}
+        return sorted(filter(str.isalpha, islice(language.vocabulary(), OTHER_LANGUAGES_WORDS)))
+    return sorted({entry.word for entry in language.wordnet.all_entries() if entry.zipf >= COMMON_ZIPF})
+
+
+def common_words(language: Language) -> CommonWords:
+    nouns = _common_nouns(language) if isinstance(language, English) else []
+    return {"nouns": nouns, "words": frequent_words(language)}

@@ -117,7 +117,7 @@ class ContextReader:
         ]
 
     def similarity(self, first: Reading, second: Reading) -> float:
-        """Up to 1: the mean of how far two uses' senses overlap and, with an encoder, of the word's cosine in them."""
+        """Up to 1. Without an encoder, it is how far the two uses' probabilities of senses overlap."""
         chances = {sense.name: chance for sense, chance in first.senses}
         overlap = sum(min(chance, chances.get(sense.name, 0)) for sense, chance in second.senses)
         uses = [
@@ -125,8 +125,20 @@ class ContextReader:
         ]
         if self._encoder is None or len(uses) < 2:
             return overlap
-        one, other = self._encoder.in_context(uses)[:, 0]
-        return (overlap + float(one @ other)) / 2
+        senses = [self._vectors_of(reading) for reading in (first, second)]
+        # What the word's tokens have in every sense says nothing of its use.
+        one, other = unit_rows(self._encoder.in_context(uses)[:, 0] - np.vstack(senses)[:, 0].mean(axis=0))
+        # Two senses that are defined alike are nearer than two that are not.
+        expected = [
+            [chance for _, chance in own.senses] @ rows[:, 1] for own, rows in zip((first, second), senses, strict=True)
+        ]
+        definition, other_definition = unit_rows(np.array(expected))
+        return float(overlap + one @ other + definition @ other_definition) / 3
+
+    def _vectors_of(self, reading: Reading) -> np.ndarray:
+        candidates = [Candidate(sense, reading.item.lemma, 0, 0, 0) for sense, _ in reading.senses]
+        self._encode_senses(candidates)
+        return np.array([self._senses[own.lemma, own.sense.name] for own in candidates])
 
     def _encode_senses(self, candidates: Sequence[Candidate]) -> None:
         assert self._encoder

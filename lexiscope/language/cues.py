@@ -44,6 +44,24 @@ class CueReader:
         )
         return [(normalize(entry.word), self._wordnet[name]) for entry in entries for name in entry.synsets]
 
+    def compound_for(self, lemma: str, cue: str, sense: Synset) -> str | None:
+        """One that ends in the word and has this sense, or is a kind of it. Unlike the word, it is unambiguous."""
+        found = (word for word, own in self.compounds(lemma, cue) if sense.name in (own.name, *own.hypernyms))
+        return next((word for word in found if word.endswith(lemma)), None)
+
+    def compound_senses(self, lemma: str, cue: str, own: Sequence[Candidate]) -> list[Candidate]:
+        """A blackboard is no kind of any board that WordNet has, yet it is what board (black) means."""
+        names, compounds = {candidate.sense.name for candidate in own}, self.compounds(lemma, cue)
+        if any(not names.isdisjoint([sense.name, *sense.hypernyms]) for _, sense in compounds):
+            return []
+        # A moleskin is no mole, and is meant only if no mole has to do with skin.
+        terms = set(self._lemmatizer.terms(cue))
+        is_defined = any(self._share(terms, [candidate.sense.gloss]) for candidate in own)
+        least = min((candidate.prior for candidate in own), default=0)
+        return [
+            Candidate(sense, word, 0, -1, least) for word, sense in compounds if word.endswith(lemma) or not is_defined
+        ]
+
     def scores(self, lemma: str, cue: str, candidates: Sequence[Candidate]) -> tuple[np.ndarray, bool]:
         """A log-odds for each candidate, and whether the cue fits the best one at all."""
         evidence = self.evidence(lemma, cue, candidates)
@@ -58,15 +76,19 @@ class CueReader:
         return scores, bool(fits.any())
 
     def evidence(self, lemma: str, cue: str, candidates: Sequence[Candidate]) -> np.ndarray:
-        compounds = [sense for _, sense in self.compounds(lemma, cue)]
-        kinds = {name for sense in compounds for name in (sense.name, *sense.hypernyms)}
+        # A compound that ends in the word, such as greeting card, all but settles it.
+        kinds = {
+            name: 1 + word.endswith(lemma)
+            for word, sense in self.compounds(lemma, cue)
+            for name in (sense.name, *sense.hypernyms)
+        }
         terms = set(self._lemmatizer.terms(cue)) - {self._lemmatizer.term(lemma)}
         phrases = {cue, self._lemmatizer.headword(cue), *terms}
         nouns = self._lemmatizer.forms(cue, "n")[:1]
         beside = {name for entry in nouns for name in self._wordnet[entry.synsets[0]].hypernyms}
         rows = [
             CueEvidence(
-                compound=own.sense.name in kinds,
+                compound=kinds.get(own.sense.name, 0),
                 synonym=not phrases.isdisjoint(map(normalize, own.sense.lemmas)),
                 kind=self._as_kind(phrases, own.sense) or COUSIN * self._is_under(beside, own.sense),
                 defined=self._share(terms, [own.sense.gloss, *own.sense.lemmas]),

@@ -151,7 +151,7 @@ class English:
                 replace(item, is_chosen=True), [], f"WordNet has no {POS_NAMES[pos]} '{word}', so no sense was used."
             )
         if hint and pos in (None, "n"):
-            candidates = [*candidates, *self._compound_senses(item.lemma, hint, candidates)]
+            candidates = [*candidates, *self.cues.compound_senses(item.lemma, hint, candidates)]
         return Open(item, candidates, note)
 
     def _weigh(self, opened: Open, by_sentence: np.ndarray | None) -> Reading:
@@ -182,7 +182,10 @@ class English:
         is_ordinary = chosen.sense == usual.sense
         is_chosen = bool(item.cue or item.sentence or not is_ordinary)
         hint = item.hint or (None if is_ordinary else self._other_word_for(chosen))
-        return replace(item, sense=chosen.sense, hint=hint, is_chosen=is_chosen, is_ordinary=is_ordinary)
+        compound = None if is_ordinary or not item.hint else self.cues.compound_for(item.lemma, item.hint, chosen.sense)
+        return replace(
+            item, sense=chosen.sense, hint=hint, compound=compound, is_chosen=is_chosen, is_ordinary=is_ordinary
+        )
 
     def _other_word_for(self, chosen: Candidate) -> str | None:
         """A word's vector knows a sense only through a cue, so a synonym or a hypernym stands in for one."""
@@ -199,17 +202,6 @@ class English:
             [own for pos in PARTS_OF_SPEECH for own in self.lemmatizer.forms(text, pos)] for text in (word, written)
         )
         return candidates_of(self.headword(word), [own for own in asked if own in possible] or asked, self.wordnet)
-
-    def _compound_senses(self, lemma: str, hint: str, own: Sequence[Candidate]) -> list[Candidate]:
-        """A blackboard is no kind of any board that WordNet has, yet it is what board (black) means."""
-        names, least = (
-            {candidate.sense.name for candidate in own},
-            min((candidate.prior for candidate in own), default=0),
-        )
-        compounds = self.cues.compounds(lemma, hint)
-        if any(not names.isdisjoint([sense.name, *sense.hypernyms]) for _, sense in compounds):
-            return []
-        return [Candidate(sense, word, 0, -1, least) for word, sense in compounds]
 
     def _numbered_sense(self, word: str, pos: str, number: str) -> Synset | None:
         listed = word.replace(" ", "_")
@@ -275,8 +267,8 @@ class English:
     def zipf(self, word: str) -> float:
         return max((entry.zipf for entry in self.entries(word)), default=0.0)
 
-    def is_offensive(self, item: Item) -> bool:
-        return offence.is_offensive(item)
+    def is_unwelcome(self, answer: Item, asked: Item, was_said: bool) -> bool:
+        return offence.is_unwelcome(answer, asked, was_said)
 
     def is_word(self, word: str) -> bool:
         return any(self.lemmatizer.forms(word, pos) for pos in PARTS_OF_SPEECH)

@@ -17,9 +17,15 @@ OBSCENE = set(
 )
 # These are taken amiss when they stand alone, though some have a harmless sense.
 COARSE = OBSCENE | set(
-    """ass bastard bitch blowjob boner boob boobs chink cock coon crap cum dick dike dildo dyke fag gook homo hooker
-    horny incest jap kike molest molester negro pimp piss pissed porn porno prick pussy queer rape raped rapist retard
-    retarded slutty spic tit tits tranny turd wetback wop""".split()  # noqa: SIM905
+    """ass bastard bimbo bitch blowjob boner boob boobs chink cock coon crap cum dick dike dildo dyke fag gook homo
+    hooker horny incest jap kike molest molester negro pimp piss pissed porn porno prick pussy queer rape raped rapist
+    retard retarded slutty spic tit tits tranny turd wetback wop""".split()  # noqa: SIM905
+)
+# These are proper words, but a guess that ties one to another word embarrasses.
+SEXUAL = set(
+    """anus babe breast brothel condom erection erotic fetish foreplay genital genitalia genitals hunk intercourse kinky
+    lust masturbate masturbation mistress naked nipple nude orgasm orgy penis pervert pornography prostitute
+    prostitution seduce semen sex sexual sexuality sexy sperm stripper testicle vagina virgin""".split()  # noqa: SIM905
 )
 
 
@@ -34,6 +40,12 @@ def is_offensive(item: Item) -> bool:
     if item.sense is None:
         return False
     return is_offensive_sense(item.sense) if item.is_chosen else bool(SAYS_SO.search(item.sense.gloss))
+
+
+def is_unwelcome(answer: Item, asked: Item, was_said: bool) -> bool:
+    """`was_said` is whether people gave this answer."""
+    is_sexual = [not SEXUAL.isdisjoint([own.lemma, *WORD.findall(own.word)]) for own in (answer, asked)]
+    return is_offensive(answer) or (is_sexual == [True, False] and not was_said)
 
 
 def polite_lemmas(sense: Synset) -> list[str]:

@@ -93,7 +93,7 @@ class Plain:
     def texts_for(self, item: Item) -> set[str]:
         return {item.word, item.hint or item.word, item.gloss_text}
 
-    def is_offensive(self, item: Item) -> bool:
+    def is_unwelcome(self, answer: Item, asked: Item, was_said: bool) -> bool:
         return False
 
     def is_word(self, word: str) -> bool:

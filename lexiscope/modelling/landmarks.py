@@ -53,6 +53,11 @@ class KernelRidge:
         return total
 
 
+def megabytes_for(items: int, most_landmarks: int) -> float:
+    size = min(items, most_landmarks)
+    return (4 * items * size + 20 * size**2) / 1e6
+
+
 def _centered(views: Views, centers: Views, rows: np.ndarray | slice) -> Views:
     """An item that a view lacks is at its centre, as like every other item as they are on average."""
     return {name: np.nan_to_num(unit_rows(views[name][rows] - own)).astype(np.float32) for name, own in centers.items()}

@@ -28,6 +28,13 @@ class Model(ABC, Generic[Data]):
     @abstractmethod
     def fit(self, data: Data, resources: Resources) -> Self: ...
 
+    def prepare_for_queries(self, resources: Resources) -> None:
+        """After `fit`, for a final model alone."""
+
+    def megabytes(self, items: int, columns: int) -> float:
+        """The memory for fitting that grows with the data. `columns` are its properties or scales."""
+        return 0
+
     @property
     def knowledge(self) -> tuple[str, ...]:
         """The kinds of knowledge source that it consults."""

@@ -40,6 +40,10 @@ def invert_in_blocks(kernel_rows: Callable[[slice], np.ndarray], count: int, pen
     return inverse
 
 
+def inverse_megabytes(count: int) -> float:
+    return 12 * count**2 / 1e6
+
+
 def weights_for_new(kernel: np.ndarray, inverse: np.ndarray, left_out: Sequence[Sequence[int]] = ()) -> np.ndarray:
     """`left_out` gives each row some training rows. It gets the weights of a model trained without those."""
     weights = (kernel + 1).astype(inverse.dtype) @ inverse

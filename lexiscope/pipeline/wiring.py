@@ -1,10 +1,12 @@
 """The files and settings that the rules ask for by name."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
 from lexiscope.cache.code import Symbol
+from lexiscope.core.store import read_table
 from lexiscope.errors import LexiscopeError
 from lexiscope.modelling.settings import Recipe
 from lexiscope.pipeline.config import Config
@@ -14,6 +16,7 @@ from lexiscope.runs.folder import ResultsFolder, Trial
 from lexiscope.runs.manifest import Manifest, ModelRecord
 from lexiscope.sources.checksums import verified_link
 from lexiscope.sources.remote import RemoteFile
+from lexiscope.tasks import memory
 from lexiscope.tasks.registry import TASKS
 from lexiscope.vectors.stored import EmbeddingFiles
 
@@ -28,6 +31,14 @@ def trial_of(wildcards: SimpleNamespace) -> Trial:
         wildcards.embedding,
         getattr(wildcards, "variant", "default"),
     )
+
+
+@cache
+def _size_of(task: str, table: Path, changed: int) -> tuple[int, int]:
+    try:
+        return TASKS[task].size(read_table(table))
+    except LexiscopeError:  # the job itself reports a damaged table
+        return 0, 0
 
 
 class Wiring:
@@ -92,9 +103,13 @@ class Wiring:
         return [TASKS[trial.task].load, *map(type, models)]
 
     def model_memory(self, trial: Trial) -> int:
-        """In megabytes. Most of it is evidence, for the models that consult some."""
-        model = self.plan.model(trial)
-        return 6000 if model.embeddings == "all" else 3000 if model.knowledge else 1500
+        """In megabytes. Snakemake asks again just before the job, when the table is there."""
+        task, table = TASKS[trial.task], self.folder.table(trial.task, trial.dataset)
+        size = _size_of(trial.task, table, table.stat().st_mtime_ns) if table.exists() else (0, 0)
+        return memory.request(task, self.plan.model(trial), size)
+
+    def recipes(self, task: str) -> dict[str, Recipe]:
+        return {name: Recipe.of(model) for name, model in self.plan.tasks[task].models.items()}
 
     def tables(self, tasks: Sequence[str]) -> dict[str, dict[str, Path]]:
         return {task: {name: self.folder.table(task, name) for name in self.plan.datasets(task)} for task in tasks}

@@ -22,7 +22,7 @@ class Row:
     """One line of an answer. A subclass's fields are its columns, in order."""
 
     origin: Mapping[str, str]  # the run, and the data set, model and embedding that answered
-    status: Literal["ok", "unknown"] = "ok"
+    status: Literal["ok", "unknown", "outside"] = "ok"
     note: str | None = None
 
     def columns(self) -> Record:
@@ -55,10 +55,10 @@ class Request:
     def final_model(self, task: str, kind: type[Kind], dataset: str | None = None) -> "FinalModel[Kind]":
         return self.run.final_model(task, kind, self.dataset or dataset, self.model, self.embedding)
 
-    def final_models(self, task: str, kind: type[Kind]) -> list["FinalModel[Kind]"]:
-        """One for each of the task's data sets, or for the one that was asked for."""
+    def datasets(self, task: str) -> list[str | None]:
+        """The one that was asked for, or else all of the task's. With none, `final_model` says so."""
         names: list[str | None] = [own.name for own in self.run.manifest.datasets if own.role == task]
-        return [self.final_model(task, kind, name) for name in ([self.dataset] if self.dataset else names or [None])]
+        return [self.dataset] if self.dataset else names or [None]
 
 
 Answer = TypeVar("Answer", bound=Row)

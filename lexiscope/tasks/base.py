@@ -56,6 +56,7 @@ class Task(ABC, Generic[Data, Kind]):
     choosing_split: str  # the one whose headline metric chooses a run's best model
     analyses: tuple[str, ...] = ()  # the tables that scoring adds to the metrics, comparisons and coverage
     advisers: tuple[str, ...] = ()  # the tasks whose fused models feed its own
+    evidence_megabytes: int = 4500  # what its fused model may hold of the knowledge sources
     label_files: tuple[Path, ...] = ()  # shipped labels that scoring reads
 
     @abstractmethod
@@ -75,6 +76,10 @@ class Task(ABC, Generic[Data, Kind]):
 
         It is given every trial's frame, with `embedding` and `model` added.
         """
+
+    def size(self, table: pa.Table) -> tuple[int, int]:
+        """How many items and columns a reader's table has, for `Model.megabytes`."""
+        return table.num_rows, 1
 
     def config(self) -> type["TaskSection"]:
         from lexiscope.core.schema import TaskSection

@@ -18,7 +18,9 @@ from lexiscope.tasks.base import Scoring, Task
 def fit_final(model: Model, data: Dataset, offered: Resources) -> Fitted[Model]:
     """On all the data."""
     resources = independent_of(data, offered)
-    return Fitted(replace(model).fit(data, resources), resources)
+    fitted = replace(model).fit(data, resources)
+    fitted.prepare_for_queries(resources)
+    return Fitted(fitted, resources)
 
 
 def predict_trial(
@@ -26,7 +28,8 @@ def predict_trial(
 ) -> pd.DataFrame:
     resources = independent_of(data, offered)
     variants = _ablations(resources) if variant == "ablations" else {variant: resources}
-    return pd.concat([task.predict_test(model, data, own, name, repeats) for name, own in variants.items()])
+    frames = [task.predict_test(model, data, own, name, repeats) for name, own in variants.items()]
+    return pd.concat(frames) if frames else pd.DataFrame({"variant": pd.Series(dtype=str)})  # nothing to leave out
 
 
 def _ablations(resources: Resources) -> dict[str, Resources]:

@@ -1,5 +1,6 @@
 """What a word evokes, and what evokes it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -145,6 +146,10 @@ class Associates:
         names = {end.item.text for end in ends.values()}
         rows = (row for column in ("cue", "target") for row in final.rows_with(column, names).to_pylist())
         listed = {(row["cue"], row["target"]): row["strength"] for row in rows}
+        produced = defaultdict(set)
+        for given, response in listed if self._is_produced else ():
+            produced["forward", given].add(response)
+            produced["backward", response].add(given)
 
         for place, question in enumerate(questions):
             note = " ".join(filter(None, (readings[use].note for use in question))) or None
@@ -157,7 +162,8 @@ class Associates:
                 continue
             cue = ends[question[0]]
             for direction, by_place in scores.items():
-                chosen = [(0, ends[question[1]])] if typed_target else self._best(cue.item, by_place[place], top)
+                said = produced[direction, cue.item.text]
+                chosen = [(0, ends[question[1]])] if typed_target else self._best(cue.item, by_place[place], said, top)
                 for rank, (at, other) in enumerate(chosen, 1):
                     pair = (
                         (cue.item.text, other.item.text) if direction == "forward" else (other.item.text, cue.item.text)
@@ -180,7 +186,7 @@ class Associates:
                         unit=self._unit,
                     )
 
-    def _best(self, cue: Item, scores: np.ndarray, top: int | None) -> list[tuple[int, End]]:
+    def _best(self, cue: Item, scores: np.ndarray, said: set[str], top: int | None) -> list[tuple[int, End]]:
         """Of the training items, without the cue's own word."""
         ranked = ((int(row), self._trained[row]) for row in np.argsort(-scores, kind="stable"))
         others = (
@@ -189,7 +195,7 @@ class Associates:
         wanted = (
             (row, End(item, was_asked=True))
             for row, item in others
-            if self._offensive or not self._language.is_offensive(item)
+            if self._offensive or not self._language.is_unwelcome(item, cue, item.text in said)
         )
         return list(islice(wanted, top))
 

@@ -1,11 +1,12 @@
 """Predicted norms for many words, as one table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
-from lexiscope.core.items import take
+from lexiscope.core.items import Item, take
+from lexiscope.core.matrices import blocks
 from lexiscope.modelling.resources import Fitted
 from lexiscope.tasks.norms.models.fused import FusedNorms
 
@@ -14,20 +15,23 @@ TOP = 20
 
 def top_properties(fitted: Fitted, words: Iterable[str]) -> pd.DataFrame:
     model, resources = fitted.model, fitted.resources
-    assert isinstance(model, FusedNorms) and model.territory
+    assert isinstance(model, FusedNorms)
     items = [resources.language.item(word) for word in sorted(words)]
     items = take(items, np.flatnonzero(resources.covers(items)))
-    trained, distances = {concept.key for concept in model.concepts}, model.territory.distances(items, resources)
-    return pd.DataFrame(
-        {
-            "word": item.text,
-            "sense": item.sense_name,
-            "rank": rank,
-            "property": str(model.properties[column]),
-            "score": round(float(scores[column]), 4),
-            "in_training": item.key in trained,
-            **distance._asdict(),
-        }
-        for item, scores, distance in zip(items, model.predict(items, resources), distances, strict=True)
-        for rank, column in enumerate(np.argsort(-scores, kind="stable")[:TOP], 1)
-    )
+    trained = {concept.key for concept in model.concepts}
+
+    def rows(block: Sequence[Item]) -> Iterator[dict[str, object]]:
+        scores = model.predict(block, resources)
+        for item, own, place in zip(block, scores, model.places(block, scores, resources), strict=True):
+            for rank, column in enumerate(np.argsort(-own, kind="stable")[:TOP], 1):
+                yield {
+                    "word": item.text,
+                    "sense": item.sense_name,
+                    "rank": rank,
+                    "property": str(model.properties[column]),
+                    "score": round(float(own[column]), 4),
+                    "in_training": item.key in trained,
+                    **place.columns(),
+                }
+
+    return pd.DataFrame(row for part in blocks(len(items), len(model.properties)) for row in rows(items[part]))

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -12,13 +12,15 @@ from lexiscope.errors import LexiscopeError
 from lexiscope.modelling.model import Model, learned
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.data import Norms
-from lexiscope.tasks.norms.distance import Territory
+from lexiscope.tasks.norms.territory import Place, Territory
 
 MIN_TRAINING_CONCEPTS = 10
 
 
 @dataclass
 class NormsModel(Model[Norms]):
+    gives_probabilities: ClassVar[bool] = False
+
     concepts: list[Item] = learned()
     properties: np.ndarray = learned()  # only those that a training concept has
     territory: Territory | None = learned()
@@ -32,9 +34,17 @@ class NormsModel(Model[Norms]):
                 f"{MIN_TRAINING_CONCEPTS}. Add concepts, or use an embedding that has these words."
             )
         self.concepts, self.properties = training.items, training.properties
-        self.territory = Territory.of(training.items, resources) if resources.embeddings else None
+        self.territory = None
         self.learn(training, resources)
         return self
+
+    def prepare_for_queries(self, resources: Resources) -> None:
+        self.territory = Territory.of(self.concepts, resources) if resources.embeddings else None
+
+    def places(self, items: Sequence[Item], scores: np.ndarray, resources: Resources) -> list[Place]:
+        if self.territory is None:
+            return [Place()] * len(items)
+        return self.territory.places(items, resources, scores if self.gives_probabilities else None)
 
     @abstractmethod
     def learn(self, norms: Norms, resources: Resources) -> None:

@@ -1,81 +1,21 @@
 """Predicted properties, nearest human norms, and the whole matrix."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from lexiscope.core.items import Item, Use
-from lexiscope.language.words import normalize
+from lexiscope.core.items import Item
 from lexiscope.query.base import Query, Record, Request, Row, with_sense
-from lexiscope.query.batches import in_batches
 from lexiscope.query.models import FinalModel
-from lexiscope.tasks.norms.data import frequency_matrix
-from lexiscope.tasks.norms.distance import Distance
+from lexiscope.tasks.norms.data import frequency_matrix, property_text
 from lexiscope.tasks.norms.model import NormsModel
 from lexiscope.tasks.norms.models.fused import FusedNorms
+from lexiscope.tasks.norms.predictions import Prediction, predictions
 from lexiscope.tasks.norms.reasons import Reason, reasons
-
-
-class Prediction(NamedTuple):
-    use: Use
-    note: str | None = None
-    item: Item | None = None  # as the model was asked, which for a training concept is the data set's own
-    scores: np.ndarray | None = None
-    in_training: bool | None = None
-    was_normed: bool = False  # people were asked about this very word, with this very cue
-    distance: Distance = Distance()
-    shows_sentence: bool = False
-
-
-class _Concepts:
-    """A model's training concepts, to be found by what users type."""
-
-    def __init__(self, concepts: Sequence[Item]) -> None:
-        self._by_name = {own.key: own for own in concepts} | {normalize(own.text): own for own in concepts}
-        self._by_sense = {(own.lemma, own.sense_name): own for own in reversed(concepts) if own.sense}
-
-    def named(self, item: Item) -> Item | None:
-        if item.is_chosen and not (item.cue or item.is_synset):
-            return None
-        return self._by_name.get(normalize(item.text)) or self._by_name.get(item.key)
-
-    def alike(self, item: Item) -> Item | None:
-        return self._by_sense.get((item.lemma, item.sense_name)) or self._by_name.get(item.sense_name or "")
-
-
-def _predict(request: Request, final: FinalModel[NormsModel]) -> Iterator[list[Prediction]]:
-    model, resources, concepts = final.model, final.resources, _Concepts(final.model.concepts)
-    trained, shows_sentence = set(model.concepts), request.has_sentences
-    for uses in in_batches(request.uses, 200):
-        readings = final.read(uses)
-        items = {
-            own.item: concepts.named(own.item) or concepts.alike(own.item) or final.run.language.as_word(own.item)
-            for own in readings
-            if own.is_found
-        }
-        asked = list(dict.fromkeys(items.values()))
-        scores, distances = {}, {}
-        if asked:
-            scores = dict(zip(asked, model.predict(asked, resources), strict=True))
-        if asked and model.territory:
-            distances = dict(zip(asked, model.territory.distances(asked, resources), strict=True))
-        batch = []
-        for use, (typed, _, note, is_found) in zip(uses, readings, strict=True):
-            prediction = Prediction(use, note, shows_sentence=shows_sentence)
-            if is_found:
-                item = items[typed]
-                was_normed = concepts.named(typed) is not None and not use.sentence
-                prediction = prediction._replace(
-                    item=item,
-                    scores=scores[item],
-                    in_training=item in trained,
-                    was_normed=was_normed,
-                    distance=distances.get(item, Distance()),
-                )
-            batch.append(prediction)
-        yield batch
 
 
 @dataclass
@@ -85,7 +25,8 @@ class WordRow(Row):
     prediction: Prediction
 
     def __post_init__(self) -> None:
-        self.status, self.note = "ok" if self.prediction.item else "unknown", self.prediction.note
+        own, self.note = self.prediction, self.prediction.note
+        self.status = "unknown" if own.item is None else "outside" if own.scores is None else "ok"
 
     def results(self) -> Record:
         return {name: value for name, value in super().columns().items() if name != "prediction"}
@@ -101,7 +42,7 @@ class WordRow(Row):
             "gloss": sense and sense.gloss,
             "concept": own.item and own.item.text,
             "in_training": own.in_training,
-            **own.distance._asdict(),
+            **own.place.columns(),
         }
 
 
@@ -112,14 +53,16 @@ class WordQuery(Query[Line], Generic[Line]):
     takes_sentence = True
 
     def heading(self, row: Line) -> list[str]:
-        word, item, (nearest, distance, far) = row.prediction.use.text, row.prediction.item, row.prediction.distance
+        own, item = row.prediction, row.prediction.item
         assert item
-        lines = [with_sense(word, item.sense_name) + (f": {item.sense.gloss}" if item.sense else "")]
-        if row.prediction.in_training:
-            lines.append(f"In the training data as {item.text}.")
+        dataset, (_, nearest, distance) = own.final.record.dataset, own.place
+        lines = [with_sense(own.use.text, item.sense_name) + (f": {item.sense.gloss}" if item.sense else "")]
+        if own.in_training:
+            lines.append(f"From the norms of {dataset}, which have it as {item.text}.")
         elif nearest:
-            warning = " That is far from all training concepts: do not trust this prediction." if far else ""
-            lines.append(f"Nearest training concept: {nearest}, at distance {distance:.2f}.{warning}")
+            lines.append(
+                f"From the norms of {dataset}, whose nearest concept is {nearest}, at distance {distance:.2f}."
+            )
         return lines
 
 
@@ -142,34 +85,58 @@ class Properties(WordQuery[PropertyRow]):
     """What is a thing like? The likeliest properties of each word."""
 
     name = "properties"
+    takes_offensive = True
     shown = ("rank", "property", "score", "human", "supported_by")
 
     def answer(self, request: Request) -> Iterator[PropertyRow]:
-        final = request.final_model("norms", NormsModel)
-        names = final.model.properties.tolist()
-        for batch in _predict(request, final):
-            ranked = {
-                own.item: np.argsort(-own.scores, kind="stable")[: request.top]
-                for own in batch
-                if own.item and own.scores is not None
-            }
-            listed = final.rows_with("concept", [item.text for item in ranked]).to_pylist()
-            human = {(row["concept"], row["property"]): row["frequency"] for row in listed}
-            why = {}
-            if ranked and isinstance(final.model, FusedNorms):
-                found = reasons(final.model, list(ranked), list(ranked.values()), final.resources)
-                why = dict(zip(ranked, found, strict=True))
+        for batch in predictions(request):
+            lines: dict[tuple[str, Item], list[Ranked]] = {}
+            for dataset, final in {own.final.record.dataset: own.final for own in batch}.items():
+                scores = {
+                    own.item: own.scores for own in batch if own.final is final and own.item and own.scores is not None
+                }
+                lines |= {(dataset, item): own for item, own in _ranked(final, scores, request)}
             for own in batch:
                 if own.item is None or own.scores is None:
-                    yield PropertyRow(own, origin=final.origin)
+                    yield PropertyRow(own, origin=own.final.origin)
                     continue
-                for place, column in enumerate(ranked[own.item]):
-                    frequency = human.get((own.item.text, names[column]), 0.0) if own.was_normed else None
-                    reason = why[own.item][place] if why else Reason()
-                    score = float(own.scores[column])
-                    yield PropertyRow(
-                        own, place + 1, names[column], score, final.human(frequency), reason, origin=final.origin
-                    )
+                for rank, (name, score, frequency, reason) in enumerate(lines[own.final.record.dataset, own.item], 1):
+                    human = own.final.human(frequency) if own.was_normed else None
+                    yield PropertyRow(own, rank, name, score, human, reason, origin=own.final.origin)
+
+
+class Ranked(NamedTuple):
+    property: str
+    score: float
+    frequency: float
+    reason: Reason
+
+
+def _ranked(
+    final: FinalModel[NormsModel], scores: Mapping[Item, np.ndarray], request: Request
+) -> Iterator[tuple[Item, list[Ranked]]]:
+    items, model = list(scores), final.model
+    listed = final.rows_with("concept", [item.text for item in items]).to_pylist()
+    human = {(row["concept"], row["property"]): row["frequency"] for row in listed}
+    language = final.run.language
+
+    def is_welcome(item: Item, name: str) -> bool:
+        answer = language.item(property_text(name))
+        return request.offensive or not language.is_unwelcome(answer, item, was_said=(item.text, name) in human)
+
+    def best_columns(item: Item) -> np.ndarray:
+        welcome = (
+            own for own in np.argsort(-scores[item], kind="stable") if is_welcome(item, str(model.properties[own]))
+        )
+        return np.fromiter(islice(welcome, request.top), int)
+
+    columns = list(map(best_columns, items))
+    why = [[Reason()] * len(own) for own in columns]
+    if items and isinstance(model, FusedNorms):
+        why = reasons(model, items, columns, final.resources)
+    for item, best, own in zip(items, columns, why, strict=True):
+        figures = zip(model.properties[best].tolist(), scores[item][best].tolist(), own, strict=True)
+        yield item, [Ranked(name, score, human.get((item.text, name), 0.0), reason) for name, score, reason in figures]
 
 
 @dataclass
@@ -186,17 +153,25 @@ class Neighbors(WordQuery[NeighborRow]):
     shown = ("rank", "neighbor", "similarity")
 
     def answer(self, request: Request) -> Iterator[NeighborRow]:
-        final = request.final_model("norms", NormsModel)
-        concepts, properties, frequencies = frequency_matrix(final.table)
-        lengths = np.maximum(np.sqrt((frequencies * frequencies).sum(axis=1)), 1e-9)
-        gold = frequencies[:, np.searchsorted(properties, final.model.properties)]
-        for own in (own for batch in _predict(request, final) for own in batch):
+        norms: dict[str, tuple[np.ndarray, csr_array]] = {}
+        for own in chain.from_iterable(predictions(request)):
+            final = own.final
             if own.scores is None:
                 yield NeighborRow(own, origin=final.origin)
                 continue
-            cosines = gold @ own.scores / lengths / np.linalg.norm(own.scores)
+            if final.record.dataset not in norms:
+                norms[final.record.dataset] = _unit_norms(final)
+            concepts, human = norms[final.record.dataset]
+            cosines = human @ own.scores / np.linalg.norm(own.scores)
             for rank, row in enumerate(np.argsort(-cosines, kind="stable")[: request.top], 1):
                 yield NeighborRow(own, rank, str(concepts[row]), float(cosines[row]), origin=final.origin)
+
+
+def _unit_norms(final: FinalModel[NormsModel]) -> tuple[np.ndarray, csr_array]:
+    """The data set's concepts, and their norms of unit length in the model's columns."""
+    concepts, properties, frequencies = frequency_matrix(final.table)
+    frequencies.data /= np.repeat(np.sqrt((frequencies * frequencies).sum(axis=1)), np.diff(frequencies.indptr))
+    return concepts, frequencies[:, np.searchsorted(properties, final.model.properties)]
 
 
 @dataclass
@@ -225,4 +200,7 @@ class Matrix(Query[MatrixRow]):
     def answer(self, request: Request) -> Iterator[MatrixRow]:
         final = request.final_model("norms", NormsModel)
         properties = final.model.properties.tolist()
-        return (MatrixRow(own, properties, origin=final.origin) for batch in _predict(request, final) for own in batch)
+        return (
+            MatrixRow(own, properties, origin=final.origin)
+            for own in chain.from_iterable(predictions(request, from_one_dataset=True))
+        )

@@ -64,6 +64,7 @@ class NormsTask(Task[Norms, NormsModel]):
     reported_splits = {"mean": "held-out concepts"}
     choosing_split = "mean"
     analyses = ("examples", "calibration")
+    evidence_megabytes = 1000
 
     def load(self, table: pa.Table, options: Mapping[str, object], language: Language) -> Norms:
         return load(table, msgspec.convert(options, Options), language)
@@ -87,6 +88,9 @@ class NormsTask(Task[Norms, NormsModel]):
         from lexiscope.tasks.norms.scoring import score
 
         return score(data, predictions, scoring, Scores(self.metrics))
+
+    def size(self, table: pa.Table) -> tuple[int, int]:
+        return len(table["concept"].unique()), len(table["property"].unique())
 
     def from_regressor(self, regressor: "Regressor") -> NormsModel:
         return Regression(regressor=regressor)

@@ -39,7 +39,7 @@ class RatingsQuery(Query[RatingRow]):
     shown = ("dataset", "scale", "score", "low", "high", "human")
 
     def answer(self, request: Request) -> Iterator[RatingRow]:
-        finals = request.final_models("ratings", RatingsModel)
+        finals = [request.final_model("ratings", RatingsModel, name) for name in request.datasets("ratings")]
         raters = [Rater(final, scales) for final in finals if (scales := _chosen_scales(request.scales, final, finals))]
         for uses in in_batches(request.uses, WORDS_AT_ONCE):
             for by_dataset in zip(*(rater.rows(uses) for rater in raters), strict=True):

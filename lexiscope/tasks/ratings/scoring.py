@@ -111,6 +111,6 @@ def _matrix(frame: pd.DataFrame, name: str, shape: tuple[int, ...]) -> np.ndarra
 
 def _within_words(cells: np.ndarray, data: Ratings) -> np.ndarray:
     """For words with several cued senses, each sense less their mean. Other rows are NaN."""
-    words = pd.Series([bare_word(item.text) if item.cue else None for item in data.items])
+    words = pd.Series([bare_word(item.text) if item.cue else str(row) for row, item in enumerate(data.items)])
     grouped = pd.DataFrame(cells).groupby(words)
     return np.where(grouped.transform("count") > 1, cells - grouped.transform("mean"), np.nan)

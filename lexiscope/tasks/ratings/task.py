@@ -73,6 +73,9 @@ class RatingsTask(Task[Ratings, RatingsModel]):
 
         return score(data, predictions, scoring, Scores(self.metrics))
 
+    def size(self, table: pa.Table) -> tuple[int, int]:
+        return len(table["word"].unique()), len(table["scale"].unique())
+
     def from_regressor(self, regressor: "Regressor") -> RatingsModel:
         return RatingRegression(regressor=regressor)
 

@@ -8,6 +8,7 @@ import numpy as np
 from lexiscope.core.items import Item, same_word, take
 from lexiscope.core.matrices import blocks, highest, sigmoid
 from lexiscope.errors import LexiscopeError
+from lexiscope.modelling import ridge
 from lexiscope.modelling.model import learned
 from lexiscope.modelling.network import Network
 from lexiscope.modelling.resources import Resources
@@ -20,15 +21,20 @@ from lexiscope.tasks.norms.signals import Signals
 # For each concept, training always sees the properties with the best scores and hints, and a sample of the others.
 BEST_SCORES, BEST_HINTS, SAMPLED = 80, 30, 50
 MOST_EXAMPLES = 3000  # concepts, for the network
+MEGABYTES_PER_CONCEPT = 0.25  # its vectors, terms and examples
 
 
 @dataclass
 class FusedNorms(NormsModel):
     embeddings = "all"
+    gives_probabilities = True
 
     memory: Memory = learned()
     signal_names: list[str] = learned()
     network: Network = learned()
+
+    def megabytes(self, items: int, columns: int) -> float:
+        return ridge.inverse_megabytes(items) + MEGABYTES_PER_CONCEPT * items
 
     def learn(self, norms: Norms, resources: Resources) -> None:
         from lexiscope.modelling.training import train_network

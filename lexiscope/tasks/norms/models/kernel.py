@@ -27,6 +27,9 @@ class Kernel(NormsModel):
     sharpness: float = learned()
     inverse: np.ndarray = learned()
 
+    def megabytes(self, items: int, columns: int) -> float:
+        return ridge.inverse_megabytes(items)
+
     def learn(self, norms: Norms, resources: Resources) -> None:
         vectors = unit_rows(resources.embed(norms.items))
         self.center, self.roots = vectors.mean(axis=0), norms.roots

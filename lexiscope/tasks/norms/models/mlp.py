@@ -31,6 +31,9 @@ class Mlp(NormsModel):
     weights: list[np.ndarray] = learned()
     biases: list[np.ndarray] = learned()
 
+    def megabytes(self, items: int, columns: int) -> float:
+        return (8 * items + 20 * HIDDEN[-1]) * columns / 1e6
+
     def learn(self, norms: Norms, resources: Resources) -> None:
         self.train(resources.embed(norms.items), norms.shares.toarray())
 

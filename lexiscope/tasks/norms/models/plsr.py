@@ -21,6 +21,9 @@ class Plsr(NormsModel):
     weights: np.ndarray = learned()
     loadings: np.ndarray = learned()
 
+    def megabytes(self, items: int, columns: int) -> float:
+        return 8 * items * (3 * columns + items) / 1e6
+
     def learn(self, norms: Norms, resources: Resources) -> None:
         vectors, shares = resources.embed(norms.items).astype(float), norms.shares.astype(float).toarray()
         self.center, self.intercept = vectors.mean(axis=0), shares.mean(axis=0)

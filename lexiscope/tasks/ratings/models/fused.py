@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexiscope.core.items import Item
-from lexiscope.modelling.landmarks import KernelRidge
+from lexiscope.modelling.landmarks import KernelRidge, megabytes_for
 from lexiscope.modelling.model import Count, learned
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import check_signals
 from lexiscope.tasks.ratings.model import RatingsModel
 from lexiscope.tasks.ratings.signals import signals_of
+
+MEGABYTES_PER_WORD = 0.02  # its vectors
 
 
 @dataclass
@@ -25,6 +27,9 @@ class FusedRatings(RatingsModel):
     @property
     def knowledge(self) -> tuple[str, ...]:
         return ()
+
+    def megabytes(self, items: int, columns: int) -> float:
+        return megabytes_for(items, self.landmarks) + MEGABYTES_PER_WORD * items
 
     def learn(self, items: Sequence[Item], targets: np.ndarray, resources: Resources) -> None:
         views = {signal.name: signal.values for signal in signals_of(items, resources)}

@@ -7,7 +7,7 @@ import numpy as np
 
 from lexiscope.core.items import Item
 from lexiscope.core.matrices import unit_rows
-from lexiscope.modelling.landmarks import KernelRidge, Views
+from lexiscope.modelling.landmarks import KernelRidge, Views, megabytes_for
 from lexiscope.modelling.model import Count, learned
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.ratings.model import RatingsModel
@@ -18,6 +18,9 @@ class RatingKernel(RatingsModel):
     landmarks: Count = 3000
 
     regression: KernelRidge = learned()
+
+    def megabytes(self, items: int, columns: int) -> float:
+        return megabytes_for(items, self.landmarks)
 
     def learn(self, items: Sequence[Item], targets: np.ndarray, resources: Resources) -> None:
         self.regression = KernelRidge.fit(_views(items, resources), targets, self.landmarks, len(self.scales))
