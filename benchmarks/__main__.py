@@ -4,12 +4,12 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import commands, index, readers
+from benchmarks import commands, index, readers, scale
 from benchmarks.measure import Result
 from lexiscope.locations import WORKFLOW_ROOT
 from lexiscope.query.run import Run
 
-PARTS = ("workflow", "queries", "evaluate", "bilinear", "mlp", "readers", "index")
+PARTS = ("workflow", "queries", "evaluate", "bilinear", "mlp", "readers", "index", "scale")
 
 
 def measure(options: argparse.Namespace) -> Iterator[Result]:
@@ -30,6 +30,7 @@ def measure(options: argparse.Namespace) -> Iterator[Result]:
     yield from training.perceptron(run, options.embedding, options.splits) if "mlp" in parts else ()
     yield from readers.run(folder, options.scale, options.glove) if "readers" in parts else ()
     yield from index.run(folder, options.scale, run.folder) if "index" in parts else ()
+    yield from scale.run(run.folder.root) if "scale" in parts else ()
 
 
 def row(result: Result) -> str:

@@ -7,10 +7,9 @@ import pytest
 from gensim.models import KeyedVectors
 from project import ROOT
 from sklearn.ensemble import RandomForestRegressor
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import BayesianRidge, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import LinearSVR
 
 import lexiscope
 from lexiscope import LexiscopeError
@@ -71,7 +70,7 @@ def test_any_regressor_is_a_norms_model_and_stays_unfitted(glove):
     models = {
         "forest": RandomForestRegressor(10),
         "ridge": make_pipeline(StandardScaler(), Ridge(30)),
-        "one-output": LinearSVR(C=0.05),
+        "one-output": BayesianRidge(max_iter=3),
         "baseline": "frequency",
     }
     config = [STARTER, {"norms": {"splits": 1}}]

@@ -19,6 +19,7 @@ from lexiscope.tasks.association import signals as association_signals
 from lexiscope.tasks.association.data import Links, Options
 from lexiscope.tasks.attributes.model import macro_f1_of
 from lexiscope.tasks.norms import signals as norms_signals
+from lexiscope.tasks.norms.memory import Memory
 from lexiscope.tasks.registry import TASKS
 
 
@@ -44,28 +45,28 @@ def unfitted(task, model):
 def precision(predictions, data):
     top = predictions[predictions["rank"] <= 10]
     rows = np.searchsorted(texts_of(data.items), top["concept"])
-    return (data.frequencies[rows, np.searchsorted(data.properties, top["property"])] > 0).mean()
+    return (data.frequencies.toarray()[rows, np.searchsorted(data.properties, top["property"])] > 0).mean()
 
 
 @pytest.mark.parametrize("model", ["kernel", "fused"])
 def test_norms_ignore_test_labels_and_test_only_property_names(load, predict, random, model):
     data = load("norms")
     ((_, training, test),) = data.splits(1)
-    frequencies = data.frequencies.copy()
+    frequencies = data.frequencies.toarray()
     frequencies[test] = random.permuted(frequencies[test], axis=1)
-    test_only = ~data.frequencies[training].any(axis=0)
+    test_only = ~frequencies[training].any(axis=0)
     assert test_only.any()
     renamed = np.where(test_only, np.char.add("renamed_", np.arange(len(test_only)).astype(str)), data.properties)
-    changed = replace(data, frequencies=frequencies, properties=renamed)
+    changed = replace(data, frequencies=csr_array(frequencies), properties=renamed)
     pd.testing.assert_frame_equal(predict("norms", model, data), predict("norms", model, changed))
 
 
 def test_norms_fall_to_the_baseline_on_shuffled_labels(load, predict, random):
     data = load("norms")
     training = data.splits(1)[0].training
-    frequencies = data.frequencies.copy()
+    frequencies = data.frequencies.toarray()
     frequencies[training] = frequencies[random.permutation(training)]
-    shuffled = replace(data, frequencies=frequencies)
+    shuffled = replace(data, frequencies=csr_array(frequencies))
     real, blind, baseline = (
         precision(predict("norms", model, own), data)
         for model, own in (("fused", data), ("fused", shuffled), ("frequency", data))
@@ -74,13 +75,16 @@ def test_norms_fall_to_the_baseline_on_shuffled_labels(load, predict, random):
 
 
 @pytest.mark.parametrize("change", ["frequencies", "properties"])
-def test_a_concepts_own_norms_are_left_out_of_its_signals(load, resources, change):
+@pytest.mark.parametrize("single_words", [False, True])
+def test_a_concepts_own_norms_are_left_out_of_its_signals(load, resources, change, single_words):
     data = load("norms")
-    memory = norms_signals.Memory.of(data, resources)
-    roots = data.roots
-    shared = (roots[1:] > 0).any(axis=0)
-    roots[0] = roots[0] * 0.1 if change == "frequencies" else np.where(shared, np.roll(roots[0], 1), roots[0])
-    changed = replace(memory, roots=csr_array(roots))
+    if single_words:  # as in Buchanan's norms, where a property may be a concept too
+        data = replace(data, properties=np.resize(texts_of(data.items), len(data.properties)))
+    own = data.frequencies.toarray()
+    shared = (own[1:] > 0).any(axis=0)
+    own[0] = own[0] * 0.1 if change == "frequencies" else np.where(shared, np.roll(own[0], 1), own[0])
+    memory, changed = (Memory.of(norms, resources) for norms in (data, replace(data, frequencies=csr_array(own))))
+    changed = replace(changed, mixture=memory.mixture, inverse=memory.inverse)
     before, after = (norms_signals.Signals.of(data.items[:1], own, resources) for own in (memory, changed))
     for one, other in zip(before, after, strict=True):
         np.testing.assert_allclose(one.values, other.values, atol=1e-4, err_msg=one.name)

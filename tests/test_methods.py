@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from arrays import items, resources_with
 from scipy import stats
+from scipy.sparse import csr_array
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.metrics import f1_score
 
@@ -23,18 +24,25 @@ def random():
 
 
 def test_plsr_equals_scikit_learns(random):
-    vectors, norms = random.normal(size=(50, 12)), Norms(items(40), np.arange(30), random.random((40, 30)))
+    vectors, norms = random.normal(size=(50, 12)), Norms(items(40), np.arange(30), csr_array(random.random((40, 30))))
     resources = resources_with(vectors)
     ours = Plsr(components=5).fit(norms, resources).predict(items(50)[40:], resources)
-    theirs = PLSRegression(5, scale=False, tol=1e-16, max_iter=10_000).fit(vectors[:40], norms.shares)
+    theirs = PLSRegression(5, scale=False, tol=1e-16, max_iter=10_000).fit(vectors[:40], norms.shares.toarray())
     np.testing.assert_allclose(ours, theirs.predict(vectors[40:]), atol=1e-6)
 
 
 def test_leave_one_out_equals_refitting(random):
     kernel = ridge.kernel_of(np.corrcoef(random.normal(size=(20, 8))), 1)
-    weights = ridge.weights_leaving_out(ridge.invert(kernel, 0.1), np.array([0]))
+    weights = ridge.weights_leaving_out(ridge.invert(kernel, 0.1))[:1]
     refitted = ridge.weights_for_new(kernel[:1, 1:], ridge.invert(kernel[1:, 1:], 0.1))
     np.testing.assert_allclose(weights, np.insert(refitted, 0, 0, axis=1), atol=1e-5)
+
+
+def test_inverting_in_blocks_equals_inverting(random):
+    kernel = ridge.kernel_of(np.corrcoef(random.normal(size=(1200, 8))), 1)
+    np.testing.assert_allclose(
+        ridge.invert_in_blocks(kernel.__getitem__, 1200, 0.1), ridge.invert(kernel, 0.1), atol=1e-4
+    )
 
 
 def test_the_kernel_mixture_favours_the_informative_view(random):

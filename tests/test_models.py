@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from arrays import items, resources_with
 from project import ROOT
+from scipy.sparse import csr_array
 
 from lexiscope.errors import LexiscopeError
 from lexiscope.language.english import English
@@ -17,6 +18,7 @@ from lexiscope.tasks.association.data import Links, Pairs
 from lexiscope.tasks.attributes.models.fused import Measured
 from lexiscope.tasks.norms import signals as norms_signals
 from lexiscope.tasks.norms.data import Norms
+from lexiscope.tasks.ratings.signals import signals_of
 from lexiscope.tasks.registry import TASKS
 
 
@@ -38,7 +40,7 @@ def stored_and_read(model, resources, path):
 @pytest.mark.parametrize("name", sorted(TASKS["norms"].models.keys() - {"frequency"}))
 def test_a_norms_model_gives_new_items_their_clusters_property(clusters, tmp_path, name):
     kinds, resources = clusters
-    norms = Norms(items(100), np.array(list("abcd")), np.eye(4, dtype=np.float32)[kinds[:100]])
+    norms = Norms(items(100), np.array(list("abcd")), csr_array(np.eye(4, dtype=np.float32)[kinds[:100]]))
     model = replace(TASKS["norms"].models[name]).fit(norms, resources)
     scores = model.predict(items(120)[100:], resources)
     assert (scores.argmax(axis=1) == kinds[100:]).all()
@@ -59,7 +61,7 @@ def test_an_association_model_links_new_items_to_their_cluster(clusters, tmp_pat
 
 def test_signals_in_another_order_are_detected(clusters, tmp_path, monkeypatch):
     kinds, resources = clusters
-    norms = Norms(items(100), np.array(list("abcd")), np.eye(4, dtype=np.float32)[kinds[:100]])
+    norms = Norms(items(100), np.array(list("abcd")), csr_array(np.eye(4, dtype=np.float32)[kinds[:100]]))
     model = stored_and_read(replace(TASKS["norms"].models["fused"]).fit(norms, resources), resources, tmp_path / "m")
     in_order = norms_signals.Signals.__iter__
 
@@ -91,6 +93,7 @@ def test_the_manual_gives_every_signals_meaning(starter, resources):
     signals = [
         *norms_signals.Signals.of(norms.items[:1], adviser.model.memory, resources),
         *association_signals.Signals(memory, senses.items, senses.items, resources).compute(pairs.cues, pairs.targets),
+        *signals_of(norms.items[:1], resources),
         *Measured(triples.triples[:5], replace(resources, advisers={"norms": adviser})).signals,
     ]
     documented = re.findall(r"^\| `([a-z-]+)[^|]*\| (.+) \|$", (ROOT / "docs" / "signals.md").read_text(), re.MULTILINE)

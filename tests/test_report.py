@@ -269,7 +269,7 @@ def test_users_text_stays_text(run, visit):
     run.run["inputs"][0]["citation"] = "<img src=x>"
     tab = visit(run)
 
-    assert tab.locator("main script, main img").count() == 0
+    assert tab.locator("main script, main img:not([src^='data:image/'])").count() == 0
     for name in HOSTILE:
         tab.fill("#query", name)
         assert tab.locator(".card h4").first.text_content() == name

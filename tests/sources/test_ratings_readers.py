@@ -1,0 +1,162 @@
+"""Ratings as spreadsheets hold them."""
+
+import csv
+
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexiscope.errors import LexiscopeError
+from lexiscope.sources.catalogue import load_catalogue
+from lexiscope.sources.readers import binder, buchanan, ratings, table
+from lexiscope.sources.schemas import ReadOptions
+
+CLEAN = {
+    ("dog", "valence"): 7.5,
+    ("dog", "arousal"): 5,
+    ("null", "valence"): 4,
+    ("war", "valence"): 2,
+    ("war", "arousal"): 8,
+}
+LAYOUTS = {
+    "wide": "word,valence,arousal\ndog,7.5,5\nnull,4,na\nwar,2,8\n",
+    "a title, semicolons and decimal commas": "Study 1\n\nItem;Valence;Arousal\ndog;7,5;5\nnull;4;\n\nwar;2;8\n",
+    "SD, N and facts about the word": (
+        "Word,Length,valence.M,valence.SD,valence.N,arousal mean,arousal sd,Freq\n"
+        "dog,3,7.5,1,20,5,1,90\nnull,4,4,1,20,NA,NA,3\nwar,3,2,1,20,8,1,70\n"
+    ),
+    "two header rows": (
+        "Words,Valence,,,Arousal,,\n,M,SD,N,M,SD,N\ndog,7.5,1,20,5,1,20\nnull,4,1,20,,,\nwar,2,1,20,8,1,20\n"
+    ),
+    "the word in the second row": ",Valence,,Arousal,\nWord,M,SD,M,SD\ndog,7.5,1,5,1\nnull,4,1,,\nwar,2,1,8,1\n",
+    "long": (
+        "word,scale,rating\ndog,valence,7\nDog,valence,8\ndog,arousal,5\nnull,valence,4\nwar,valence,2\nwar,arousal,8\n"
+    ),
+    "one row for each participant and word": (
+        "participant,age,word,valence,arousal\n1,20,dog,7,5\n2,31,dog,8,n/a\n1,20,null,4,\n1,20,war,1,9\n2,31,war,3,7\n"
+    ),
+}
+
+
+def read(path, reader=ratings, **options):
+    reader.convert(path, path.with_name("table.parquet"), ReadOptions("ratings", **options))
+    return pd.read_parquet(path.with_name("table.parquet"))
+
+
+def read_text(folder, text, **options):
+    (folder / "r.csv").write_text(text)
+    return read(folder / "r.csv", **options)
+
+
+def cells(frame):
+    return frame.set_index(["word", "scale"])["rating"].to_dict()
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_the_same_ratings(tmp_path, layout):
+    assert cells(read_text(tmp_path, LAYOUTS[layout])) == CLEAN
+
+
+def test_a_workbook_with_merged_headers(tmp_path):
+    book = openpyxl.Workbook()
+    for row in csv.reader(LAYOUTS["two header rows"].splitlines()):
+        book.active.append([float(cell) if cell[:1].isdigit() else cell or None for cell in row])
+    for merged in ("A1:A2", "B1:D1", "E1:G1"):
+        book.active.merge_cells(merged)
+    book.save(tmp_path / "r.xlsx")
+    frame = read(tmp_path / "r.xlsx")
+    assert cells(frame) == CLEAN and frame["noise"].eq(1 / 20).all()
+    assert set(read(tmp_path / "r.xlsx", scales={"pleasant": "Valence"})["scale"]) == {"pleasant"}
+
+
+def test_a_column_for_each_word(tmp_path):
+    header = ",".join(["Participant", *(f"thing{letter}" for letter in "abcdefghijkl")])
+    frame = read_text(tmp_path, f"{header}\n1{',2' * 12}\n2{',4' * 11},\n", scales=["size"])
+    assert frame["rating"].tolist() == [3] * 11 + [2] and frame["noise"][0] == 1 and set(frame["scale"]) == {"size"}
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("word,size\na,1\nb,2\nc,3\nd,999\n", {}, "line 5.*999.*empty the cell"),
+        ("word,size\na,1\nb,2\nc,big\n", {}, "line 4.*'big'"),
+        ("word,size\na,1\n", {"scales": ["sise"]}, "size"),
+        ("word,size,Size\na,1,2\n", {}, "two columns"),
+        ("word,note\na,x\n", {}, "scales: "),
+    ],
+)
+def test_what_is_ambiguous_names_its_cause(tmp_path, text, options, message):
+    with pytest.raises(LexiscopeError, match=message):
+        read_text(tmp_path, text, **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LAYOUTS["wide"],
+        "concept,property,frequency\n" + "".join(f"w{n},size,{n % 7 + 1}\n" for n in range(30)),
+    ],
+)
+def test_ratings_given_as_norms_are_pointed_to_their_task(tmp_path, text):
+    (tmp_path / "n.csv").write_text(text)
+    with pytest.raises(LexiscopeError, match=r"ratings\.datasets"):
+        table.convert(tmp_path / "n.csv", tmp_path / "out", ReadOptions("norms"))
+
+
+@given(
+    st.dictionaries(
+        st.text("abcéñ\"',;", min_size=1, max_size=6),
+        st.tuples(st.integers(10, 90), st.none() | st.integers(10, 90)),
+        min_size=2,
+        max_size=8,
+    ).filter(lambda rows: any(second for _, second in rows.values())),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from(["", "na", "NA", "#N/A"]),
+)
+def test_saved_ratings_come_back(tmp_path_factory, rows, separator, encoding, missing):
+    path = tmp_path_factory.mktemp("ratings") / "r.csv"
+    with path.open("w", encoding=encoding, newline="") as file:
+        lines = [[word, first / 10, second / 10 if second else missing] for word, (first, second) in rows.items()]
+        csv.writer(file, delimiter=separator).writerows([["Word", "size", "speed"], *lines])
+    wanted = {
+        (word, scale): value / 10
+        for word, own in rows.items()
+        for scale, value in zip(["size", "speed"], own, strict=True)
+        if value
+    }
+    assert cells(read(path)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "words", "has_noise"),
+    [
+        ("glasgow", "ratings", 5553, True),
+        ("warriner", "ratings", 13_905, True),
+        ("brysbaert", "ratings", 39_954, True),
+        ("stadthagen", "ratings", 14_031, False),
+        ("sensorimotor-sentences", "context", 112, False),
+    ],
+)
+def test_the_catalogues_tables(real_data, tmp_path, name, folder, words, has_noise):
+    entry = load_catalogue()[name]
+    ratings.convert(real_data / folder / entry.files[0].name, tmp_path / "t", ReadOptions("ratings", **entry.options))
+    frame = pd.read_parquet(tmp_path / "t")
+    assert frame["word"].nunique() == words and set(frame["scale"]) == set(entry.options["scales"])
+    assert frame["noise"].notna().all() == has_noise
+
+
+def test_binder(real_data, tmp_path):
+    binder.convert(real_data / "ratings" / "WordSet1_Ratings.xlsx", tmp_path / "t", ReadOptions("ratings"))
+    frame = pd.read_parquet(tmp_path / "t")
+    assert frame["scale"].nunique() == 65 and len(frame) < 535 * 65 and frame["rating"].between(0, 6).all()
+    assert set(frame[frame["word"] == "used"]["pos"]) == {"v", "a"}
+
+
+def test_buchanan(real_data, tmp_path):
+    buchanan.convert(real_data / "norms" / "buchanan.csv", tmp_path / "t", ReadOptions("norms"))
+    frame = pd.read_parquet(tmp_path / "t")
+    assert frame["concept"].nunique() == 3722 and "true" in set(frame["property"])
+    assert not frame.duplicated(["concept", "property"]).any()

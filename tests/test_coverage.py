@@ -1,0 +1,72 @@
+"""Each word is answered from norms that cover it, and no job starts that memory cannot hold."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from project import ROOT
+
+import lexiscope
+from lexiscope.tasks import memory
+from lexiscope.tasks.registry import TASKS
+
+THINGS = ["celery", "dolphin", "flamingo", "fox", "frog", "goose", "hat", "mango", "saxophone", "snake", "van", "vase"]
+NO_THINGS = ["truth", "believe", "cold", "honesty", "nurse", "river"]
+
+
+@pytest.fixture(scope="module")
+def results(starter_run):
+    return lexiscope.load(starter_run)
+
+
+@pytest.mark.parametrize("query", ["properties", "neighbors", "matrix"])
+def test_norms_of_things_make_no_guess_for_other_words(results, query):
+    frame = getattr(results, query)(THINGS + NO_THINGS).set_index("word")
+    assert frame["status"][THINGS].eq("ok").all() and not frame["far"][THINGS].any()
+    outside = frame.loc[NO_THINGS]
+    assert (
+        outside["status"].tolist() == ["outside"] * len(NO_THINGS) and outside["note"].str.contains("--dataset").all()
+    )
+    assert outside[{"properties": "property", "neighbors": "neighbor", "matrix": "a_bird"}[query]].isna().all()
+
+
+def test_naming_the_data_set_insists(results):
+    frame = results.properties("truth", dataset="starter-norms", top=2)
+    assert frame["status"].eq("ok").all() and frame["far"].all() and "Do not trust" in frame["note"][0]
+
+
+def test_each_word_goes_to_the_norms_that_cover_it(small_project):
+    pairs = pd.read_csv(ROOT / "resources" / "starter" / "association.csv")
+    words = pairs[pairs["cue"] != "honesty"].replace({"target": {"cat": "bitch"}})
+    words.set_axis(["concept", "property", "frequency"], axis=1).to_csv(small_project.root / "words.csv", index=False)
+    datasets = ["starter-norms", {"name": "words", "path": "words.csv"}]
+    small_project.configure(norms={"datasets": datasets, "models": ["kernel"], "splits": 1})
+    small_project.run()
+    results = lexiscope.load(small_project.results)
+    frame = results.properties("flamingo", "honesty", "truth", "zebra", top=1)
+    assert frame["dataset"].tolist() == ["starter-norms", "words", "words", "starter-norms"]
+    assert frame["status"].eq("ok").all() and results.properties("zebra", dataset="words")["dataset"].eq("words").all()
+    matrix = results.matrix("flamingo", "truth")
+    assert matrix["status"].tolist() == ["ok", "outside"] and "--dataset words" in matrix["note"][1]
+    assert "From the norms of words" in small_project.lexiscope("properties", "honesty")
+    every = [set(results.properties("truth", top=9999, offensive=own)["property"]) for own in (False, True)]
+    assert "bitch" in every[1] - every[0]
+
+
+def test_requests_grow_with_the_data():
+    for task, large in (("norms", (10_000, 10_000)), ("ratings", (40_000, 11))):
+        small, big = (memory.request(TASKS[task], TASKS[task].models["fused"], size) for size in ((500, 11), large))
+        assert big > small + 2000
+
+
+def test_what_cannot_fit_is_refused_when_its_table_is_read(small_project):
+    rows = np.arange(300_000)
+    table = pd.DataFrame(
+        {"concept": np.char.add("w", rows.astype(str)), "property": np.char.add("p", (rows % 9).astype(str))}
+    )
+    table.to_csv(small_project.root / "huge.csv", index=False)
+    small_project.configure(norms={"datasets": [{"name": "huge", "path": "huge.csv"}], "models": ["fused"]})
+    output = small_project.run("--config", "results=results/starter", "--resources", "mem_mb=64000", succeeds=False)
+    assert re.search(r"fused needs about \d+\.\d GB for the 300,000 items of huge", output)
+    assert "Traceback" not in output and not (small_project.results / "trials" / "norms" / "huge").exists()
