@@ -91,6 +91,8 @@ def _sheets(source: str, content: bytes, wanted: str | None) -> list[Grid]:
     from openpyxl import load_workbook
     from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which are not read
+
     def rows(sheet: ReadOnlyWorksheet) -> Iterator[Row]:
         sheet.reset_dimensions()  # some programs record the wrong ones
         values = enumerate(sheet.iter_rows(values_only=True), 1)
@@ -100,8 +102,7 @@ def _sheets(source: str, content: bytes, wanted: str | None) -> list[Grid]:
             raise _damaged(source, error) from error
 
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
-            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
         raise _damaged(source, error) from error
     titles = [sheet.title for sheet in book.worksheets]
