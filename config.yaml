@@ -29,7 +29,7 @@ association:
 
 attributes:
   datasets: [semeval]
-  models: [dbm, vfm, ckg, edam, cosine, fused]
+  models: null # of dbm, vfm, ckg, edam, cosine and fused, all that have knowledge of their kind
 
 fused:
   embeddings: all

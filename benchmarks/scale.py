@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from benchmarks.measure import Result, measure_call
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, texts_of
 from lexiscope.language.english import English
 from lexiscope.modelling.threads import one_thread
 from lexiscope.query.run import Run
@@ -51,7 +51,7 @@ def fit_ratings(folder: Path, words: int) -> None:
     items, values = _commonest_words(run, words), np.random.default_rng(0).normal(size=(words, SCALES))
     with one_thread():
         model = FusedRatings().fit(
-            Ratings(items, list(map(str, range(SCALES))), values, np.arange(words)), run.resources
+            Ratings(items, list(map(str, range(SCALES))), values, texts_of(items)), run.resources
         )
         model.predict(items[:PREDICTED], run.resources)
 

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
+MOST_LISTED = 200
+
 
 class LexiscopeError(Exception):
     """A problem the user can fix. The message names the cause and the remedy."""
@@ -17,7 +19,8 @@ def unknown_name(what: str, name: str, valid: Iterable[str]) -> str:
     choices = list(valid)
     nearest = get_close_matches(name.lower(), choices, n=1, cutoff=0.4)
     hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
-    return f"unknown {what} '{name}'.{hint} Valid: {', '.join(choices) or 'none here'}."
+    listed = f" Valid: {', '.join(choices) or 'none here'}." if len(choices) <= MOST_LISTED else ""
+    return f"unknown {what} '{name}'.{hint}{listed}"
 
 
 def check_known(what: str, name: str, valid: Collection[str]) -> None:

@@ -10,6 +10,7 @@ from project import ROOT, config_with
 from sklearn.linear_model import Ridge
 
 import lexiscope
+from lexiscope.core.items import texts_of
 from lexiscope.core.metrics import System
 from lexiscope.language.english import English
 from lexiscope.language.plain import Plain
@@ -30,7 +31,7 @@ def made_up(count, noise=0.3, seed=0):
     vectors = random.normal(size=(count, 8))
     values = (vectors[:, :2] + noise * random.normal(size=(count, 2))) * [1, 50] + [4, 300]
     values[::3, 1] = np.nan
-    return Ratings(items(count), ["a", "b"], values, np.arange(count)), vectors
+    return Ratings(items(count), ["a", "b"], values, texts_of(items(count))), vectors
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +58,16 @@ def test_intervals_widen_for_unfamiliar_words():
     resources = resources_with(np.vstack([vectors, np.eye(9)[8], vectors[np.abs(vectors[:, 0]).argmin()]]))
     _, low, high = replace(TASK.models["kernel"]).fit(data, resources).predict(items(402)[400:], resources)
     assert (high - low)[0, 0] > 1.1 * (high - low)[1, 0]
+
+
+def test_advice_on_a_rated_word_is_not_made_from_its_own_rating():
+    data, vectors = made_up(200)
+    resources, values = resources_with(vectors), data.values.copy()
+    values[1, 0] += 6
+    models = [replace(TASK.models["kernel"]).fit(own, resources) for own in (data, replace(data, values=values))]
+    advised = [own.standard_scores(data.items[1:2], resources)[0, 0] * own.spread[0] + own.center[0] for own in models]
+    plain = [own.predict(data.items[1:2], resources).score[0, 0] for own in models]
+    assert abs(advised[1] - advised[0]) < 0.25 and plain[1] - plain[0] > 1
 
 
 def test_the_solver_equals_kernel_ridge_on_each_columns_own_rows():

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from lexiscope.cache.entries import Cache
 from lexiscope.core.files import read_json
-from lexiscope.core.spreadsheet import write_both
+from lexiscope.core.spreadsheet import CSV_ENCODING, write_both
 from lexiscope.language.common import CommonWords
 from lexiscope.language.files import LanguageFiles
 from lexiscope.runs.resources import open_model, open_resources
@@ -21,4 +21,4 @@ def main(
     csv: Path,
 ) -> None:
     fitted = open_model("norms", model, open_resources(language, embeddings, sources, cache))
-    write_both(top_properties(fitted, read_json(words, CommonWords)["nouns"]), parquet, csv)
+    write_both(top_properties(fitted, read_json(words, CommonWords)["nouns"]), parquet, csv, CSV_ENCODING)

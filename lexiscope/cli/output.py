@@ -1,4 +1,4 @@
-"""Write records as a table, CSV, JSON or Parquet."""
+"""Write records as a table, CSV, JSON, a workbook or Parquet."""
 
 import json
 import sys
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from lexiscope.core.files import writing
-from lexiscope.core.spreadsheet import write_csv
+from lexiscope.core.spreadsheet import CSV_ENCODING, write_csv
 from lexiscope.errors import LexiscopeError
 
 Records = Iterable[Mapping[str, object]]
@@ -26,8 +26,8 @@ def check_output(output: Path, format: Format | None) -> None:
         raise LexiscopeError(f"{output} exists already. Delete it, or choose another name.")
     if not output.parent.is_dir():
         raise LexiscopeError(f"{output}: there is no folder {output.parent}. Make it, or choose another place.")
-    if not format and output.suffix.lower() not in (".csv", ".json", ".parquet"):
-        raise LexiscopeError(f"{output}: name it .csv, .json or .parquet, or give --format.")
+    if not format and output.suffix.lower() not in (".csv", ".xlsx", ".json", ".parquet"):
+        raise LexiscopeError(f"{output}: name it .csv, .xlsx, .json or .parquet, or give --format.")
 
 
 def emit(records: Records, show: Callable[[TextIO], None], format: Format | None, output: Path | None = None) -> None:
@@ -59,13 +59,14 @@ def printable(text: str) -> str:
 
 
 def _save(records: Records, show: Callable[[TextIO], None], format: Format | None, suffix: str, path: Path) -> None:
-    if suffix == ".parquet":
-        import pandas as pd
+    if suffix in (".parquet", ".xlsx"):
+        from lexiscope.cli.binary import write_parquet, write_workbook
 
-        pd.DataFrame(list(records)).to_parquet(path, index=False)
+        (write_parquet if suffix == ".parquet" else write_workbook)(records, path)
         return
-    with path.open("w", encoding="utf-8", newline="") as file:
-        _write(records, show, format or Format(suffix.removeprefix(".")), file)
+    format = format or Format(suffix.removeprefix("."))
+    with path.open("w", encoding=CSV_ENCODING if format == Format.CSV else "utf-8", newline="") as file:
+        _write(records, show, format, file)
 
 
 def _write(records: Records, show: Callable[[TextIO], None], format: Format, file: TextIO) -> None:

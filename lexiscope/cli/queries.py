@@ -9,12 +9,14 @@ import typer
 from typer import Argument, Option
 
 from lexiscope.cli.output import Format, check_output, emit
-from lexiscope.query.base import Query, Row
+from lexiscope.query.base import Query, Request, Row, Search
+from lexiscope.query.batches import property_in, questions_of
 from lexiscope.query.results import ask
 from lexiscope.query.run import Run
 
 As = Annotated[Format | None, Option("--format", case_sensitive=False, help="Default: table, or by --output's suffix.")]
 EXAMPLES = "Such as jar, 'ice cream', 'bat_(animal)' or bat.n.01."
+PROPERTIES = "Such as dangerous or 'has wings'."
 
 
 def command_for(query: Query) -> Callable[..., None]:
@@ -26,40 +28,35 @@ def command_for(query: Query) -> Callable[..., None]:
         pos: Annotated[str | None, Option(help="The word's part of speech: n, v, a or r.")] = None,
         top: Annotated[int | None, Option(min=1, help="How many to list.")] = query.default_top,
         scale: Annotated[list[str] | None, Option(help="Only this scale, such as valence or glasgow.valence.")] = None,
+        where: Annotated[
+            list[str] | None, Option(help="A range of a rating, frequency or length, such as 'concreteness > 4'.")
+        ] = None,
+        like: Annotated[str | None, Option(metavar="WORD", help="Words like this one in meaning.")] = None,
+        unassociated: Annotated[bool, Option("--unassociated", help="Leave out the associates of --like.")] = False,
+        verbose: Annotated[bool, Option("--verbose", help="Show every contribution to the score.")] = False,
         offensive: Annotated[bool, Option("--offensive", help="List vulgar and offensive words too.")] = False,
         file: Annotated[
-            Path | None, Option(help="A table (CSV, TSV, xlsx or plain list) in place of the arguments.")
+            Path | None, Option(help="A table (CSV, TSV, xlsx or plain list) of the words to ask about.")
         ] = None,
         results: Annotated[Path | None, Option(help="A results folder. Default: the newest run in results/.")] = None,
         dataset: Annotated[str | None, Option(help="Answer from this data set, whatever the word.")] = None,
         model: Annotated[str | None, Option(help="Default: fused, or else the run's best.")] = None,
         embedding: Annotated[str | None, Option(help="Default: the best for the model.")] = None,
         format: As = None,
-        output: Annotated[Path | None, Option(help="Write to a new .csv, .json or .parquet file.")] = None,
+        output: Annotated[Path | None, Option(help="Write to a new .csv, .xlsx, .json or .parquet file.")] = None,
     ) -> None:
         def show(place: TextIO) -> None:
             from lexiscope.cli.tables import show_answer
 
-            show_answer(query, rows(), place)
+            show_answer(query, rows(), place, verbose)
 
         if output:
             check_output(output, format)
         elif query.prefers_csv:
             format = format or Format.CSV
-        answer = ask(
-            query,
-            Run(results),
-            words or [],
-            file,
-            top,
-            dataset,
-            model,
-            embedding,
-            sentence,
-            pos,
-            offensive,
-            scale or (),
-        )
+        search = Search(property_in(query, words or []), where or (), like, unassociated)
+        request = Request(Run(results), top, dataset, model, embedding, scale or (), offensive, search)
+        answer = ask(query, request, questions_of(query, words or [], file, sentence, pos))
         statuses = set()
 
         def rows() -> Iterator[Row]:
@@ -78,7 +75,11 @@ def command_for(query: Query) -> Callable[..., None]:
 def _signature(query: Query, full: inspect.Signature) -> inspect.Signature:
     """With the query's own words, and without the options that it has no use for."""
     names = " ".join([*query.arguments, *(f"[{name}]" for name in query.optional)]).upper()
-    argument = Argument(metavar="WORD..." if names == "WORD" else names, help=EXAMPLES, show_default=False)
+    argument = Argument(
+        metavar="WORD..." if names == "WORD" else names,
+        help=PROPERTIES if query.takes_search else EXAMPLES,
+        show_default=False,
+    )
     parameters = dict(full.parameters)
     parameters["words"] = parameters["words"].replace(annotation=Annotated[list[str] | None, argument])
     if not query.takes_top:
@@ -87,6 +88,10 @@ def _signature(query: Query, full: inspect.Signature) -> inspect.Signature:
         del parameters["sentence"], parameters["pos"]
     if not query.takes_scales:
         del parameters["scale"]
+    if not query.takes_search:
+        del parameters["where"], parameters["like"], parameters["unassociated"]
+    if not query.takes_verbose:
+        del parameters["verbose"]
     if not query.takes_offensive:
         del parameters["offensive"]
     if not query.takes_model:

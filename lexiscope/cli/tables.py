@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from lexiscope.query.base import Query, Row
 
 
-def show_answer(query: "Query", rows: Iterable["Row"], file: TextIO) -> None:
+def show_answer(query: "Query", rows: Iterable["Row"], file: TextIO, verbose: bool = False) -> None:
     console = _console(file)
     origins: dict[str, None] = {}
 
@@ -30,7 +30,10 @@ def show_answer(query: "Query", rows: Iterable["Row"], file: TextIO) -> None:
         if note:
             console.print(Text(printable(note), "yellow"))
         if is_answered:
-            _print_table(console, [row.record() for row in group], query.shown)
+            lines = list(group)
+            _print_table(console, list(map(query.on_screen, lines)), None)
+            for details in filter(None, map(query.details, lines)) if verbose else ():
+                _print_table(console, details, None)
         console.print()
     for origin in origins:
         console.print(Text(printable(origin), "dim"))
@@ -49,7 +52,7 @@ def _print_table(console: Console, records: Sequence[Mapping[str, object]], show
     columns = [name for name in wanted if any(_says_more(record, name) for record in records)]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in columns:
-        table.add_column(_cell(name if shown is None else name.replace("_", " ")), overflow="fold")
+        table.add_column(_cell(name.replace("_", " ")), overflow="fold")
     for record in records:
         table.add_row(*(_cell(record[name]) for name in columns))
     if columns:

@@ -38,6 +38,9 @@ class Synset(NamedTuple):
     examples: list[str] = []
     is_offensive: bool = False  # by WordNet's own labels
 
+    def linked(self, relation: str) -> list[str]:
+        return [name for own, name in zip(self.link_relations, self.link_targets, strict=True) if own == relation]
+
 
 class Entry(NamedTuple):
     """One spelling in one part of speech."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-CELLS_AT_ONCE = 1_000_000
+CELLS_AT_ONCE = 400_000
 
 
 def blocks(rows: int, columns: int) -> list[slice]:

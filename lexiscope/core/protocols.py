@@ -55,11 +55,20 @@ class Language(Protocol):
 
     def synset(self, name: str) -> Synset: ...
 
+    def ancestors(self, sense: Synset) -> Iterable[str]:
+        """The names of the senses that it is a kind of."""
+
+    def opposites(self, item: Item) -> list[str]:
+        """Its sense's antonyms, as words."""
+
     def entries(self, word: str) -> list[Entry]:
         """The dictionary's entries for this very spelling."""
 
     def zipf(self, word: str) -> float:
-        """The log10 of its frequency per billion words, or 0."""
+        """The log10 of its frequency per billion words, or 0. Quick, for dictionary forms."""
+
+    def frequency(self, word: str) -> float:
+        """The same, for any form."""
 
     def is_unwelcome(self, answer: Item, asked: Item, was_said: bool) -> bool:
         """Whether to leave an answer out unless offensive ones are asked for."""

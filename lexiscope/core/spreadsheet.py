@@ -11,6 +11,8 @@ from lexiscope.core.store import write_frame
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+CSV_ENCODING = "utf-8-sig"  # without the mark at its start, Excel garbles accents
+
 
 def cell(value: object) -> object:
     """Text that would run as a formula gets the apostrophe that marks it as text."""
@@ -27,7 +29,7 @@ def write_csv(header: Sequence[str], rows: Iterable[Iterable[object]], file: Tex
     writer.writerows(map(cell, row) for row in rows)
 
 
-def write_both(frame: "DataFrame", parquet: Path, text: Path) -> None:
+def write_both(frame: "DataFrame", parquet: Path, text: Path, encoding: str = "utf-8") -> None:
     write_frame(frame, parquet)
-    with text.open("w", encoding="utf-8", newline="") as file:
+    with text.open("w", encoding=encoding, newline="") as file:
         write_csv(list(frame), frame.itertuples(index=False), file)

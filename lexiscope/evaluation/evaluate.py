@@ -92,7 +92,7 @@ class _Runner:
     def _offered(self, plan: Plan, trial: Trial) -> Resources:
         embeddings = {name: self._embedded.embeddings[name] for name in plan.embeddings_of(trial)}
         indexes = {name: self._materials.index(name) for name in plan.sources_of(trial)}
-        advisers = {adviser.task: self._final(plan, adviser) for adviser in plan.advisers_of(trial)}
+        advisers = {adviser.as_adviser: self._final(plan, adviser) for adviser in plan.advisers_of(trial)}
         return replace(Resources.of(self._materials.language, embeddings, indexes), advisers=advisers)
 
     def _final(self, plan: Plan, trial: Trial) -> Fitted[Model]:

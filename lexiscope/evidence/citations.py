@@ -27,8 +27,9 @@ class Evidence(TypedDict):
     word: str
     source: str
     text: str  # the whole gloss, the edge as its source has it, or a measurement
-    clause: NotRequired[str]  # this key and the next three are for a fact
-    edge: NotRequired[list[str] | None]
+    clause: NotRequired[str]  # as a reason, in words
+    edge: NotRequired[list[str] | None]  # this key and the next three are for a fact
+    role: NotRequired[str | None]
     sense: NotRequired[str | None]
     images: NotRequired[list[int]]
     kind: NotRequired[str]  # this key and the next are for a model that adds up contributions
@@ -44,8 +45,10 @@ def _verb(relation: str) -> str:
 def _definition(word: str, role: str, phrase: str) -> str:
     first = phrase.split()[0].lower()
     if role == "supertype":
-        return f'{word} is a kind of "{phrase}"'
-    if first in ("that", "which", "who", "whose", "where", "with", "having"):
+        return f"{word} is a kind of {phrase}"
+    if first in ("with", "having"):
+        return f'{word} has "{phrase.partition(" ")[2]}"'
+    if first in ("that", "which", "who", "whose", "where"):
         return f'{word} is something "{phrase}"'
     if first.endswith("ed") or first in ("made", "worn", "grown", "found", "held"):
         return f'{word} is "{phrase}"'
@@ -53,34 +56,26 @@ def _definition(word: str, role: str, phrase: str) -> str:
 
 
 def clause(word: str, support: Support, source: Source) -> str:
-    fact, tags = support.fact, [source.name]
+    fact = support.fact
     if source.kind == "definition":
         said = _definition(fact.subject, fact.relation, fact.phrase or fact.value)
-        tags.append(fact.sense or "")
-        if fact.relation != "O":
-            tags.append(fact.relation)
     elif fact.relation == INHERITED:
         said = f'{fact.concept} is seen with "{fact.value}" {fact.phrase}'
     elif source.kind == "visual":
-        said = f'{fact.concept} is seen as "{fact.value}"'
+        said = f'{fact.concept} is seen as "{fact.value}" in {fact.weight:,.0f} image{"s" if fact.weight > 1 else ""}'
     elif source.kind == "scene":
         said = f'images show "{fact.subject} {fact.relation} {fact.value}"'
+    elif fact.backward and fact.relation == "PartOf":
+        said = f'{fact.concept} has the part "{fact.subject}"'
     else:
         # The source's own words go in quotation marks, since they are seldom inflected to fit.
         ends = (f'"{fact.subject}"', fact.concept) if fact.backward else (fact.concept, f'"{fact.value}"')
         said = f" {_verb(fact.relation)} ".join(ends)
-        tags += [fact.sense] if fact.sense else []
-    if fact.images:
-        more = int(fact.weight) - len(fact.images)
-        listed = ", ".join(map(str, fact.images)) + (f" and {more} more" if more else "")
-        tags.append(f"image{'s' if fact.weight > 1 else ''} {listed}")
-    elif source.kind == "visual":
-        tags.append(f"count {fact.weight:g}")
     if support.depth:
         said = f"{word} is a kind of {fact.subject}, and {said}"
     elif fact.sense and not support.own_sense:
         said = f"in another sense, {said}"
-    return f"{said} [{', '.join(tags)}]"
+    return f"{said} ({source.name})"
 
 
 def citation(word: str, support: Support, source: Source) -> Evidence:
@@ -93,5 +88,6 @@ def citation(word: str, support: Support, source: Source) -> Evidence:
         "clause": clause(word, support, source),
         "edge": None if source.kind == "definition" else edge,
         "sense": fact.sense,
+        "role": fact.relation if source.kind == "definition" and fact.relation != "O" else None,
         "images": fact.images or [],
     }

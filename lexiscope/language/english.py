@@ -261,11 +261,29 @@ class English:
     def synset(self, name: str) -> Synset:
         return self.wordnet[name]
 
+    def ancestors(self, sense: Synset) -> list[str]:
+        return list(self.wordnet.ancestors(sense.name))
+
+    def opposites(self, item: Item) -> list[str]:
+        if item.sense is None:
+            return []
+        # Huge has no antonym of its own, but is similar to large.
+        heads = map(self.synset, item.sense.linked("SimilarTo") if ".s." in item.sense.name else ())
+        names = [name for sense in (item.sense, *heads) for name in sense.linked("Antonym")]
+        return [normalize(lemma) for name in names for lemma in self.wordnet[name].lemmas]
+
     def entries(self, word: str) -> list[Entry]:
         return list(self.wordnet.entries(word.replace(" ", "_")).values())
 
     def zipf(self, word: str) -> float:
         return max((entry.zipf for entry in self.entries(word)), default=0.0)
+
+    def frequency(self, word: str) -> float:
+        if listed := self.zipf(word):
+            return listed
+        from wordfreq import zipf_frequency
+
+        return zipf_frequency(word, "en")
 
     def is_unwelcome(self, answer: Item, asked: Item, was_said: bool) -> bool:
         return offence.is_unwelcome(answer, asked, was_said)

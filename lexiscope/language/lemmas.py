@@ -18,7 +18,8 @@ STOP_WORDS = frozenset(
 SHORT_STEM = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$")
 # "without handles" is no evidence for handles.
 NEGATED = re.compile(
-    r"\b(?:not|no|non|never|without|lacks?|lacking|cannot|unlike|rather than|instead of)\b"
+    r"\b(?:not|no|non|never|without|lacks?|lacking|cannot|unlike|rather than|instead of|as opposed to|except"
+    r"|unable|incapable|inability|(?:los[et]s?|losing) (?:\w+ )?(?:ability|power)|\w+n't)\b"
     r".*?(?=[,;:()]|\b(?:and|but|with|that|used)\b|$)"
 )
 

@@ -80,12 +80,21 @@ class Plain:
     def synset(self, name: str) -> Synset:
         raise KeyError(name)
 
+    def ancestors(self, sense: Synset) -> list[str]:
+        return []
+
+    def opposites(self, item: Item) -> list[str]:
+        return []
+
     def entries(self, word: str) -> list[Entry]:
         return []
 
     def zipf(self, word: str) -> float:
         frequency = self.frequencies.get(word.casefold())
         return log10(frequency) + 9 if frequency else 0.0
+
+    def frequency(self, word: str) -> float:
+        return self.zipf(word)
 
     def fit(self, item: Item, terms: Sequence[str]) -> np.ndarray:
         return np.ones(len(terms))

@@ -4,7 +4,7 @@ Every item is compared with a sample of the training items, the landmarks (Nystr
 landmarks, and the fit is exact.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,8 @@ from lexiscope.core.matrices import mean_row, unit_rows
 from lexiscope.modelling import ridge
 
 Views = dict[str, np.ndarray]  # by name, a matrix with a row for each item
-SHARPNESS = 1.0
+# With many items, the nearest are near enough for a sharper kernel.
+MANY_ITEMS, SHARPNESS_OF_FEW, SHARPNESS_OF_MANY = 1000, 1.0, 2.0
 ROWS_AT_ONCE = 1024
 JITTER = 1e-4
 TOLERANCE = 2e-3
@@ -23,6 +24,7 @@ MOST_STEPS = 100
 class KernelRidge:
     centers: Views
     landmarks: Views
+    sharpness: float
     mixture: np.ndarray  # each view's weight
     coefficients: np.ndarray  # landmark by target
 
@@ -31,14 +33,16 @@ class KernelRidge:
         """The views' weights and the penalty minimise the leave-one-out error of the first `tuned_on` targets."""
         centers = {name: mean_row(view) for name, view in views.items()}
         order = np.random.default_rng(0).permutation(len(targets))
-        sample = ridge.tuning_sample(len(targets))
-        kernels = np.array([_kernel(own, own) for own in _centered(views, centers, sample).values()], float)
+        sample, sharpness = (
+            ridge.tuning_sample(len(targets)),
+            SHARPNESS_OF_MANY if len(targets) > MANY_ITEMS else SHARPNESS_OF_FEW,
+        )
+        kernels = np.array([_kernel(own, own, sharpness) for own in _centered(views, centers, sample).values()], float)
         mixture, penalty = ridge.mix_kernels(kernels, np.nan_to_num(targets[sample, :tuned_on]))
         chosen = order[:most_landmarks]
-        unsolved = cls(centers, _centered(views, centers, chosen), mixture.astype(np.float32), np.empty(0))
+        unsolved = cls(centers, _centered(views, centers, chosen), sharpness, mixture.astype(np.float32), np.empty(0))
         similarities = unsolved._similarities(views)
-        coefficients = _solve(similarities, similarities[chosen], targets, penalty)
-        return cls(centers, unsolved.landmarks, unsolved.mixture, coefficients)
+        return replace(unsolved, coefficients=_solve(similarities, similarities[chosen], targets, penalty))
 
     def predict(self, views: Views) -> np.ndarray:
         return self._similarities(views) @ self.coefficients
@@ -49,7 +53,7 @@ class KernelRidge:
         for start in range(0, count, ROWS_AT_ONCE):
             block = slice(start, start + ROWS_AT_ONCE)
             for weight, (name, rows) in zip(self.mixture, _centered(views, self.centers, block).items(), strict=True):
-                total[block] += weight * _kernel(rows, self.landmarks[name])
+                total[block] += weight * _kernel(rows, self.landmarks[name], self.sharpness)
         return total
 
 
@@ -63,10 +67,10 @@ def _centered(views: Views, centers: Views, rows: np.ndarray | slice) -> Views:
     return {name: np.nan_to_num(unit_rows(views[name][rows] - own)).astype(np.float32) for name, own in centers.items()}
 
 
-def _kernel(rows: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+def _kernel(rows: np.ndarray, landmarks: np.ndarray, sharpness: float) -> np.ndarray:
     kernel = rows @ landmarks.T
     kernel -= 1
-    kernel *= SHARPNESS
+    kernel *= sharpness
     return np.exp(kernel, out=kernel)
 
 

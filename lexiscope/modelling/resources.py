@@ -23,7 +23,7 @@ class Resources:
     language: Language
     embeddings: Mapping[str, Embedder] = field(default_factory=dict)
     sources: Mapping[str, Source] = field(default_factory=dict)
-    advisers: Mapping[str, "Fitted[Model]"] = field(default_factory=dict)  # other tasks' fused models, by task
+    advisers: Mapping[str, "Fitted[Model]"] = field(default_factory=dict)  # other tasks' fused models, as TASK.DATASET
     given: Mapping[str, Embedder] = field(default_factory=dict)  # vectors made elsewhere for a data set's items
 
     @classmethod
@@ -50,12 +50,12 @@ class Resources:
         return np.any(covered, axis=0) if covered else np.ones(len(items), bool)
 
     def without(self, name: str) -> "Resources":
-        """Less one embedding, source or adviser. The other advisers keep all that they consult."""
+        """Less one embedding, source or advising task. The other advisers keep all that they consult."""
         return replace(
             self,
             embeddings={key: own for key, own in self.embeddings.items() if key != name},
             sources={key: own for key, own in self.sources.items() if key != name},
-            advisers={key: own for key, own in self.advisers.items() if key != name},
+            advisers={key: own for key, own in self.advisers.items() if task_of(key) != name},
         )
 
 
@@ -65,3 +65,11 @@ class Fitted(Generic[Kind]):
 
     model: Kind
     resources: Resources
+
+
+def task_of(adviser: str) -> str:
+    return adviser.partition(".")[0]
+
+
+def dataset_of(adviser: str) -> str:
+    return adviser.partition(".")[2]

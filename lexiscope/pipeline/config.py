@@ -54,11 +54,12 @@ class Config:
             raise LexiscopeError("Definitions and their roles are read as English. Remove them, or set `language: en`.")
         built_in = BUILT_IN_SOURCES if self.wordnet else {}
         self.role_embedding = keys.roles.embedding or next(iter(self.embeddings), "")
+        kinds = built_in | {name: str(source.record.kind) for name, source in self.knowledge.items()}
         self.plan = Plan(
-            {name: _task_plan(TASKS[name], section) for name, section in sections.items()},
+            {name: _task_plan(TASKS[name], section, set(kinds.values())) for name, section in sections.items()},
             list(self.embeddings),
             sorted(set(keys.fused.embeddings or self.embeddings)),
-            built_in | {name: str(source.record.kind) for name, source in self.knowledge.items()},
+            kinds,
             keys.fused.ablations,
         )
         for name in (*self.plan.fused_embeddings, self.role_embedding) if needs_embedding else ():
@@ -101,7 +102,7 @@ def _resolve_all(entries: Sequence[InputEntry], role: str) -> dict[str, Input]:
     return {entry.name: resolve(entry, role) for entry in entries}
 
 
-def _task_plan(task: Task, section: TaskSection) -> TaskPlan:
+def _task_plan(task: Task, section: TaskSection, kinds: set[str]) -> TaskPlan:
     if section.models == []:
         raise LexiscopeError(
             f"{task.name}.models is empty. To switch the task off, empty {task.name}.datasets instead."
@@ -109,6 +110,14 @@ def _task_plan(task: Task, section: TaskSection) -> TaskPlan:
     choices = section.models or [Choice(name=name) for name in task.models]
     check_distinct(choice.name for choice in choices)
     models = {choice.name: chosen_model(task, choice) for choice in choices}
+    for name, model in list(models.items()):
+        if model.embeddings == "none" and model.knowledge and kinds.isdisjoint(model.knowledge):
+            if section.models:
+                raise LexiscopeError(
+                    f"The model {name} reads {' or '.join(model.knowledge)} knowledge, and the run has none. "
+                    f"Add such a source to `knowledge`, or remove {name} from {task.name}.models."
+                )
+            del models[name]
     variants = {name: section.variants_of(model) for name, model in models.items()}
     return TaskPlan([entry.name for entry in section.datasets], models, section.repeats, variants)
 

@@ -60,7 +60,6 @@ class Plan:
         return sorted(name for name, kind in self.source_kinds.items() if kind in kinds)
 
     def advisers_of(self, trial: Trial) -> list[Trial]:
-        """The fused model of the first data set of each task that informs this one."""
+        """The fused models of the tasks that inform this one."""
         tasks = TASKS[trial.task].advisers if trial.embedding == "all" else ()
-        fused = ([model for model in self.final_models(task) if model.embedding == "all"] for task in tasks)
-        return [models[0] for models in fused if models]
+        return [model for task in tasks for model in self.final_models(task) if model.embedding == "all"]

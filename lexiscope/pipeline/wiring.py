@@ -93,7 +93,7 @@ class Wiring:
         return {name: self.folder.index(name) for name in self.plan.sources_of(trial)}
 
     def advisers_of(self, trial: Trial) -> dict[str, Path]:
-        return {adviser.task: self.folder.final_model(adviser) for adviser in self.plan.advisers_of(trial)}
+        return {adviser.as_adviser: self.folder.final_model(adviser) for adviser in self.plan.advisers_of(trial)}
 
     def options(self, task: str, dataset: str) -> dict[str, object]:
         return self.input(task, dataset).record.options

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeVar
 
 from lexiscope.core.items import Use
 from lexiscope.modelling.model import Model
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Record = dict[str, object]
 Kind = TypeVar("Kind", bound=Model)
 TOP = 10
+ROW_FIELDS = ("origin", "status", "note", "carried")
 
 
 @dataclass(kw_only=True)
@@ -24,25 +25,41 @@ class Row:
     origin: Mapping[str, str]  # the run, and the data set, model and embedding that answered
     status: Literal["ok", "unknown", "outside"] = "ok"
     note: str | None = None
+    carried: Mapping[str, object] | None = None  # the user's own columns
 
     def columns(self) -> Record:
-        return {name: value for name, value in vars(self).items() if name not in ("origin", "status", "note")}
+        return {name: value for name, value in vars(self).items() if name not in ROW_FIELDS}
 
     def record(self) -> Record:
-        return {**self.columns(), "status": self.status, "note": self.note, **self.origin}
+        record = {**self.columns(), "status": self.status, "note": self.note, **self.origin}
+        for name, value in (self.carried or {}).items():
+            while name in record:
+                name = f"input_{name}"
+            record[name] = value
+        return record
+
+
+class Search(NamedTuple):
+    """What `find` looks for."""
+
+    property: str | None = None
+    where: Sequence[str] = ()
+    like: str | None = None
+    unassociated: bool = False
 
 
 @dataclass(frozen=True)
 class Request:
     run: "Run"
-    asked: list[tuple[str, ...]]  # the words of each question
-    uses: list[Use]  # of each question's first word
     top: int | None = TOP
     dataset: str | None = None
     model: str | None = None
     embedding: str | None = None
     scales: Sequence[str] = ()
     offensive: bool = False  # whether vulgar and offensive answers are wanted
+    search: Search = field(default_factory=Search)
+    asked: Sequence[tuple[str, ...]] = ()  # the words of each question
+    uses: Sequence[Use] = ()  # of each question's first word
 
     @property
     def words(self) -> list[str]:
@@ -54,6 +71,11 @@ class Request:
 
     def final_model(self, task: str, kind: type[Kind], dataset: str | None = None) -> "FinalModel[Kind]":
         return self.run.final_model(task, kind, self.dataset or dataset, self.model, self.embedding)
+
+    def for_task(self, task: str) -> "Request":
+        """For a query on several tasks, where `dataset` names a data set of just one."""
+        names = [own.name.lower() for own in self.run.manifest.datasets if own.role == task]
+        return self if self.dataset and self.dataset.lower() in names else replace(self, dataset=None)
 
     def datasets(self, task: str) -> list[str | None]:
         """The one that was asked for, or else all of the task's. With none, `final_model` says so."""
@@ -72,15 +94,30 @@ class Query(ABC, Generic[Answer]):
     optional: tuple[str, ...] = ()
     takes_sentence = False
     takes_scales = False
+    takes_search = False  # its words are those to search, and may be left out
+    takes_verbose = False
     takes_offensive = False
     takes_top = True
     default_top: int | None = TOP  # None is all
     takes_model = True
     shown: tuple[str, ...] | None = None  # the columns that the terminal shows; None is all
     prefers_csv = False
+    columns_if_empty: tuple[str, ...] = ()
 
     @abstractmethod
-    def answer(self, request: Request) -> Iterable[Answer]: ...
+    def answer(self, request: Request) -> Iterable[Iterable[Answer]]:
+        """For each question in turn, its rows."""
+
+    def in_order(self, rows: Iterable[Answer]) -> Iterable[Answer]:
+        return rows
+
+    def on_screen(self, row: Answer) -> Record:
+        record = row.record()
+        return record if self.shown is None else {name: record[name] for name in self.shown}
+
+    def details(self, row: Answer) -> list[Record]:
+        """A further table, for --verbose."""
+        return []
 
     def heading(self, row: Answer) -> list[str]:
         """Lines for the terminal. Rows with one heading share a table."""

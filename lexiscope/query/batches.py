@@ -1,11 +1,13 @@
 """The words of a query, and progress through many."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from lexiscope.core.items import POS_CODES, Use
+from lexiscope.core.matrices import CELLS_AT_ONCE
 from lexiscope.errors import LexiscopeError
 
 if TYPE_CHECKING:
@@ -17,6 +19,12 @@ Member = TypeVar("Member")
 class Question(NamedTuple):
     words: tuple[str, ...]
     use: Use  # of its first word
+    carried: Mapping[str, object] | None = None
+
+
+def property_in(query: "Query", arguments: Sequence[object]) -> str | None:
+    """The one argument of a search. Its words may come apart, as from a shell."""
+    return " ".join(map(_text, arguments)).strip() or None if query.takes_search else None
 
 
 def questions_of(
@@ -27,6 +35,8 @@ def questions_of(
         raise LexiscopeError(f"{query.name} takes no sentence. Choose a sense with a cue, as in 'bat (baseball)'.")
     if pos and pos.lower() not in POS_CODES:
         raise LexiscopeError(f"'{pos}' is no part of speech. Use n, v, a or r: noun, verb, adjective or adverb.")
+    if query.takes_search:
+        return _from_file(Path(file), ["word"], [], ("pos",), None, None) if file else []
     columns, is_single = [*query.arguments, *query.optional], query.arguments == ("word",)
     given = (
         [word for group in arguments for word in _as_list(group)]
@@ -43,27 +53,38 @@ def questions_of(
             "Put a phrase in quotation marks."
         )
     else:
-        rows = _read(query, Path(file))
-    uses = (
-        Use(row[columns[0]], row.get("sentence", sentence), POS_CODES.get(row.get("pos", pos or "").lower()))
-        for row in rows
-    )
-    return [
-        Question(tuple(row[name] for name in columns if name in row), use) for row, use in zip(rows, uses, strict=True)
-    ]
+        headed = ("sentence", "pos") if query.takes_sentence else ()
+        return _from_file(Path(file), query.arguments, query.optional, headed, sentence, pos)
+    return [_question(row, columns, sentence, pos) for row in rows]
 
 
-def _read(query: "Query", file: Path) -> list[dict[str, str]]:
-    from lexiscope.sources.user_table import read_items
+def _question(row: Mapping[str, str], columns: Sequence[str], sentence: str | None, pos: str | None) -> Question:
+    use = Use(row[columns[0]], row.get("sentence", sentence), POS_CODES.get(row.get("pos", pos or "").lower()))
+    return Question(tuple(row[name] for name in columns if name in row), use)
 
-    rows = read_items(file, query.arguments, query.optional, ("sentence", "pos") if query.takes_sentence else ())
+
+def _from_file(
+    file: Path,
+    required: Sequence[str],
+    optional: Sequence[str],
+    headed: Sequence[str],
+    sentence: str | None,
+    pos: str | None,
+) -> list[Question]:
+    from lexiscope.sources.user_table import items_in, other_columns, read_item_table
+
+    table = read_item_table(file, required, optional, headed)
+    rows, carried = items_in(table, required), other_columns(table, kept=["pos"])
     # The column may be a position, or have classes such as "determiner" that WordNet lacks.
     if others := sorted({row["pos"] for row in rows if "pos" in row and row["pos"].lower() not in POS_CODES}):
         print(
             f"{file}: in the column pos, {', '.join(map(repr, others[:5]))} is not n, v, a or r, and is ignored.",
             file=sys.stderr,
         )
-    return rows
+    questions = [_question(row, [*required, *optional], sentence, pos) for row in rows]
+    return (
+        [own._replace(carried=cells) for own, cells in zip(questions, carried, strict=True)] if carried else questions
+    )
 
 
 def _as_list(value: object) -> Iterable[object]:
@@ -73,6 +94,12 @@ def _as_list(value: object) -> Iterable[object]:
 def _text(value: object) -> str:
     """An empty cell of a DataFrame must not become the word "nan"."""
     return value.strip() if isinstance(value, str) else ""
+
+
+def chunks(records: Iterable[Mapping[str, object]]) -> Iterator[list[Mapping[str, object]]]:
+    remaining = iter(records)
+    for first in remaining:
+        yield [first, *islice(remaining, CELLS_AT_ONCE // len(first))]
 
 
 def in_batches(items: Sequence[Member], size: int) -> Iterator[Sequence[Member]]:

@@ -75,7 +75,7 @@ class FinalModel(Generic[Kind]):
 
 def open_fitted(run: "Run", record: ModelRecord) -> Fitted[Model]:
     records = {other.trial: other for other in run.manifest.models}
-    offered = replace(run.resources, advisers={own.task: run.fitted(records[own]) for own in record.advisers})
+    offered = replace(run.resources, advisers={own.as_adviser: run.fitted(records[own]) for own in record.advisers})
     path = run.folder.final_model(record.trial)
     header, revision = read_header(path), TASKS[record.task].model_class(record.recipe.kind).revision
     if header and header.revision > revision:

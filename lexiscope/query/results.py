@@ -1,12 +1,15 @@
 """The queries on one finished run. The command line and the Python API both ask through `ask`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexiscope.errors import LexiscopeError, unknown_name
-from lexiscope.query.base import Query, Request, Row
-from lexiscope.query.batches import questions_of
+from lexiscope.query.base import Query, Request, Row, Search
+from lexiscope.query.batches import Question, chunks, property_in, questions_of
+from lexiscope.query.find import Find
+from lexiscope.query.pairs import Pairs
 from lexiscope.query.run import Run
 from lexiscope.query.senses import Senses, Uses
 from lexiscope.query.sources import Similarity
@@ -17,31 +20,23 @@ if TYPE_CHECKING:
 
 Words = str | Iterable[str] | None
 QUERIES: dict[str, Query] = {query.name: query for task in TASKS.values() for query in task.queries()}
-QUERIES |= {query.name: query for query in (Senses(), Uses(), Similarity())}
+QUERIES |= {query.name: query for query in (Pairs(), Find(), Senses(), Uses(), Similarity())}
 
 
-def ask(
-    query: Query,
-    run: Run,
-    words: Sequence[Words],
-    file: str | Path | None = None,
-    top: int | None = None,
-    dataset: str | None = None,
-    model: str | None = None,
-    embedding: str | None = None,
-    sentence: str | None = None,
-    pos: str | None = None,
-    offensive: bool = False,
-    scales: Sequence[str] = (),
-) -> Iterator[Row]:
-    """The rows come as they are worked out."""
-    if top is not None and top < 1:
-        raise LexiscopeError(f"`top` must be 1 or more, not {top}.")
-    questions = questions_of(query, words, file, sentence, pos)
+def ask(query: Query, request: Request, questions: Sequence[Question]) -> Iterator[Row]:
+    """`request` has the options. The rows come as they are worked out."""
+    if request.top is not None and request.top < 1:
+        raise LexiscopeError(f"`top` must be 1 or more, not {request.top}.")
     asked, uses = [own.words for own in questions], [own.use for own in questions]
-    return iter(
-        query.answer(Request(run, asked, uses, top or query.default_top, dataset, model, embedding, scales, offensive))
-    )
+    answers = query.answer(replace(request, asked=asked, uses=uses, top=request.top or query.default_top))
+
+    def rows() -> Iterator[Row]:
+        for place, answer in enumerate(answers):
+            for row in answer:
+                row.carried = questions[place].carried if questions else None
+                yield row
+
+    return iter(query.in_order(rows()))
 
 
 class BoundQuery:
@@ -65,38 +60,40 @@ class BoundQuery:
         pos: str | None = None,
         offensive: bool = False,
         scale: str | Sequence[str] = (),
+        where: str | Sequence[str] = (),
+        like: str | None = None,
+        unassociated: bool = False,
         **named: str | None,
     ) -> "DataFrame":
-        from pandas import DataFrame
-
-        remaining = [*self._query.arguments, *self._query.optional][len(words) :]
+        query = self._query
+        remaining = [*query.arguments, *query.optional][len(words) :]
         for name in named.keys() - set(remaining):
-            raise TypeError(f"{self._query.name}() got an unexpected or repeated argument '{name}'")
-        scales = [scale] if isinstance(scale, str) else scale
+            raise TypeError(f"{query.name}() got an unexpected or repeated argument '{name}'")
+        if (scale and not query.takes_scales) or ((where or like or unassociated) and not query.takes_search):
+            raise TypeError(f"{query.name}() got an argument that is for another query")
         given = [*words, *map(named.get, remaining)] if named else words
-        rows = ask(
-            self._query,
-            self._results.run,
-            given,
-            file,
-            top,
-            dataset,
-            model,
-            embedding,
-            sentence,
-            pos,
-            offensive,
-            scales,
-        )
-        return DataFrame([row.record() for row in rows])
+        search = Search(property_in(query, given), _listed(where), like, unassociated)
+        request = Request(self._results.run, top, dataset, model, embedding, _listed(scale), offensive, search)
+        return _frame(ask(query, request, questions_of(query, given, file, sentence, pos)), query.columns_if_empty)
+
+
+def _listed(given: str | Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
+
+
+def _frame(rows: Iterator[Row], columns_if_empty: Sequence[str]) -> "DataFrame":
+    """In parts, since a wide row takes many times more memory as a record than in a frame."""
+    from pandas import DataFrame, concat
+
+    parts = [DataFrame(part) for part in chunks(row.record() for row in rows)]
+    return concat(parts, ignore_index=True).infer_objects() if parts else DataFrame(columns=columns_if_empty)
 
 
 class Results:
     """Each query of the command line is a method, such as `properties`, `evoke` and `explain`.
 
-    It takes its words as arguments, or from a table in `file`. `dataset` defaults to the task's first, and `model`
-    to `fused` or else the best model and `embedding`. An unknown word keeps its row, with status `unknown`, empty
-    results and a note.
+    It takes its words as arguments, or from a table in `file`. `model` defaults to `fused`, or else to the best
+    model and `embedding`. A word without an answer keeps its row, with empty results, a `status` and a `note`.
     """
 
     def __init__(self, place: Path) -> None:

@@ -1,5 +1,6 @@
 """A finished run, opened for queries."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import inf
 from pathlib import Path
@@ -51,6 +52,12 @@ class Run:
 
     def _manifest_stamp(self) -> int | None:
         return self.folder.manifest.stat().st_mtime_ns if self.folder.manifest.exists() else None
+
+    def counts(self, task: str, dataset: str, column: str) -> Counter[str]:
+        """How often each value stands in a column of a data set."""
+        names = {own.name.lower(): own.name for own in self.manifest.datasets if own.role == task}
+        counted = read_table(self.folder.table(task, names[dataset.lower()]), [column])[column].value_counts()
+        return Counter({row["values"]: row["counts"] for row in counted.to_pylist()})
 
     def fitted(self, record: ModelRecord) -> Fitted[Model]:
         if record.trial not in self._fitted:

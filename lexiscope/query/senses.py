@@ -39,7 +39,7 @@ class Senses(Query[SenseRow]):
     default_top = None
     shown = ("rank", "sense", "probability", "gloss")
 
-    def answer(self, request: Request) -> Iterator[SenseRow]:
+    def answer(self, request: Request) -> Iterator[list[SenseRow]]:
         english, origin = _english(request), {"run": request.run.name}
         for uses in in_batches(request.uses, USES_AT_ONCE):
             unknown = request.run.vocabulary.unknown([use.text for use in uses])
@@ -49,13 +49,12 @@ class Senses(Query[SenseRow]):
                 senses, note = (
                     (readings[use].senses, readings[use].note) if use in readings else ([], unknown[use.text])
                 )
-                if not senses:
-                    note = note or f"WordNet has no sense of '{use.text}'."
-                    yield SenseRow(use.text, use.sentence, origin=origin, status="unknown", note=note)
-                for rank, (sense, chance) in enumerate(senses[: request.top], 1):
-                    yield SenseRow(
-                        use.text, use.sentence, rank, sense.name, sense.gloss, chance, origin=origin, note=note
-                    )
+                rows = [
+                    SenseRow(use.text, use.sentence, rank, sense.name, sense.gloss, chance, origin=origin, note=note)
+                    for rank, (sense, chance) in enumerate(senses[: request.top], 1)
+                ]
+                note = note or f"WordNet has no sense of '{use.text}'."
+                yield rows or [SenseRow(use.text, use.sentence, origin=origin, status="unknown", note=note)]
 
     def heading(self, row: SenseRow) -> list[str]:
         return [f'{row.word}, in "{row.sentence}"' if row.sentence else row.word]
@@ -79,27 +78,20 @@ class Uses(Query[UsesRow]):
     takes_top = takes_model = False
     shown = ("similarity", "first_sense", "second_sense")
 
-    def answer(self, request: Request) -> Iterator[UsesRow]:
+    def answer(self, request: Request) -> Iterator[list[UsesRow]]:
         english, origin = _english(request), {"run": request.run.name}
         for batch in in_batches(request.asked, USES_AT_ONCE // 2):
             readings = iter(english.read([Use(word, sentence) for word, *sentences in batch for sentence in sentences]))
             for word, first, second in batch:
                 pair = next(readings), next(readings)
                 note = " ".join(dict.fromkeys(own.note for own in pair if own.note)) or None
-                if not all(own.senses for own in pair):
-                    yield UsesRow(
-                        word,
-                        first,
-                        second,
-                        origin=origin,
-                        status="unknown",
-                        note=note or f"WordNet has no sense of '{word}'.",
-                    )
-                    continue
-                senses = (own.item.sense_name for own in pair)
-                yield UsesRow(
-                    word, first, second, english.contexts.similarity(*pair), *senses, origin=origin, note=note
-                )
+                row = UsesRow(word, first, second, origin=origin, note=note)
+                if all(own.senses for own in pair):
+                    row.similarity = english.contexts.similarity(*pair)
+                    row.first_sense, row.second_sense = (own.item.sense_name for own in pair)
+                else:
+                    row.status, row.note = "unknown", note or f"WordNet has no sense of '{word}'."
+                yield [row]
 
     def heading(self, row: UsesRow) -> list[str]:
         return [f'{row.word}, in "{row.first}" and "{row.second}"']

@@ -16,6 +16,10 @@ class Trial(NamedTuple):
     embedding: str
     variant: str = "default"
 
+    @property
+    def as_adviser(self) -> str:
+        return f"{self.task}.{self.dataset}"
+
 
 class TaskFiles(NamedTuple):
     """What the report reads of one task."""

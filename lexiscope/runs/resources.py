@@ -8,7 +8,7 @@ from lexiscope.cache.entries import Cache
 from lexiscope.errors import LexiscopeError
 from lexiscope.language.files import LanguageFiles, open_language
 from lexiscope.modelling.model import Model
-from lexiscope.modelling.resources import Fitted, Resources
+from lexiscope.modelling.resources import Fitted, Resources, task_of
 from lexiscope.modelling.stored import read_header, read_model
 from lexiscope.tasks.registry import TASKS
 from lexiscope.vectors.stored import EmbeddingFiles, open_embedding
@@ -32,7 +32,9 @@ def open_resources(
     }
     made_elsewhere = {name: open_embedding(files, plain, cache) for name, files in (given or {}).items()}
     own = replace(Resources.of(plain, embedders, sources, readers), given=made_elsewhere)
-    return replace(own, advisers={task: open_model(task, path, own) for task, path in (advisers or {}).items()})
+    return replace(
+        own, advisers={name: open_model(task_of(name), path, own) for name, path in (advisers or {}).items()}
+    )
 
 
 def open_model(task: str, path: Path, offered: Resources) -> Fitted[Model]:

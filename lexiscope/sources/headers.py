@@ -19,8 +19,8 @@ SYNONYMS = {
     "scale": ("scale", "dimension", "measure", "variable", "attribute"),
     "rating": ("rating", "value", "score", "response", "mean"),
     "pos": ("pos", "part of speech", "word class"),
-    "first": ("first", "sentence1"),
-    "second": ("second", "sentence2"),
+    "first": ("first", "sentence1", "prime", "primes", "word1", "cue"),
+    "second": ("second", "sentence2", "target", "targets", "word2"),
     "property": ("property", "properties", "feature", "features"),
     "frequency": ("frequency", "freq", "count", "prod freq", "production frequency", "pf"),
     # Not "category" itself, which is usually the concept's.

@@ -1,5 +1,6 @@
 """Tables as people save them, read by column name. This is on the query path: keep the imports light."""
 
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from pathlib import Path
 from lexiscope.errors import LexiscopeError
 from lexiscope.sources.grids import Grid, Row, open_grids
 from lexiscope.sources.headers import Header, Wanted, find_header, first_rows, missing_header
+
+PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,11 @@ class Table:
             raise self.error(cells.index(""), f"the {name} is empty. Fill it in on every row, or delete this row.")
         return cells
 
-    def describe(self) -> str:
+    def describe(self, others: str = "ignored") -> str:
         header = self.header
         used = ", ".join(f"{name} from '{header.cells[at]}'" for name, at in header.positions.items())
         unused = [cell for at, cell in enumerate(header.cells) if cell and at not in header.positions.values()]
-        ignored = f"; ignored {', '.join(unused[:8])}{', ...' if unused[8:] else ''}" if unused else ""
+        ignored = f"; {others} {', '.join(unused[:8])}{', ...' if unused[8:] else ''}" if unused else ""
         return f"{header.grid.source}: read {len(self.rows):,} rows; {used}{ignored}"
 
 
@@ -46,20 +49,23 @@ def read_table(grids: list[Grid], wanted: Wanted) -> Table:
     return rows_under(header)
 
 
-def read_items(
+def read_item_table(
     path: Path, columns: Sequence[str], optional: Sequence[str] = (), headed: Sequence[str] = ()
-) -> list[dict[str, str]]:
-    """Read words, pairs or triples, keeping order and repeats. An empty optional cell has no key.
-
-    `headed` columns are optional too, and are never guessed in a file without a header.
-    """
+) -> Table:
+    """Of words, pairs or triples. `headed` columns are optional too, and are never guessed without a header."""
     grids, wanted = open_grids(path), Wanted(columns, [*optional, *headed], {}, exact=optional)
     header = find_header(grids, wanted) or _implied_header(grids, Wanted(columns, optional, {}, exact=optional))
     if header is None:
         raise missing_header(grids, wanted)
     table = rows_under(header)
     if len(header.cells) > 1:
-        print(table.describe(), file=sys.stderr)
+        print(table.describe("other columns:"), file=sys.stderr)
+    return table
+
+
+def items_in(table: Table, columns: Sequence[str]) -> list[dict[str, str]]:
+    """In order, with repeats. An empty optional cell has no key."""
+    header = table.header
     values = {name: table.filled(name) if name in columns else table.cells(name) for name in header.positions}
     for name in columns:
         if len(header.cells) > len(columns) and all(map(str.isdigit, values[name])):
@@ -68,6 +74,32 @@ def read_items(
         {name: cell for name, cell in zip(values, row, strict=True) if cell}
         for row in zip(*values.values(), strict=True)
     ]
+
+
+def read_items(
+    path: Path, columns: Sequence[str], optional: Sequence[str] = (), headed: Sequence[str] = ()
+) -> list[dict[str, str]]:
+    return items_in(read_item_table(path, columns, optional, headed), columns)
+
+
+def other_columns(table: Table, kept: Sequence[str]) -> list[dict[str, object]]:
+    """By row, the cells of the columns that were not asked for, and of those in `kept`."""
+    header = table.header
+    used = {at for name, at in header.positions.items() if name not in kept}
+    columns: dict[str, Sequence[object]] = {}
+    for at, name in enumerate(header.cells):
+        if at not in used and header.line:
+            name = name if name and name not in columns else f"{name or 'column'}_{at + 1}"
+            columns[name] = _as_numbers([cells[at] for _, cells in table.rows])
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _as_numbers(cells: list[str]) -> Sequence[object]:
+    """Only where that loses nothing: 007 is a name."""
+    if not all(PLAIN_NUMBER.fullmatch(cell) for cell in cells if cell):
+        return [cell or None for cell in cells]
+    kind = float if any("." in cell for cell in cells) else int
+    return [kind(cell) if cell else None for cell in cells]
 
 
 def _implied_header(grids: list[Grid], wanted: Wanted) -> Header | None:

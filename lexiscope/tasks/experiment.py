@@ -10,7 +10,7 @@ from lexiscope.core.protocols import Dataset
 from lexiscope.core.scores import Score
 from lexiscope.modelling.guard import independent_of
 from lexiscope.modelling.model import Model
-from lexiscope.modelling.resources import Fitted, Resources
+from lexiscope.modelling.resources import Fitted, Resources, task_of
 from lexiscope.runs.folder import Trial
 from lexiscope.tasks.base import Scoring, Task
 
@@ -36,7 +36,8 @@ def _ablations(resources: Resources) -> dict[str, Resources]:
     """Without each embedding, source and adviser in turn. A lone embedding has to stay."""
     embeddings = resources.embeddings if len(resources.embeddings) > 1 else ()
     return {
-        f"without-{name}": resources.without(name) for name in (*embeddings, *resources.sources, *resources.advisers)
+        f"without-{name}": resources.without(name)
+        for name in (*embeddings, *resources.sources, *map(task_of, resources.advisers))
     }
 
 
@@ -50,7 +51,12 @@ def score_trials(
     label_files: Sequence[Path],
 ) -> dict[str, pd.DataFrame]:
     """The task's tables, each with a `dataset` column. `datasets` has, by task, its own and its advisers'."""
-    advising = {name: data.items for adviser in task.advisers for name, data in sorted(datasets[adviser].items())}
+    advising = {
+        name: data.items
+        for adviser in task.advisers
+        for name, data in sorted(datasets[adviser].items())
+        if data.claims()
+    }
     scoring = Scoring(resources.language, resources.embeddings, repeats, advising, label_files)
     by_dataset = {}
     for name, data in sorted(datasets[task.name].items()):

@@ -20,4 +20,4 @@ class Size(Query[SizeRow]):
     def answer(self, request):
         final = request.final_model("size", Line)
         sizes = final.model.predict([request.run.language.item(word) for word in request.words], final.resources)
-        return [SizeRow(*pair, origin=final.origin) for pair in zip(request.words, sizes.tolist(), strict=True)]
+        return [[SizeRow(*pair, origin=final.origin)] for pair in zip(request.words, sizes.tolist(), strict=True)]

@@ -46,6 +46,10 @@ class AssociationModel(Model[Pairs]):
         """The strength of any link, produced or not, by which targets are ranked."""
         return self.predict(links, resources)
 
+    def shortlists(self, items: Sequence[Item], count: int, resources: Resources) -> dict[str, list[np.ndarray]]:
+        """By direction and item, the rows of the training items among which its `count` strongest partners are."""
+        return {direction: [np.arange(len(self.items))] * len(items) for direction in ("forward", "backward")}
+
     def other_readings(self, links: Links, resources: Resources) -> dict[str, np.ndarray]:
         """Further scores from the same fit, which are reported as variants."""
         return {}

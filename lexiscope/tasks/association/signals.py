@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.sparse import csr_array
 
 from lexiscope.core.items import Item, same_word
 from lexiscope.core.matrices import mean_row
-from lexiscope.modelling.products import PairProducts
+from lexiscope.modelling.products import PairProducts, products
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import Signal
 from lexiscope.tasks.association.data import Pairs
@@ -95,6 +96,31 @@ class Signals:
             *self._from_labels(dot, seen),
             *self._of_ends(dot, seen),
         ]
+
+    def promise(self, places: slice) -> dict[str, np.ndarray]:
+        """By direction, a quick guess at how strongly some of the items are tied to each training item."""
+        rows, views, known, counts = self._rows[places], self._views, self._known, self._memory.counts
+        words = (
+            np.nan_to_num(views.vectors[f"word:{name}"][rows]) @ views.vectors[f"word:{name}"][:known].T
+            for name in self._embeddings
+        )
+        shared = sum(np.nan_to_num(own) for own in words) / len(self._embeddings)
+        named, own = self._named, views.own_terms
+        shared = shared + 0.15 * np.sqrt(products(named[rows], own[:known]) + products(own[rows], named[:known]))
+        # The strengths are standardised, and this makes the weakest count for a little.
+        strengths = self._memory.sums + counts * (0.5 - self._memory.sums.min())
+        near, neighbors = self._itself[rows] + self._around.weights[rows], self._memory.neighborhoods.weights
+        forward, backward = near @ strengths, near @ strengths.T
+        return {
+            "forward": shared + 0.5 * np.sqrt(forward.toarray()) + 0.2 * np.sqrt(backward.toarray()),
+            "backward": shared
+            + np.sqrt((backward + backward @ neighbors.T).toarray()) / 2
+            + 0.2 * np.sqrt(forward.toarray()),
+        }
+
+    @cached_property
+    def _named(self) -> csr_array:
+        return sum(self._views.strengths.values(), self._views.own_terms)
 
     def _from_vectors(self, dot: PairProducts) -> Iterator[Signal]:
         vectors = self._views.vectors

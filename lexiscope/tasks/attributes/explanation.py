@@ -1,16 +1,17 @@
-"""The fused model's contributions, put into words."""
+"""The fused model's contributions, and two or three sentences on those that a person would give as reasons."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lexiscope.core.items import Item
 from lexiscope.evidence.citations import Evidence
 from lexiscope.tasks.attributes.data import Triple
 from lexiscope.tasks.attributes.model import Answer
-from lexiscope.tasks.attributes.signals import Family, Pair, Predicted, Similarity
+from lexiscope.tasks.attributes.signals import Degree, Facts, Family, Pair, Predicted
 
-FACTS_NAMED = 3
-WORTH_NAMING = 0.05
+LIKELY = 0.4  # a predicted property's probability, for it to be a reason
+CLEAR_GAP = 0.3  # standard deviations, between two words on a scale
+UNSURE = 0.25  # a log-odds
 
 
 class Contribution(NamedTuple):
@@ -35,39 +36,65 @@ def refusal(reason: str) -> Answer:
 
 def explain(triple: Triple, baseline: float, contributions: Iterable[Contribution]) -> Answer:
     ordered = sorted(contributions, key=lambda own: -abs(own.value))
-    score = _total(ordered) + baseline
+    score = sum(own.value for own in ordered) + baseline
     evidence = [*(own.evidence() for own in ordered), _baseline("the log-odds before any evidence", baseline)]
-    return Answer(score > 0, score, [*_sentences(triple, score, ordered), f"Baseline {baseline:+.2f}."], evidence)
+    verdict = ("Yes" if score > 0 else "No") + (", narrowly" if abs(score) < UNSURE else "")
+    return Answer(score > 0, score, _sentences(triple, verdict, score > 0, ordered), evidence)
 
 
-def _total(contributions: Iterable[Contribution]) -> float:
-    return sum(own.value for own in contributions)
+def _sentences(triple: Triple, verdict: str, is_yes: bool, contributions: Sequence[Contribution]) -> list[str]:
+    pivot, comparison, attribute = triple.texts
+    if by_degree := _by_degree(triple, is_yes, contributions):
+        return [f"{verdict}.", by_degree]
+    has, also = (_reason(word, contributions) for word in triple[:2])
+    if is_yes and has:
+        other = f"The evidence is weaker for {comparison}." if also else f"Nothing says that of {comparison}."
+        return [f"{verdict}.", _sentence(has), other]
+    if is_yes:
+        return [
+            f"{verdict}.",
+            f'No source says it outright, but "{attribute}" is more closely tied to {pivot} than to {comparison}.',
+        ]
+    if has and also:
+        return [f"{verdict}: it holds for both.", _sentence(has), _sentence(also)]
+    if also:
+        return [f"{verdict}: it does not set {pivot} apart.", _sentence(also)]
+    if has:
+        return [
+            f"{verdict}.",
+            _sentence(has),
+            f'But the rest of the evidence does not tie "{attribute}" clearly more to {pivot} than to {comparison}.',
+        ]
+    return [
+        f"{verdict}.",
+        f'No source says it of {pivot}, and "{attribute}" is not tied clearly more to {pivot} than to {comparison}.',
+    ]
 
 
-def _sentences(triple: Triple, score: float, contributions: Sequence[Contribution]) -> Iterator[str]:
-    """The numbers in them add up to the score, less the baseline."""
-    facts = [own for own in contributions if own.family.is_factual]
-    predicted = [(own, own.tie) for own in contributions if isinstance(own.tie, Predicted)]
-    verdict = "Yes" if score > 0 else "No"
-    if score > 0 and facts and not any(fact.value > 0 for fact in facts):
-        verdict += ", though no fact counts for it"
-    yield f"{verdict} ({score:+.2f})."
-    if facts:
-        yield from (_facts_of(word, triple.attribute, facts) for word in (triple.pivot, triple.comparison))
-    else:
-        also = ", with the properties predicted from it" if predicted else ""
-        yield f"No fact links either word to {triple.attribute.text}, so only similarity speaks{also}."
-    if predicted:
-        said = "; ".join(f'{own.pair.word.text} "{tie.property}" {tie.chance:.1%}' for own, tie in predicted)
-        yield f"Predicted properties: {said} ({_total(own for own, _ in predicted):+.2f})."
-    closeness = _total(own for own in contributions if isinstance(own.family, Similarity))
-    yield f"Similarity counts {'for' if closeness > 0 else 'against'} a difference ({closeness:+.2f})."
+def _sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."
 
 
-def _facts_of(word: Item, attribute: Item, facts: Sequence[Contribution]) -> str:
-    own = [fact for fact in facts if fact.pair.word == word]
-    named = own[:1] + [fact for fact in own[1:FACTS_NAMED] if abs(fact.value) >= WORTH_NAMING]
-    clauses = [f"{fact.evidence()['clause']} ({fact.value:+.2f})" for fact in named]
-    if rest := own[len(named) :]:
-        clauses.append(f"{len(rest)} more ({_total(rest):+.2f})")
-    return f"For {word.text}: {'; '.join(clauses) or f'no fact links it to {attribute.text}'}."
+def _reason(word: Item, contributions: Sequence[Contribution]) -> str | None:
+    """The weightiest plain fact, or else a property that the word is likely to have."""
+    own = [one for one in contributions if one.pair.word == word]
+    facts = (one for one in own if type(one.family) is Facts)
+    predicted = (one for one in own if isinstance(one.tie, Predicted) and one.tie.chance >= LIKELY)
+    best = next(facts, None) or next(predicted, None)
+    return best.evidence()["clause"] if best else None
+
+
+def _by_degree(triple: Triple, is_yes: bool, contributions: Sequence[Contribution]) -> str | None:
+    """Where the two words' ratings differ in the way that the answer says."""
+    degrees = {one.pair.word: one.tie for one in contributions if isinstance(one.tie, Degree)}
+    if len(degrees) < 2:
+        return None
+    first, second = degrees[triple.pivot], degrees[triple.comparison]
+    gap, shown_gap = first.standard - second.standard, (first.rating - second.rating) * first.direction
+    if (gap > 0) != is_yes or gap * shown_gap <= 0 or abs(gap) < CLEAR_GAP:
+        return None
+    pivot, comparison, _ = triple.texts
+    return (
+        f'On the scale "{first.scale}" ({first.dataset}), {pivot} is predicted to be rated {first.rating:.1f}, '
+        f"and {comparison} {second.rating:.1f}."
+    )

@@ -11,6 +11,7 @@ from lexiscope.core.items import Item
 from lexiscope.core.protocols import Language
 from lexiscope.errors import LexiscopeError
 from lexiscope.evidence.citations import Evidence
+from lexiscope.evidence.plainness import is_denied
 from lexiscope.evidence.source import Source, Support
 from lexiscope.language.words import terms_of_word
 from lexiscope.modelling.model import Model
@@ -60,7 +61,8 @@ def covers(triples: Sequence[Triple], resources: Resources) -> np.ndarray:
 
 
 def supports_for(item: Item, attribute: Item, source: Source, language: Language) -> list[Support]:
-    return source.stating(item, terms_of_word(attribute.word, language))
+    terms = terms_of_word(attribute.word, language)
+    return [own for own in source.stating(item, terms) if not is_denied(own, terms, source, language)]
 
 
 def macro_f1(true_no: np.ndarray, true_yes: np.ndarray, wrong: np.ndarray) -> np.ndarray:

@@ -42,9 +42,10 @@ class Explain(Query[ExplainRow]):
     name = "explain"
     arguments = Triple._fields
     takes_top = False
+    takes_verbose = True
     shown = ()
 
-    def answer(self, request: Request) -> Iterator[ExplainRow]:
+    def answer(self, request: Request) -> Iterator[list[ExplainRow]]:
         final = request.final_model("attributes", AttributeModel)
         for batch in in_batches(request.asked, 2000 if final.resources.embeddings else 100_000):
             words = list({word for question in batch for word in question})
@@ -71,14 +72,28 @@ class Explain(Query[ExplainRow]):
                 )
                 row.status = "ok" if row.answer else "unknown"
                 row.note = " ".join(notes[word] for word in question if word in notes) or None
-                yield row
+                yield [row]
+
+    def details(self, row: ExplainRow) -> list[Record]:
+        assert row.answer
+        return [
+            {
+                "contribution": own.get("contribution"),
+                "kind": own.get("kind"),
+                "word": own["word"],
+                "source": " ".join(filter(None, [own["source"], own.get("sense"), own.get("role")])),
+                "text": own["text"],
+                "images": list(map(str, own.get("images", ()))) or None,
+            }
+            for own in row.answer.evidence
+        ]
 
     def heading(self, row: ExplainRow) -> list[str]:
         assert row.answer
         pivot, comparison, attribute = row.triple.texts
         pivot, comparison = with_sense(pivot, row.pivot_sense), with_sense(comparison, row.comparison_sense)
         said = [] if row.human is None else [f"People said {'yes' if row.human else 'no'}."]
-        return [f"Does {attribute} tell {pivot} from {comparison}?", *row.answer.sentences, *said]
+        return [f"Does {attribute} tell {pivot} from {comparison}?", row.answer.explanation, *said]
 
 
 def _human_labels(items: Mapping[str, Item], final: FinalModel[AttributeModel]) -> dict[tuple[str, ...], bool]:

@@ -5,7 +5,8 @@ None of it uses a label of this task.
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from math import isnan
 from typing import Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
@@ -16,11 +17,13 @@ from lexiscope.core.items import Item
 from lexiscope.core.matrices import unit_rows
 from lexiscope.core.protocols import Embedder, Language
 from lexiscope.evidence.citations import Evidence, citation
+from lexiscope.evidence.plainness import property_says, says_plainly
 from lexiscope.evidence.source import Source, Support, combined_strength, strongest
 from lexiscope.language.words import terms_of_word
 from lexiscope.modelling.products import PairProducts
-from lexiscope.modelling.resources import Fitted, Resources
+from lexiscope.modelling.resources import Fitted, Resources, dataset_of, task_of
 from lexiscope.modelling.signals import Signal
+from lexiscope.tasks.attributes.degrees import Scale, scales_of
 from lexiscope.tasks.attributes.model import supports_for
 from lexiscope.tasks.norms.data import property_text
 from lexiscope.tasks.norms.models.fused import FusedNorms
@@ -45,6 +48,14 @@ class Cosines(NamedTuple):
 class Predicted(NamedTuple):
     property: str
     chance: float
+
+
+class Degree(NamedTuple):
+    standard: float  # in standard deviations, over the attribute's scales and in its direction
+    dataset: str  # this and the rest are of the chief scale
+    scale: str
+    rating: float
+    direction: int
 
 
 class Family(ABC, Generic[Origin, Tie]):
@@ -72,33 +83,54 @@ class Family(ABC, Generic[Origin, Tie]):
     def evidence(self, pair: Pair, tie: Tie) -> Evidence: ...
 
 
-class Facts(Family[Source, list[Support]]):
-    kind = "fact"
+class Links(Family[Source, list[Support]]):
+    """Whatever a source has on the word that has the attribute in it."""
+
+    kind = "link"
     is_factual = True
 
     def measure(self, pairs: Sequence[Pair]) -> list[list[Support]]:
         return [supports_for(word, attribute, self.origin, self.language) for word, attribute in pairs]
 
     def signals(self, ties: Sequence[list[Support]]) -> Iterator[Signal]:
-        direct = [any(s.own_sense and not s.depth and not s.fact.backward for s in facts) for facts in ties]
+        yield Signal(
+            f"linked:{self.name}",
+            np.array([bool(facts) for facts in ties]),
+            means="Whether a source links the word and the attribute in any way.",
+        )
+        yield Signal(
+            f"link-strength:{self.name}",
+            np.array([combined_strength(facts) for facts in ties]),
+            means="How many and how strong such links are.",
+        )
+
+    def evidence(self, pair: Pair, tie: list[Support]) -> Evidence:
+        return citation(pair.word.text, strongest(tie), self.origin)
+
+
+class Facts(Links):
+    """Those of the links that say the attribute of the word, and so can be given as reasons."""
+
+    kind = "fact"
+
+    def measure(self, pairs: Sequence[Pair]) -> list[list[Support]]:
+        source, language = self.origin, self.language
+        return [
+            [own for own in links if says_plainly(own, word, terms_of_word(attribute.word, language), source, language)]
+            for (word, attribute), links in zip(pairs, Links(self.name, source, language).ties(pairs), strict=True)
+        ]
+
+    def signals(self, ties: Sequence[list[Support]]) -> Iterator[Signal]:
         yield Signal(
             f"stated:{self.name}",
             np.array([bool(facts) for facts in ties]),
-            means="Whether a source has a fact that gives the word the attribute.",
+            means="Whether one of them plainly says the attribute of this sense of the word.",
         )
         yield Signal(
             f"strength:{self.name}",
             np.array([combined_strength(facts) for facts in ties]),
             means="How many and how strong such facts are.",
         )
-        yield Signal(
-            f"direct:{self.name}",
-            np.array(direct),
-            means="Whether one is about this very sense, and neither inherited nor read backwards.",
-        )
-
-    def evidence(self, pair: Pair, tie: list[Support]) -> Evidence:
-        return citation(pair.word.text, strongest(tie), self.origin)
 
 
 class Mentions(Family[Source, list[Support]]):
@@ -157,18 +189,28 @@ class Advice(Family[Fitted, Predicted | None]):
         for column, terms in enumerate(model.memory.properties.words):
             for term in terms:
                 columns_of[term].add(column)
-        words = list(dict.fromkeys(pair.word for pair in pairs))
+
+        @cache
+        def saying(attribute: Item) -> list[int]:
+            """Failing the attribute's own word, an adjective's synonyms serve: large for big."""
+            is_adjective = attribute.sense and attribute.sense.pos == "a"
+            for word in (attribute.word, *(attribute.sense.lemmas if attribute.sense and is_adjective else ())):
+                terms = terms_of_word(word, self.language)
+                having = sorted(set.intersection(*(columns_of[term] for term in terms)))
+                if found := [
+                    at for at in having if property_says(property_text(model.properties[at]), terms, self.language)
+                ]:
+                    return found
+            return []
+
+        def likeliest(word: Item, attribute: Item) -> Predicted:
+            best = max(saying(attribute), key=chances[word].__getitem__)
+            return Predicted(property_text(model.properties[best]), float(chances[word][best]))
+
+        words = list(dict.fromkeys(word for word, attribute in pairs if saying(attribute)))
         forms = [word.canonical for word in words]
-        chances = dict(zip(words, model.predict(forms, self.origin.resources), strict=True))
-
-        def likeliest(word: Item, attribute: Item) -> Predicted | None:
-            columns = set.intersection(*(columns_of[term] for term in terms_of_word(attribute.word, self.language)))
-            best = max(sorted(columns), key=chances[word].__getitem__, default=None)
-            return (
-                None if best is None else Predicted(property_text(model.properties[best]), float(chances[word][best]))
-            )
-
-        return [likeliest(*pair) for pair in pairs]
+        chances = dict(zip(words, model.predict(forms, self.origin.resources), strict=True)) if words else {}
+        return [likeliest(*pair) if saying(pair.attribute) else None for pair in pairs]
 
     def signals(self, ties: Sequence[Predicted | None]) -> Iterator[Signal]:
         chances = np.array([tie.chance if tie else np.nan for tie in ties])
@@ -182,14 +224,66 @@ class Advice(Family[Fitted, Predicted | None]):
     def evidence(self, pair: Pair, tie: Predicted | None) -> Evidence:
         assert tie
         text = f'the norms model gives {pair.word.text} "{tie.property}" a probability of {tie.chance:.1%}'
+        clause = (
+            f'people would probably list "{tie.property}" for {pair.word.text} (predicted from {dataset_of(self.name)})'
+        )
+        return {"word": pair.word.text, "source": self.name, "text": text, "clause": clause}
+
+
+class Grading(Family[Fitted, Degree | None]):
+    """Where the word stands on the scales of ratings that the attribute is a matter of."""
+
+    kind = "degree"
+
+    def __init__(self, advisers: Mapping[str, Fitted], language: Language) -> None:
+        super().__init__("ratings", next(iter(advisers.values())), language)
+        self._advisers = advisers
+
+    def measure(self, pairs: Sequence[Pair]) -> list[Degree | None]:
+        scales = {own: scales_of(own, self._advisers, self.language) for own in {pair.attribute for pair in pairs}}
+        standard = {}
+        for name, adviser in self._advisers.items():
+            wanted = (word for word, attribute in pairs if any(own.adviser == name for own in scales[attribute]))
+            if words := list(dict.fromkeys(wanted)):
+                rows = adviser.model.standard_scores([word.canonical for word in words], adviser.resources)
+                standard[name] = dict(zip(words, rows, strict=True))
+
+        def degree(word: Item, own: Sequence[Scale]) -> Degree:
+            values = [standard[scale.adviser][word][scale.column] for scale in own]
+            model, (name, column, weight) = self._advisers[own[0].adviser].model, own[0]
+            rating = np.clip(
+                values[0] * model.spread[column] + model.center[column], model.lowest[column], model.highest[column]
+            )
+            total = sum(scale.weight * value for scale, value in zip(own, values, strict=True))
+            return Degree(float(total), dataset_of(name), model.scales[column], float(rating), int(np.sign(weight)))
+
+        return [degree(word, scales[attribute]) if scales[attribute] else None for word, attribute in pairs]
+
+    def signals(self, ties: Sequence[Degree | None]) -> Iterator[Signal]:
+        yield Signal(
+            "degree",
+            np.array([tie.standard if tie else np.nan for tie in ties]),
+            means="For an adjective of degree, the word's predicted rating on the scales that measure it.",
+        )
+
+    def evidence(self, pair: Pair, tie: Degree | None) -> Evidence:
+        assert tie
+        text = f'{pair.word.text} is predicted to be rated {tie.rating:.1f} on "{tie.scale}" of {tie.dataset}'
         return {"word": pair.word.text, "source": self.name, "text": text}
 
 
 def families(resources: Resources) -> list[Family]:
     language, sources = resources.language, resources.sources
+    raters = {name: adviser for name, adviser in resources.advisers.items() if task_of(name) == "ratings"}
     return [
-        *(Facts(name, source, language) for name, source in sources.items()),
+        *(Links(name, source, language) for name, source in sources.items()),
+        *(
+            Facts(name, source, language)
+            for name, source in sources.items()
+            if source.kind not in ("scene", "association")
+        ),
         *(Mentions(name, source, language) for name, source in sources.items() if source.kind == "definition"),
         *(Similarity(name, embedder, language) for name, embedder in resources.embeddings.items()),
-        *(Advice(name, adviser, language) for name, adviser in resources.advisers.items()),
+        *(Advice(name, adviser, language) for name, adviser in resources.advisers.items() if name not in raters),
+        *([Grading(raters, language)] if raters else []),
     ]

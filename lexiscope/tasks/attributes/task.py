@@ -50,7 +50,7 @@ class AttributesTask(Task[Triples, AttributeModel]):
     reported_splits = {"test": "test triples", "validation": "validation triples"}
     choosing_split = "validation"
     analyses = ("categories", "overlaps", "errors")
-    advisers = ("norms",)
+    advisers = ("norms", "ratings")
     label_files = (LABELS / "semeval-categories.csv",)
 
     def load(self, table: pa.Table, options: Mapping[str, object], language: Language) -> Triples:

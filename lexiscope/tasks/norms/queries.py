@@ -1,7 +1,9 @@
 """Predicted properties, nearest human norms, and the whole matrix."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain, islice
 from typing import Generic, NamedTuple, TypeVar
 
@@ -9,12 +11,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexiscope.core.items import Item
+from lexiscope.core.protocols import Language
 from lexiscope.query.base import Query, Record, Request, Row, with_sense
 from lexiscope.query.models import FinalModel
-from lexiscope.tasks.norms.data import frequency_matrix, property_text
+from lexiscope.tasks.norms.data import property_text
+from lexiscope.tasks.norms.measures import unit_norms
 from lexiscope.tasks.norms.model import NormsModel
 from lexiscope.tasks.norms.models.fused import FusedNorms
-from lexiscope.tasks.norms.predictions import Prediction, predictions
+from lexiscope.tasks.norms.predictions import Prediction, Predictor, Predictors
 from lexiscope.tasks.norms.reasons import Reason, reasons
 
 
@@ -43,6 +47,8 @@ class WordRow(Row):
             "concept": own.item and own.item.text,
             "in_training": own.in_training,
             **own.place.columns(),
+            **own.measures._asdict(),
+            **{f"human_{name}": value for name, value in own.human_measures._asdict().items()},
         }
 
 
@@ -73,12 +79,13 @@ class PropertyRow(WordRow):
     score: float | None = None
     human: float | None = None
     reason: Reason = field(default_factory=Reason)
+    property_text: str | None = None
 
     def results(self) -> Record:
         return {"rank": self.rank, "property": self.property, "score": self.score, "human": self.human}
 
     def columns(self) -> Record:
-        return super().columns() | self.reason._asdict()
+        return super().columns() | {"property_text": self.property_text, **self.reason._asdict()}
 
 
 class Properties(WordQuery[PropertyRow]):
@@ -86,10 +93,13 @@ class Properties(WordQuery[PropertyRow]):
 
     name = "properties"
     takes_offensive = True
-    shown = ("rank", "property", "score", "human", "supported_by")
 
-    def answer(self, request: Request) -> Iterator[PropertyRow]:
-        for batch in predictions(request):
+    def on_screen(self, row: PropertyRow) -> Record:
+        similar = [name.replace("_", " ") for name in row.reason.supported_by or ()]
+        return row.results() | {"property": row.property_text, "supported by": similar or None}
+
+    def answer(self, request: Request) -> Iterator[list[PropertyRow]]:
+        for batch in Predictors(request).in_batches():
             lines: dict[tuple[str, Item], list[Ranked]] = {}
             for dataset, final in {own.final.record.dataset: own.final for own in batch}.items():
                 scores = {
@@ -97,12 +107,12 @@ class Properties(WordQuery[PropertyRow]):
                 }
                 lines |= {(dataset, item): own for item, own in _ranked(final, scores, request)}
             for own in batch:
-                if own.item is None or own.scores is None:
-                    yield PropertyRow(own, origin=own.final.origin)
-                    continue
-                for rank, (name, score, frequency, reason) in enumerate(lines[own.final.record.dataset, own.item], 1):
-                    human = own.final.human(frequency) if own.was_normed else None
-                    yield PropertyRow(own, rank, name, score, human, reason, origin=own.final.origin)
+                origin, human = own.final.origin, own.final.human(own.was_normed)
+                ranked = lines[own.final.record.dataset, own.item] if own.item and own.scores is not None else []
+                yield [
+                    PropertyRow(own, rank, name, score, frequency if human else None, reason, text, origin=origin)
+                    for rank, (name, score, frequency, reason, text) in enumerate(ranked, 1)
+                ] or [PropertyRow(own, origin=origin)]
 
 
 class Ranked(NamedTuple):
@@ -110,6 +120,7 @@ class Ranked(NamedTuple):
     score: float
     frequency: float
     reason: Reason
+    text: str
 
 
 def _ranked(
@@ -136,7 +147,20 @@ def _ranked(
         why = reasons(model, items, columns, final.resources)
     for item, best, own in zip(items, columns, why, strict=True):
         figures = zip(model.properties[best].tolist(), scores[item][best].tolist(), own, strict=True)
-        yield item, [Ranked(name, score, human.get((item.text, name), 0.0), reason) for name, score, reason in figures]
+        yield (
+            item,
+            [
+                Ranked(name, score, human.get((item.text, name), 0.0), reason, _plain(name, item, language))
+                for name, score, reason in figures
+            ],
+        )
+
+
+def _plain(name: str, item: Item, language: Language) -> str:
+    """Norms of single words keep only "hot" of "not hot"."""
+    text = re.sub(r"^eg_-_", "such as ", name)
+    text = property_text(text) if "_" in text else text
+    return f"opposite of {text}" if text in language.opposites(item) else text
 
 
 @dataclass
@@ -152,26 +176,23 @@ class Neighbors(WordQuery[NeighborRow]):
     name = "neighbors"
     shown = ("rank", "neighbor", "similarity")
 
-    def answer(self, request: Request) -> Iterator[NeighborRow]:
-        norms: dict[str, tuple[np.ndarray, csr_array]] = {}
-        for own in chain.from_iterable(predictions(request)):
-            final = own.final
+    def answer(self, request: Request) -> Iterator[list[NeighborRow]]:
+        predictors, unit_norms_of = Predictors(request), cache(_unit_norms)
+        for own in chain.from_iterable(predictors.in_batches()):
+            origin = own.final.origin
             if own.scores is None:
-                yield NeighborRow(own, origin=final.origin)
+                yield [NeighborRow(own, origin=origin)]
                 continue
-            if final.record.dataset not in norms:
-                norms[final.record.dataset] = _unit_norms(final)
-            concepts, human = norms[final.record.dataset]
+            concepts, human = unit_norms_of(predictors.of(own.final.record.dataset))
             cosines = human @ own.scores / np.linalg.norm(own.scores)
-            for rank, row in enumerate(np.argsort(-cosines, kind="stable")[: request.top], 1):
-                yield NeighborRow(own, rank, str(concepts[row]), float(cosines[row]), origin=final.origin)
+            nearest = enumerate(np.argsort(-cosines, kind="stable")[: request.top], 1)
+            yield [NeighborRow(own, rank, concepts[row], float(cosines[row]), origin=origin) for rank, row in nearest]
 
 
-def _unit_norms(final: FinalModel[NormsModel]) -> tuple[np.ndarray, csr_array]:
-    """The data set's concepts, and their norms of unit length in the model's columns."""
-    concepts, properties, frequencies = frequency_matrix(final.table)
-    frequencies.data /= np.repeat(np.sqrt((frequencies * frequencies).sum(axis=1)), np.diff(frequencies.indptr))
-    return concepts, frequencies[:, np.searchsorted(properties, final.model.properties)]
+def _unit_norms(predictor: Predictor) -> tuple[list[str], csr_array]:
+    """The data set's concepts, and their norms in the model's columns."""
+    concepts, properties, frequencies = predictor.norms
+    return list(concepts), unit_norms(frequencies)[:, np.searchsorted(properties, predictor.final.model.properties)]
 
 
 @dataclass
@@ -197,10 +218,10 @@ class Matrix(Query[MatrixRow]):
     takes_top = False
     prefers_csv = True
 
-    def answer(self, request: Request) -> Iterator[MatrixRow]:
-        final = request.final_model("norms", NormsModel)
+    def answer(self, request: Request) -> Iterator[list[MatrixRow]]:
+        predictors = Predictors(request, request.datasets("norms")[:1])
+        final = predictors.of(predictors.names[0]).final
         properties = final.model.properties.tolist()
         return (
-            MatrixRow(own, properties, origin=final.origin)
-            for own in chain.from_iterable(predictions(request, from_one_dataset=True))
+            [MatrixRow(own, properties, origin=final.origin)] for own in chain.from_iterable(predictors.in_batches())
         )

@@ -7,6 +7,7 @@ import numpy as np
 
 from lexiscope.core.items import Item, take
 from lexiscope.evidence.citations import Evidence, citation
+from lexiscope.evidence.plainness import says_plainly
 from lexiscope.evidence.source import strongest
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.models.fused import FusedNorms
@@ -30,7 +31,17 @@ def reasons(
         holders = holders[weights[holders] > 0]
         similar = take(model.concepts, holders[np.argsort(-weights[holders])[:SUPPORTERS]])
         terms = model.memory.properties.words[column]
-        found = ((source, source.stating(item, terms)) for source in resources.sources.values())
+        found = (
+            (
+                source,
+                [
+                    own
+                    for own in source.stating(item, terms)
+                    if says_plainly(own, item, terms, source, resources.language)
+                ],
+            )
+            for source in resources.sources.values()
+        )
         facts = [citation(item.word, strongest(supports), source) for source, supports in found if supports]
         return Reason([concept.text for concept in similar], facts)
 

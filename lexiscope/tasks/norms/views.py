@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from lexiscope.core.items import Item
 from lexiscope.core.matrices import mean_row, unit_rows
+from lexiscope.core.protocols import Language
 from lexiscope.evidence.sparse import source_matrices, term_matrix
 from lexiscope.language.words import terms_of_word
 from lexiscope.modelling import ridge
@@ -27,14 +28,14 @@ STEM = 3  # letters
 class ConceptViews:
     """Each matrix has a row for each concept."""
 
-    lemmas: list[str]  # each as a term
+    lemmas: list[str]  # each as a term that stands for its sense
     vectors: dict[str, np.ndarray]  # `word:NAME` and `gloss:NAME`, for each embedding
     terms: dict[str, csr_array]  # by source: its terms for the concept, the rare ones weighing most
     strengths: dict[str, csr_array]  # by source: how strongly it states each term
 
     @classmethod
     def of(cls, items: Sequence[Item], resources: Resources) -> "ConceptViews":
-        views = cls([resources.language.term(item.lemma) for item in items], {}, {}, {})
+        views = cls([_own_word(item, resources.language) for item in items], {}, {}, {})
         for name, embedder in resources.embeddings.items():
             views.vectors[f"word:{name}"] = meanings(embedder, items, resources.language)
             views.vectors[f"gloss:{name}"] = unit_rows(embedder.glosses(items))
@@ -68,6 +69,11 @@ class ConceptViews:
             },
             **{f"terms:{name}": products(own, known.terms[name]).astype(float) for name, own in self.terms.items()},
         }
+
+
+def _own_word(item: Item, language: Language) -> str:
+    """What people say of the bare word may be of another sense, so a cue takes its place."""
+    return language.term(item.compound or item.hint or item.lemma)
 
 
 @dataclass(frozen=True)

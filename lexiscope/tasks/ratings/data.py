@@ -22,7 +22,7 @@ class Ratings:
     items: list[Item]
     scales: list[str]
     values: np.ndarray  # item by scale; NaN where there is no rating
-    families: np.ndarray  # numbers the items so that all senses, forms and spellings of a word share one
+    families: np.ndarray  # one name for all senses, forms and spellings of a word
     noise: np.ndarray | None = None  # the sampling variance of each mean, for the ceiling alone
     test: np.ndarray | None = field(default=None)  # which items the config holds out
 
@@ -34,7 +34,7 @@ class Ratings:
         return []
 
     def texts(self, language: Language) -> set[str]:
-        return texts_to_encode(self.items, language)
+        return texts_to_encode(self.items, language) | set(map(as_shown, self.items))
 
     def parts(self, count: int) -> np.ndarray:
         """Deals the families out at random."""
@@ -44,6 +44,10 @@ class Ratings:
     def splits(self, folds: int) -> list[Split]:
         tests = [self.test] if self.test is not None else [self.parts(folds) == fold for fold in range(folds)]
         return [Split(str(fold), np.flatnonzero(~test), np.flatnonzero(test)) for fold, test in enumerate(tests)]
+
+
+def as_shown(item: Item) -> str:
+    return f"{item.word} ({item.hint})" if item.hint else item.word
 
 
 def uses_in(table: pa.Table) -> list[Use]:
@@ -65,4 +69,4 @@ def load(table: pa.Table, options: Options, language: Language) -> Ratings:
         if absent := [text for text in options.test if language.family(text) not in set(families)]:
             raise LexiscopeError(f"These test items are not in the ratings: {', '.join(absent[:10])}. Correct `test`.")
         test = np.isin(families, list(map(language.family, options.test)))
-    return Ratings(items, list(column_of), values, np.unique(families, return_inverse=True)[1], noise, test)
+    return Ratings(items, list(column_of), values, np.array(families), noise, test)

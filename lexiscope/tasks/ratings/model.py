@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -17,8 +16,8 @@ from lexiscope.tasks.ratings.data import Ratings
 from lexiscope.tasks.ratings.intervals import ANCHORS, Margins, unfamiliarity
 
 MIN_TRAINING_WORDS = 10
-PARTS = 10
-WANTED_ERRORS = 1500
+PARTS = 5
+ERRORS_PER_PART = 600
 ITEMS_AT_ONCE = 4096
 
 
@@ -40,11 +39,12 @@ class RatingsModel(Model[Ratings]):
     usual: np.ndarray = learned()  # the training words' mean vector
     anchors: np.ndarray = learned()  # some of their vectors, less that
     margins: Margins = learned()
+    part_of: dict[str, int] = learned()  # by family, the fit that was made without it, from 1
 
     def fit(self, data: Ratings, resources: Resources) -> Self:
-        """Each scale is learnt several times over: from all words, and without each of some tenths of them.
+        """Each scale is learnt several times over: from all words, and without each fifth of them.
 
-        The first gives the predictions, and the others give the held-out errors for the intervals.
+        The first gives the predictions, and the others give held-out ones, for the intervals and for advice.
         """
         training = data.subset(np.flatnonzero(resources.covers(data.items)))
         self._check(training, resources)
@@ -52,7 +52,8 @@ class RatingsModel(Model[Ratings]):
         self.center, self.spread = np.nanmean(values, axis=0), np.maximum(np.nanstd(values, axis=0), 1e-9)
         self.lowest, self.highest = np.nanmin(values, axis=0), np.nanmax(values, axis=0)
         standard, parts = (values - self.center) / self.spread, training.parts(PARTS)
-        held_out = [parts == part for part in np.unique(parts)[: ceil(PARTS * WANTED_ERRORS / len(parts))]]
+        held_out = [parts == part for part in range(PARTS)]
+        self.part_of = dict(zip(training.families.tolist(), (parts + 1).tolist(), strict=True))
         self.learn(
             training.items,
             np.hstack([standard, *(np.where(own[:, None], np.nan, standard) for own in held_out)]),
@@ -65,9 +66,9 @@ class RatingsModel(Model[Ratings]):
         self.anchors = unit_rows(vectors - self.usual).astype(np.float32)
         errors, unfamiliar = [], []
         for place, own in enumerate(held_out, 1):
-            items = take(training.items, np.flatnonzero(own))
-            estimates = np.split(self.estimate(items, resources), len(held_out) + 1, axis=1)[place]
-            errors.append(standard[own] - estimates)
+            rows = np.random.default_rng(0).permutation(np.flatnonzero(own))[:ERRORS_PER_PART]
+            items = take(training.items, rows)
+            errors.append(standard[rows] - np.split(self.estimate(items, resources), PARTS + 1, axis=1)[place])
             unfamiliar.append(self._unfamiliarity(items, self.anchors[~own[sample]], resources))
         self.margins = Margins.fit(np.vstack(errors), np.concatenate(unfamiliar))
         return self
@@ -80,6 +81,11 @@ class RatingsModel(Model[Ratings]):
         return Predicted(
             *((own * self.spread + self.center).clip(self.lowest, self.highest) for own in (scores, *ends))
         )
+
+    def standard_scores(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
+        """In standard deviations from each scale's mean, and never from the word's own ratings."""
+        fits = [self.part_of.get(resources.language.family(item.text), 0) for item in items]
+        return self.estimate(items, resources).reshape(len(items), PARTS + 1, -1)[np.arange(len(items)), fits]
 
     @abstractmethod
     def learn(self, items: Sequence[Item], targets: np.ndarray, resources: Resources) -> None:

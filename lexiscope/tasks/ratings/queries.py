@@ -38,14 +38,14 @@ class RatingsQuery(Query[RatingRow]):
     takes_top = False
     shown = ("dataset", "scale", "score", "low", "high", "human")
 
-    def answer(self, request: Request) -> Iterator[RatingRow]:
+    def answer(self, request: Request) -> Iterator[list[RatingRow]]:
         finals = [request.final_model("ratings", RatingsModel, name) for name in request.datasets("ratings")]
         raters = [Rater(final, scales) for final in finals if (scales := _chosen_scales(request.scales, final, finals))]
         for uses in in_batches(request.uses, WORDS_AT_ONCE):
             for by_dataset in zip(*(rater.rows(uses) for rater in raters), strict=True):
                 rows = [row for own in by_dataset for row in own]
                 # An unknown word gets one row, not one for each data set.
-                yield from rows if any(row.status == "ok" for row in rows) else rows[:1]
+                yield rows if any(row.status == "ok" for row in rows) else rows[:1]
 
     def heading(self, row: RatingRow) -> list[str]:
         return [with_sense(row.word, row.sense) + (f": {row.gloss}" if row.gloss else "")]

@@ -10,6 +10,7 @@ from lexiscope.core.matrices import unit_rows
 from lexiscope.core.protocols import Embedder, Language
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import Signal
+from lexiscope.tasks.ratings.data import as_shown
 from lexiscope.vectors.meanings import meanings
 
 CATEGORY_COLUMNS = 128
@@ -19,13 +20,21 @@ SENSES_BLENDED = 4
 def signals_of(items: Sequence[Item], resources: Resources) -> Iterator[Signal]:
     language = resources.language
     for name, embedder in resources.embeddings.items():
-        yield Signal(f"word:{name}", meanings(embedder, items, language), means="The vector of the word, in its sense.")
+        yield Signal(f"word:{name}", _words(embedder, items, language), means="The vector of the word, in its sense.")
         if language.code == "en":
             yield Signal(f"gloss:{name}", _glosses(embedder, items, language), means="The vector of its definition.")
     yield Signal(
         "form", _forms(items, language), means="How common and how long the word is, and how many senses it has."
     )
     yield Signal("category", _categories(items), means="Its part of speech and WordNet category, and how it ends.")
+
+
+def _words(embedder: Embedder, items: Sequence[Item], language: Language) -> np.ndarray:
+    """A cued word is also read just as its raters saw it."""
+    vectors = meanings(embedder, items, language)
+    if cued := {row: as_shown(item) for row, item in enumerate(items) if item.hint}:
+        vectors[list(cued)] += np.nan_to_num(unit_rows(embedder.texts(list(cued.values()))))
+    return unit_rows(vectors)
 
 
 def _glosses(embedder: Embedder, items: Sequence[Item], language: Language) -> np.ndarray:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexiscope.core.matrices import sigmoid
+from lexiscope.core.items import Item
+from lexiscope.core.matrices import blocks, highest, sigmoid
 from lexiscope.modelling.model import learned
 from lexiscope.modelling.network import Network
 from lexiscope.modelling.resources import Resources
@@ -14,7 +15,8 @@ from lexiscope.tasks.association.data import Links, Pairs
 from lexiscope.tasks.association.model import AssociationModel
 from lexiscope.tasks.association.signals import Memory, Signals
 
-PAIRS_AT_ONCE = 250_000
+PAIRS_AT_ONCE = 100_000
+SHORTLIST = 70
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,14 @@ class FusedAssociation(AssociationModel):
             return chance * np.maximum(self.strength(rows), production.weakest)
 
         return self._in_blocks(expected, links, resources)
+
+    def shortlists(self, items: Sequence[Item], count: int, resources: Resources) -> dict[str, list[np.ndarray]]:
+        signals, wanted = Signals(self.memory, self.items, items, resources), SHORTLIST + 3 * count
+        found: dict[str, list[np.ndarray]] = {"forward": [], "backward": []}
+        for rows in blocks(len(items), len(self.items) // 4):
+            for direction, promise in signals.promise(rows).items():
+                found[direction] += map(np.flatnonzero, highest(promise, wanted))
+        return found
 
     def _unlisted(self, pairs: Pairs, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray, float]:
         """Pairs that nobody produced, drawn evenly, and how many such pairs each stands for."""

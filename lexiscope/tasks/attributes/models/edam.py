@@ -16,7 +16,7 @@ from lexiscope.modelling.model import learned
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.attributes.data import Triple, Triples
 from lexiscope.tasks.attributes.model import Answer, AttributeModel, macro_f1_of, supports_for
-from lexiscope.tasks.attributes.signals import Facts, Pair
+from lexiscope.tasks.attributes.signals import Links, Pair
 
 Component = Literal["dbm", "ckg", "vfm"]
 COMPONENTS = get_args(Component)
@@ -131,7 +131,7 @@ class Edam(AttributeModel):
 
 def _accepted(triples: Sequence[Triple], source: Source, resources: Resources) -> np.ndarray:
     """By rule, word (pivot or comparison) and triple: whether the source has a fact that the rule accepts."""
-    facts = Facts(source.name, source, resources.language)
+    facts = Links(source.name, source, resources.language)
     ties = facts.ties([Pair(word, triple.attribute) for triple in triples for word in triple[:2]])
     accepted = [[any(map(rule.accepts, found)) for found in ties] for rule in RULES[source.kind]]
     return np.array(accepted).reshape(-1, len(triples), 2).transpose(0, 2, 1)

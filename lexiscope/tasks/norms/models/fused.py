@@ -14,6 +14,7 @@ from lexiscope.modelling.network import Network
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import check_signals
 from lexiscope.tasks.norms.data import Norms
+from lexiscope.tasks.norms.measures import Calibration
 from lexiscope.tasks.norms.memory import Memory
 from lexiscope.tasks.norms.model import NormsModel
 from lexiscope.tasks.norms.signals import Signals
@@ -32,6 +33,7 @@ class FusedNorms(NormsModel):
     memory: Memory = learned()
     signal_names: list[str] = learned()
     network: Network = learned()
+    calibration: Calibration | None = learned()
 
     def megabytes(self, items: int, columns: int) -> float:
         return ridge.inverse_megabytes(items) + MEGABYTES_PER_CONCEPT * items
@@ -39,7 +41,7 @@ class FusedNorms(NormsModel):
     def learn(self, norms: Norms, resources: Resources) -> None:
         from lexiscope.modelling.training import train_network
 
-        self.memory = Memory.of(norms, resources)
+        self.memory, self.calibration = Memory.of(norms, resources), None
         random = np.random.default_rng(0)
         concepts = np.sort(random.permutation(len(norms.items))[:MOST_EXAMPLES])
         parts = [self._examples(concepts[rows], random) for rows in blocks(len(concepts), self.memory.width)]
@@ -49,6 +51,11 @@ class FusedNorms(NormsModel):
                 "No two training concepts share a property, so there is nothing to learn. Spell like properties alike."
             )
         self.network = train_network(rows, holds, weights, epochs=6)
+
+    def prepare_for_queries(self, resources: Resources) -> None:
+        super().prepare_for_queries(resources)
+        rows = ridge.tuning_sample(len(self.concepts))
+        self.calibration = Calibration.fit(self.memory.roots, rows, self.predict(take(self.concepts, rows), resources))
 
     def _examples(self, rows: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Signals, labels and weights, for pairs of some training concepts with some properties."""
