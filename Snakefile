@@ -42,7 +42,8 @@ onstart:
 
 
 onsuccess:
-    if folder.manifest.exists():
+    if folder.manifest.exists() and folder.scorecard.exists():
+        print(folder.scorecard.read_text(encoding="utf-8"), file=sys.stderr)
         print(f"Report: {folder.report}", file=sys.stderr)
 
 

@@ -10,7 +10,7 @@ FOR_QUERIES = [
     wiring.final_models(list(plan.tasks)),
 ]
 # Each is a target itself, since Snakemake rebuilds no deleted file that only fed finished jobs.
-FINISHED = paths_in([folder.report, folder.metrics, folder.metrics.with_suffix(".csv"), TASK_FILES, FOR_QUERIES])
+FINISHED = paths_in([folder.report, folder.scorecard, folder.metrics, folder.metrics.with_suffix(".csv"), TASK_FILES, FOR_QUERIES])
 
 
 rule gather_metrics:
@@ -34,7 +34,7 @@ rule gather_metrics:
 
 
 rule write_report:
-    """One self-contained page."""
+    """One self-contained page. Its charts also go to figures/, where users' own files may lie too."""
     input:
         **reads(
             metrics=folder.metrics,
@@ -44,6 +44,7 @@ rule write_report:
         ),
     output:
         page=folder.report,
+        scorecard=folder.scorecard,
     params:
         **script(
             "write_report",

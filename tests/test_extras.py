@@ -48,6 +48,7 @@ def test_sentence_transformers_models_and_wordnet_alone(project, hub_models):
         embeddings=[{"name": "static", "model": "static"}, {"name": "tiny", "model": "somebody/tiny"}],
         knowledge=[],
         norms={"models": ["kernel", "fused"]},
+        ratings={"datasets": []},
         association={"datasets": []},
         attributes={"datasets": []},
         fused={"ablations": False},
@@ -56,7 +57,9 @@ def test_sentence_transformers_models_and_wordnet_alone(project, hub_models):
 
     before = pd.read_parquet(project.results / "metrics.parquet")
     project.run()
-    wanted = "model == 'kernel' and variant == 'default' and subset == 'all' and embedding != 'tiny'"
+    wanted = (
+        "task == 'norms' and model == 'kernel' and variant == 'default' and subset == 'all' and embedding != 'tiny'"
+    )
     after = pd.read_parquet(project.results / "metrics.parquet")
     assert after.query(wanted)["value"].tolist() == before.query(wanted)["value"].tolist()
     assert all(entry["sha256"] for entry in json.loads((project.results / "manifest.json").read_text())["inputs"])

@@ -88,13 +88,15 @@ def test_the_manual_gives_every_signals_meaning(starter, resources):
         starter.dataset(task, f"starter-{task}", resources.language) for task in ("norms", "association", "attributes")
     )
     adviser = Fitted(replace(TASKS["norms"].models["fused"]).fit(norms, resources), resources)
+    ratings = starter.dataset("ratings", "starter-ratings", resources.language)
+    rater = Fitted(replace(TASKS["ratings"].models["fused"]).fit(ratings, resources), resources)
     senses = replace(pairs, items=[resources.language.item("dog.n.01"), *pairs.items[1:]])
     memory = association_signals.Memory.of(senses, resources)
     signals = [
         *norms_signals.Signals.of(norms.items[:1], adviser.model.memory, resources),
         *association_signals.Signals(memory, senses.items, senses.items, resources).compute(pairs.cues, pairs.targets),
         *signals_of(norms.items[:1], resources),
-        *Measured(triples.triples[:5], replace(resources, advisers={"norms": adviser})).signals,
+        *Measured(triples.triples[:5], replace(resources, advisers={"norms.a": adviser, "ratings.b": rater})).signals,
     ]
     documented = re.findall(r"^\| `([a-z-]+)[^|]*\| (.+) \|$", (ROOT / "docs" / "signals.md").read_text(), re.MULTILINE)
     assert set(documented) == {(signal.name.partition(":")[0], signal.means) for signal in signals}

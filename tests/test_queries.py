@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,7 @@ STARTER = ROOT / "resources" / "starter"
 KEYS = {
     "properties jar": "word sense rank property score human in_training",
     "neighbors jar": "word sense rank neighbor similarity",
+    "ratings jar": "word sense scale score low high human in_training",
     "evoke dog": "cue target direction rank lemmas score human in_training",
     "explain zebra horse stripes": "pivot comparison attribute discriminative score explanation evidence",
     "contrast apple banana": "attribute side score explanation",
@@ -55,7 +57,11 @@ def test_each_query_has_its_keys_in_every_format_and_imports_no_heavy_library(cl
 
 
 def test_every_final_model_answers(results, starter_run):
-    queries = {"norms": ["properties flamingo", "neighbors jar"], "association": ["evoke flamingo", "evoke dog cat"]}
+    queries = {
+        "norms": ["properties flamingo", "neighbors jar"],
+        "ratings": ["ratings jar"],
+        "association": ["evoke flamingo", "evoke dog cat"],
+    }
     for entry in json.loads((starter_run / "manifest.json").read_text())["models"]:
         for query in queries.get(entry["task"], ["explain zebra horse stripes", "contrast apple banana"]):
             name, *words = query.split()
@@ -129,7 +135,9 @@ def test_contributions_add_up_and_every_citation_is_in_its_source(results):
             if model == "fused":
                 assert sum(item["contribution"] for item in answer.evidence) == pytest.approx(answer.score)
                 assert answer.discriminative == (answer.score > 0)
-                assert ("only similarity speaks" in answer.explanation) != any("edge" in i for i in answer.evidence)
+                assert len(re.findall(r"\.( |$)", answer.explanation)) <= 3
+                is_stated = any(item["kind"] == "fact" and item["word"] == answer.pivot for item in answer.evidence)
+                assert not (is_stated and "No source says" in answer.explanation)
             for item in (item for item in answer.evidence if "edge" in item):
                 cited.add(item["source"])
                 if item["source"] == "wordnet":

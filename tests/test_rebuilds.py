@@ -11,7 +11,7 @@ import pandas as pd
 from project import ROOT
 
 AGGREGATES = {"gather_metrics", "write_report", "write_manifest"}
-DATASETS = {"norms": "starter-norms", "association": "starter-association", "attributes": "starter-attributes"}
+DATASETS = {task: f"starter-{task}" for task in ("norms", "ratings", "association", "attributes")}
 
 
 def jobs_of(task, model, embedding="starter-glove", variants=("default",)):
@@ -51,7 +51,9 @@ def test_rewording_messages_retrains_nothing(project):
     project.edit("lexiscope/tasks/norms/model.py", "Add concepts", "Add more concepts")
     project.edit("lexiscope/sources/cells.py", "is not a plain number", "is no number")
     project.edit("lexiscope/tasks/norms/signals.py", "How many training concepts", "How many concepts")
-    project.edit("lexiscope/tasks/norms/queries.py", "In the training data", "Among the training data")
+    project.edit(
+        "lexiscope/tasks/norms/queries.py", "From the norms of {dataset}, which", "By the norms of {dataset}, which"
+    )
     assert project.pending() == set()
     project.edit("lexiscope/tasks/norms/task.py", "What is a jar like?", "What is a jug like?")
     assert project.pending() == {"write_report", "write_manifest"}
@@ -92,7 +94,7 @@ def test_a_deleted_model_is_refitted(project):
 
 def test_a_lost_receipt_hides_no_change_behind_it(project):
     (project.results / "receipts" / "read_knowledge" / "starter-visual.json").unlink()
-    project.edit("lexiscope/tasks/norms/models/fused.py", "LIKELY = 100", "LIKELY = 90")
+    project.edit("lexiscope/tasks/norms/models/fused.py", "MOST_EXAMPLES = 3000", "MOST_EXAMPLES = 2000")
     assert project.pending() >= fused_jobs("norms", "attributes")
 
 

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import shutil
+import subprocess
 
 import pandas as pd
 import pytest
@@ -11,7 +12,10 @@ import pytest
 from lexiscope.core.files import from_builtins
 from lexiscope.core.spreadsheet import cell
 from lexiscope.core.store import read_frame, write_frame
+from lexiscope.report.blocks import Number, p_value
+from lexiscope.report.figures import save_figures
 from lexiscope.report.page import render_report
+from lexiscope.report.scorecard import Scorecard
 from lexiscope.runs.folder import ResultsFolder, TaskFiles
 from lexiscope.runs.manifest import Manifest
 from lexiscope.runs.receipts import JobOutline
@@ -58,7 +62,7 @@ class Run:
             for name, task in TASKS.items()
         }
         jobs = [JobOutline("read_wordnet", "", "", [], folder.receipts / "read_wordnet.json", [])]
-        return render_report("run", from_builtins(self.run, Manifest), read_frame(folder.metrics), files, jobs)
+        return render_report("run", from_builtins(self.run, Manifest), read_frame(folder.metrics), files, jobs).page
 
     def text(self, anchor=None):
         page = re.sub(r"<(script|style).*?</\1>", "", self.page(), flags=re.DOTALL)
@@ -118,34 +122,110 @@ def norms_headline(run):
 
 def test_findings_give_the_fused_score_and_warn_of_model_labels(run):
     fused = norms_headline(run).query("model == 'fused'").iloc[0]
-    findings = run.text("findings")
-    assert f"{fused.value:.3f} ({fused.ci_low:.3f} to {fused.ci_high:.3f})" in findings
-    assert "not research results" in findings
+    assert f"{fused.value:.3f} ({fused.ci_low:.3f} to {fused.ci_high:.3f})" in run.text("norms-starter-norms")
+    assert "not research results" in run.text("findings")
 
 
 @pytest.mark.parametrize(("p_holm", "sign", "claims"), [(0.01, 1, {"better"}), (0.01, -1, {"worse"}), (0.2, 1, set())])
 def test_only_a_corrected_test_makes_a_model_better(run, p_holm, sign, claims):
     run.edit("analyses/*-comparisons.parquet", lambda frame: frame.assign(p_value=0, p_holm=p_holm, difference=sign))
-    findings = run.text("findings")
+    findings = run.text()
     assert set(re.findall(r"is (better|worse) than", findings)) == claims
     assert ("does worse without" in findings) == (sign < 0)
+    assert ("On validation triples, fused does worse" in findings) == (sign < 0)
+    assert ("so no difference was detected" in findings) == (not claims)
 
 
-def test_a_test_stored_the_other_way_round_is_reversed(run):
-    def with_rival(frame):
-        own = frame[frame["embedding"] == "starter-glove"]
-        return pd.concat([frame, own.assign(embedding="rival", value=own["value"] + 0.01)])
+def scorecard(p_values):
+    """Of a, b and c, which score in that order on two sets of norms. On ratings b leads."""
+    studies = {("norms", "one"): "abc", ("norms", "two"): "abc", ("ratings", "three"): "bca"}
+    rows = [
+        {"task": task, "dataset": dataset, "embedding": name, "value": 0.5 - place / 10, "metric": TASKS[task].headline}
+        for (task, dataset), order in studies.items()
+        for place, name in enumerate(order)
+    ]
+    metrics = pd.DataFrame(rows).assign(
+        model="kernel", variant="default", split="mean", subset="common", ci_low=0.1, ci_high=0.6
+    )
+    tests = pd.DataFrame(
+        [(*pair, p) for pair, p in p_values.items()], columns=["embedding", "other_embedding", "p_holm"]
+    )
+    tests = tests.assign(task="norms", dataset="one", kind="embeddings", model="kernel", split="mean")
+    return Scorecard.of(metrics, tests, metrics.assign(covered=999, total=1000))
 
-    def with_test(frame):
-        names = {"embedding": "starter-glove", "other_embedding": "rival", "model": "kernel", "other_model": "kernel"}
-        figures = {"difference": -0.25, "ci_low": -0.3, "ci_high": -0.1, "p_holm": 0.01}
-        return pd.concat([frame, frame[:1].assign(kind="embeddings", **names, **figures)])
 
-    run.run["embeddings"]["rival"] = []
-    run.edit("metrics.parquet", lambda frame: with_rival(frame[frame["model"] == "kernel"]))
-    run.edit("analyses/norms-comparisons.parquet", with_test)
-    claim = "rival, is better than the next, starter-glove, with a paired difference of +0.250 (+0.100 to +0.300)"
-    assert claim in run.text("findings")
+def test_the_scorecard_ranks_by_task_and_marks_only_reliable_differences():
+    clear, close = scorecard({"ba": 0.01, "ac": 0.01}), scorecard({"ab": 0.2, "ac": 0.01})
+    assert clear.mean_places == {"b": 1.5, "a": 2, "c": 2.5} and clear.headline.startswith("b ranks first overall")
+    assert [own.score.mark for own in clear.contests[0].entries] == ["▲", "▼", "▼"]
+    assert [own.score.mark for own in close.contests[0].entries] == ["", "", "▼"]
+    assert next(clear.sentences())[1].startswith(
+        "a is reliably best on one; a leads on two, with no difference detected"
+    )
+    assert "covers 99%" in clear.text() and len(clear.chart.figure().axes) == 3
+
+
+def test_a_run_ends_with_its_scorecard(small_project):
+    small_project.configure(norms={"models": ["kernel"]})
+    assert "starter-glove is the only embedding" in small_project.run()
+    assert (small_project.results / "figures" / "scorecard.pdf").exists()
+
+
+def test_every_chart_can_be_saved_and_has_a_legend(run, visit, starter_run):
+    tab = visit(run)
+    for chart in tab.locator("figure.chart").all():
+        for link in chart.locator("a[download]").all():
+            assert (starter_run / "figures" / link.get_attribute("download")).exists()
+        assert chart.locator("a[download]").count() == 2
+    with tab.expect_download() as download:
+        tab.get_by_text("Save PDF").first.click()
+    assert download.value.path().read_bytes() == (starter_run / "figures" / "scorecard.pdf").read_bytes()
+    assert all('id="legend_1"' in path.read_text() for path in (starter_run / "figures").glob("*.svg"))
+
+
+def test_stale_figures_go_and_the_users_stay(tmp_path):
+    save_figures({"old.svg": b"", "kept.svg": b"1"}, tmp_path)
+    (tmp_path / "mine.svg").touch()
+    save_figures({"kept.svg": b"2"}, tmp_path)
+    assert {path.name: path.read_bytes() for path in tmp_path.glob("*.svg")} == {"kept.svg": b"2", "mine.svg": b""}
+
+
+def test_words_are_explained_where_they_first_appear(run):
+    assert "kernel A model that predicts" in run.text("findings")
+    for meaning in ("edam The model of", "adviser One task's", "macro-F1 The mean", "fused The model that uses all"):
+        assert meaning in run.text("glossary")
+    assert "Big Data and Cognitive Computing" in run.text("sources")
+
+
+def test_numbers_are_written_as_they_are():
+    assert [str(own) for own in (p_value(0.0), p_value(0.0123), Number(-0.0001), Number(-0.0001, style="+.3f"))] == [
+        "< 0.001",
+        "0.012",
+        "0.000",
+        "0.000",
+    ]
+
+
+def test_every_missing_word_is_listed_and_no_table_hides_rows(run, visit):
+    missing = ", ".join(f"word{number}" for number in range(500))
+    run.edit("analyses/norms-coverage.parquet", lambda frame: frame.assign(missing=missing))
+    tab = visit(run)
+    exported = export(table_titled(tab, "Items with a vector").first, "CSV")
+    assert pd.read_csv(io.StringIO(exported))["missing items"].item() == missing
+    assert tab.evaluate("[...document.querySelectorAll('.scroll')].every(own => own.scrollHeight <= own.clientHeight)")
+
+
+def test_every_latex_table_has_a_caption_and_fits_a4(run, visit, tmp_path):
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not on PATH")
+    tables = visit(run).evaluate("[...document.querySelectorAll('table')].map(own => toLatex(own, 'A title'))")
+    assert len(tables) > 20 and all(own.count(r"\caption") == own.count(r"\begin{tabular}") > 0 for own in tables)
+    body = "\\clearpage\n".join(tables)
+    (tmp_path / "t.tex").write_text(rf"\documentclass[a4paper]{{article}}\begin{{document}}{body}\end{{document}}")
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, capture_output=True, text=True, errors="replace"
+    )
+    assert not done.returncode and not re.findall(r"Overfull.*|Float too large.*", done.stdout)
 
 
 def test_published_figures_appear_only_beside_human_data(run):
@@ -232,11 +312,18 @@ def test_search_shows_each_task_s_predictions(run, visit):
     assert predicted.split("\n")[2].rstrip("*") == concept.property
     assert set(listed["property"]) <= set(human.split("\n"))
     tab.fill("#query", pair.cue)
-    assert f"{pair.target}\n{pair.gold:.3f}" in tab.inner_text("#matches")
+    table = read_frame(run.folder.table("association", "starter-association")).query("cue == @pair.cue")
+    cue_card = tab.locator(".card", has_text="strongest").first.locator(".lines span")
+    assert cue_card.first.inner_text() == table.sort_values("strength")["target"].iloc[-1]
+    assert "shares of people" in tab.inner_text("#matches")
     tab.fill("#query", f"{triple['pivot']}, {triple.comparison}, {triple.attribute}")
     assert tab.locator(".card p").first.text_content() == triple.explanation
-    tab.fill("#query", "qqq")
-    assert "No test item matches" in tab.inner_text("#matches")
+    tab.fill("#query", "ebra")
+    assert "“ebra” is not in starter-norms" in tab.inner_text("#matches") and not tab.locator(".card").count()
+    tab.fill("#query", "it's; rm x")
+    assert tab.locator("code").first.inner_text() == "lexiscope properties 'it'\\''s; rm x'"
+    tab.fill("#query", "Zebras")
+    assert tab.locator(".card h4").first.inner_text() == "zebra"
 
 
 def test_tables_sort_and_export_as_sorted_and_fit_a_phone(run, visit):
@@ -251,7 +338,7 @@ def test_tables_sort_and_export_as_sorted_and_fit_a_phone(run, visit):
     table.get_by_role("button", name="model").click()
     assert table.locator("td:first-child").all_inner_texts()[:5] == ["frequency", "fused", "kernel", "knn-5", "knn-10"]
     best = expected.iloc[-1]
-    assert f"& {best.value:.3f} ({best.ci_low:.3f} to {best.ci_high:.3f}) &" in export(table, "LaTeX")
+    assert f"{best.value:.3f}\\par ({best.ci_low:.3f} to {best.ci_high:.3f}) &" in export(table, "LaTeX")
     variants = table_titled(tab, "Between variants: precision@10")
     assert pd.read_csv(io.StringIO(export(variants, "CSV")))["difference"].min() < 0  # a number, not guarded text
 
@@ -278,6 +365,6 @@ def test_users_text_stays_text(run, visit):
     table = table_titled(tab, "Top five properties")
     _, *rows = csv.reader(io.StringIO(export(table, "CSV")))
     assert {row[0] for row in rows} == set(map(cell, HOSTILE))
-    latex = export(table, "LaTeX")
+    latex = export(table, "LaTeX").replace(r"\allowbreak{}", "")
     for escaped in (r"\textless{}script\textgreater{}", r"\$x\$\_\% &", r"\textbackslash{}input\{x\} &"):
         assert escaped in latex

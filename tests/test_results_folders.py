@@ -154,7 +154,7 @@ def test_a_module_behind_a_relative_import_is_signed(small_project):
     models = "lexiscope/tasks/norms/models"
     (small_project.root / models / "extra.py").write_text("LEAST = 0\n")
     small_project.edit(f"{models}/frequency.py", "\n\n@dataclass", "from .extra import LEAST\n\n\n@dataclass")
-    small_project.edit(f"{models}/frequency.py", "> 0", "> LEAST")
+    small_project.edit(f"{models}/frequency.py", "len(norms.items)", "(len(norms.items) + LEAST)")
     small_project.run("norms")
     assert small_project.pending("norms") == set()
     small_project.edit(f"{models}/extra.py", "0", "1")

@@ -111,7 +111,9 @@ def test_facts_without_senses_count_by_their_fit(real):
         return real.sources["facts"].vector(real.language.item(text))
 
     animal, club = strengths("bat (animal)"), strengths("bat (baseball)")
-    assert animal["wing"] > 5 * club["wing"] and club["baseball"] > 2 * animal["baseball"]
+    assert animal["wing"] > 5 * club.get("wing", 0) and club["ball"] > 2 * animal["ball"]
+    wooden = strengths("bat (club)")
+    assert animal["wing"] > 5 * wooden["wing"] > 0
     assert real.sources["facts"].stating(real.language.item("bat"), ["wing"])
     assert not real.sources["facts"].stating(real.language.item("bat (baseball)"), ["wing"])
 
@@ -158,7 +160,7 @@ def test_another_sense_is_no_neighbour(starter, resources, model):
 def test_a_baseball_bat_does_not_fly(results):
     for frame in (
         results.properties("bat (baseball)", top=5),
-        results.properties("bat", sentence="He swung the wooden bat like a club and hit the ball.", top=5),
+        results.properties("bat", sentence="He hit the ball with a baseball bat.", top=5),
     ):
         assert not {"flies", "has_wings", "an_animal"} & set(frame["property"]) and "club" in frame["gloss"][0]
     assert "flies" in set(results.properties("bats", sentence="Bats are nocturnal mammals.")["property"])

@@ -1,5 +1,6 @@
-"""The tables that every task's scoring fills: metrics, paired comparisons and coverage."""
+"""The tables that every task's scoring fills: metrics, paired comparisons, coverage and gaps between embeddings."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lexiscope.core.items import Item, texts_of
+from lexiscope.core.items import POS_NAMES, Item, Synset, texts_of
 from lexiscope.core.matrices import has_vector
 from lexiscope.core.metrics import Metric, System
 from lexiscope.core.protocols import Embedder
@@ -68,12 +69,47 @@ class Coverage(NamedTuple):
     missing: str
 
 
+class Gap(NamedTuple):
+    """How one embedding does on one part of a data set, against the mean of the others. More is better."""
+
+    model: str
+    embedding: str
+    kind: str  # of the parts: property, scale or kind of word
+    part: str
+    value: float
+    others: float
+    n: int
+
+
 CEILING = System("none", "ceiling", "ceiling")
-MISSING_LISTED = 200
+SMALLEST_PART = 10
 
 
 def by_system(predictions: pd.DataFrame) -> dict[System, pd.DataFrame]:
     return {System(*key): frame for key, frame in predictions.groupby(list(System._fields), sort=True)}
+
+
+def embeddings_by_model(systems: Iterable[System]) -> dict[str, dict[str, System]]:
+    """For each model that was run on several embeddings."""
+    found: dict[str, dict[str, System]] = defaultdict(dict)
+    for system in systems:
+        if system.variant == "default":
+            found[system.model][system.embedding] = system
+    return {model: own for model, own in found.items() if len(own) > 1}
+
+
+def kinds_of(items: Sequence[Item]) -> np.ndarray:
+    """WordNet's categories, in plain words."""
+
+    def kind(sense: Synset | None) -> str:
+        if sense is None:
+            return "not in the dictionary"
+        topic = sense.category.partition(".")[2]
+        return (
+            f"{POS_NAMES[sense.pos]}s: {topic}" if sense.pos in "nv" and topic != "Tops" else f"{POS_NAMES[sense.pos]}s"
+        )
+
+    return np.array([kind(item.sense) for item in items])
 
 
 def rivals(systems: Iterable[System]) -> Iterator[tuple[str, System, System]]:
@@ -90,13 +126,14 @@ def rivals(systems: Iterable[System]) -> Iterator[tuple[str, System, System]]:
 
 
 class Scores:
-    """Collects the three tables. `metrics` are the task's, whose bounds limit the intervals."""
+    """Collects the tables that every task has. `metrics` are the task's, whose bounds limit the intervals."""
 
     def __init__(self, metrics: Mapping[str, Metric]) -> None:
         self._metrics = metrics
         self._scores: list[Score] = []
         self._comparisons: list[Comparison] = []
         self._coverage: list[Coverage] = []
+        self._gaps: list[Gap] = []
 
     def add(self, system: System, split: str, subset: str, metric: str, estimate: Estimate, n: int) -> None:
         if not np.isnan(estimate.value):
@@ -114,10 +151,22 @@ class Scores:
         common = np.ones(len(items), bool)
         for name, embedder in embeddings.items():
             covered = has_vector(embedder.embed(items))
-            missing = ", ".join(texts_of(items)[~covered][:MISSING_LISTED])
+            missing = ", ".join(texts_of(items)[~covered])
             self._coverage.append(Coverage(name, int(covered.sum()), len(items), missing))
             common &= covered
         return common
+
+    def break_down(self, model: str, kind: str, values: Mapping[str, pd.Series], parts: np.ndarray) -> None:
+        """`values` are by embedding, and indexed by places in `parts`. Only those that all have are used."""
+        shared = pd.DataFrame(values).dropna()
+        for part, rows in shared.groupby(parts[shared.index.to_numpy(int)]):
+            if len(rows) >= SMALLEST_PART:
+                self.add_gaps(model, kind, str(part), rows.mean().to_dict(), len(rows))
+
+    def add_gaps(self, model: str, kind: str, part: str, values: Mapping[str, float], n: int) -> None:
+        for name, value in values.items():
+            others = (sum(values.values()) - value) / (len(values) - 1)
+            self._gaps.append(Gap(model, name, kind, part, value, others, n))
 
     def frames(self) -> dict[str, pd.DataFrame]:
         comparisons = pd.DataFrame(self._comparisons, columns=Comparison._fields).astype({"p_value": float})
@@ -127,4 +176,5 @@ class Scores:
             "metrics": pd.DataFrame(self._scores, columns=Score._fields),
             "comparisons": comparisons,
             "coverage": pd.DataFrame(self._coverage, columns=Coverage._fields),
+            "gaps": pd.DataFrame(self._gaps, columns=Gap._fields),
         }

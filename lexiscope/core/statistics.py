@@ -30,6 +30,13 @@ def mean_of(values: np.ndarray) -> Estimate:
     return _student(values.mean(), values.std(ddof=1) / len(values) ** 0.5, len(values) - 1)
 
 
+def median_of(values: np.ndarray) -> Estimate:
+    """Of independent items."""
+    return from_resamples(
+        np.array([np.median(np.repeat(values, own.astype(int))) for own in resampling_weights(len(values))])
+    )
+
+
 def mean_of_splits(values: np.ndarray, test_per_training: float) -> Estimate:
     """Of scores on overlapping random splits, with Nadeau and Bengio's (2003) correction to the variance."""
     error = ((1 / len(values) + test_per_training) * values.var(ddof=1)) ** 0.5
@@ -58,3 +65,40 @@ def holm(p_values: np.ndarray) -> np.ndarray:
     order = np.argsort(p_values)
     adjusted = np.maximum.accumulate(p_values[order] * (np.isfinite(p_values).sum() - np.arange(len(order))))
     return np.minimum(adjusted, 1)[np.argsort(order)]
+
+
+class Influences(NamedTuple):
+    """A statistic, and how far each observation pulls it: to first order, its error is the mean of these."""
+
+    value: float
+    pulls: np.ndarray
+
+    def minus(self, other: "Influences") -> "Influences":
+        return Influences(self.value - other.value, self.pulls - other.pulls)
+
+
+def influences_on_mean(values: np.ndarray) -> Influences:
+    mean = float(values.mean()) if len(values) else np.nan
+    return Influences(mean, values - mean)
+
+
+def influences_on_correlation(x: np.ndarray, y: np.ndarray) -> Influences:
+    if len(x) < 3 or not np.ptp(x) or not np.ptp(y):
+        return Influences(np.nan, np.zeros(len(x)))
+    x, y = (x - x.mean()) / x.std(), (y - y.mean()) / y.std()
+    r = float((x * y).mean())
+    return Influences(r, x * y - r * (x * x + y * y) / 2)
+
+
+def over_pairs(statistic: Influences, firsts: np.ndarray, seconds: np.ndarray) -> Estimate:
+    """Two pairs that share an item, at either end, are not independent (Aronow, Samii and Assenova 2015)."""
+    value, pulls = statistic
+    if np.isnan(value):
+        return Estimate(value)
+    low, high = np.minimum(firsts, seconds), np.maximum(firsts, seconds)
+    by_item = np.bincount(np.r_[low, high], np.r_[pulls, pulls * (low != high)])
+    # A pair, with its reverse and its repeats, has been counted under both of its items.
+    by_pair = np.bincount(np.unique(low * (high.max() + 1) + high, return_inverse=True)[1], pulls * (low != high))
+    variance = max(by_item @ by_item - by_pair @ by_pair, pulls @ pulls) / len(pulls) ** 2
+    freedom = min(len(np.unique(firsts)), len(np.unique(seconds))) - 1
+    return _student(value, float(variance) ** 0.5, freedom)

@@ -54,8 +54,8 @@ def evaluate(
     def gathered(name: str) -> dict[str, pd.DataFrame]:
         return {task: own[name] for task, own in tables.items()}
 
-    comparisons, coverage = (stacked(gathered(name), "task") for name in ("comparisons", "coverage"))
-    return Evaluation(all_metrics(gathered("metrics")), comparisons, coverage, gathered("predictions"))
+    comparisons, coverage, gaps = (stacked(gathered(name), "task") for name in ("comparisons", "coverage", "gaps"))
+    return Evaluation(all_metrics(gathered("metrics")), comparisons, coverage, gaps, gathered("predictions"))
 
 
 class _Runner:

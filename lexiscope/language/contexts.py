@@ -33,11 +33,12 @@ class ContextEvidence(NamedTuple):
     ordinary: float  # it is the sense that the word has on its own
     name: float  # it is a name, and the word is in lower case
     grammar: float  # the word before rules out its part of speech
+    compound: float  # with the word before, it makes a compound that is this sense or a kind of it
 
 
 # Chosen on SemEval-2007's 455 words. docs/senses.md has the method.
-WEIGHTS = ContextEvidence(12, 9, 0, 0.45, -0.3, 0.75, -1, -2)
-STATIC_WEIGHTS = ContextEvidence(0, 0, 0.9, 0.55, -0.15, 0.55, -1, -2)
+WEIGHTS = ContextEvidence(12, 9, 0, 0.45, -0.3, 0.75, -1, -2, 4)
+STATIC_WEIGHTS = ContextEvidence(0, 0, 0.9, 0.55, -0.15, 0.55, -1, -2, 4)
 
 
 class Question(NamedTuple):
@@ -81,7 +82,13 @@ class ContextReader:
             ordinary=place == 0,
             name=own.is_name and text[start].islower(),
             grammar=own.sense.pos in self._ruled_out(text[:start]),
+            compound=own.sense.name in self._compound_kinds(text[:start], own.lemma),
         )
+
+    def _compound_kinds(self, before: str, lemma: str) -> set[str]:
+        last = [word for word in before.lower().split()[-1:] if self._lemmatizer.content_words(word) == [word]]
+        entries = (entry for word in last for entry in self._lemmatizer.forms(f"{word} {lemma}", "n")[:1])
+        return {name for entry in entries for name in (entry.synsets[0], *self._wordnet[entry.synsets[0]].hypernyms)}
 
     def _ruled_out(self, before: str) -> str:
         """Parts of speech that cannot follow. No verb follows "a", nor "a wooden"."""

@@ -8,6 +8,8 @@ from typing import ClassVar, NamedTuple, Protocol, TypeVar
 from lexiscope.core.scores import Comparison, Score
 
 Row = TypeVar("Row")
+SMALLEST_P = 0.001
+LONGEST_NAME = 40
 
 
 class Number(NamedTuple):
@@ -15,13 +17,18 @@ class Number(NamedTuple):
     low: float = nan
     high: float = nan
     style: str = ".3f"
+    mark: str = ""
+    remark: str = ""
 
     @property
     def has_interval(self) -> bool:
         return isfinite(self.low) and isfinite(self.high)
 
     def _written(self, value: float) -> str:
-        return format(value, self.style).replace("-", "−")
+        if self.style == "p":
+            return f"{value:.3f}" if value >= SMALLEST_P else f"< {SMALLEST_P}"
+        written = format(value, self.style)
+        return written.replace("-", "−") if float(written.replace(",", "")) else written.lstrip("+-")
 
     @property
     def text(self) -> str:
@@ -63,7 +70,7 @@ def count(value: float | None) -> Number | None:
 
 
 def p_value(value: float) -> Number | None:
-    return number(value, ".0e" if value < 0.001 else ".3f")
+    return number(value, "p")
 
 
 def listing(names: Iterable[str]) -> str:
@@ -73,6 +80,10 @@ def listing(names: Iterable[str]) -> str:
 
 class Block(Protocol):
     kind: ClassVar[str]  # the macro of blocks.html that shows it
+
+    @property
+    def texts(self) -> list[str]:
+        """Those of its words that may need explaining."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +95,17 @@ class Table:
 
     def __bool__(self) -> bool:
         return bool(self.rows)
+
+    @property
+    def texts(self) -> list[str]:
+        cells = [cell for row in self.rows for cell in row]
+        words = (word.text for cell in cells if isinstance(cell, list) for word in cell if "_-_" in word.text)
+        return [
+            self.title,
+            *self.header,
+            *(cell for cell in cells if isinstance(cell, str) and len(cell) < LONGEST_NAME),
+            *words,
+        ]
 
     @property
     def is_numeric(self) -> list[bool]:

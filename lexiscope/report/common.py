@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import cycle
 
-from lexiscope.core.scores import Comparison, Coverage, Score
+from lexiscope.core.scores import Comparison, Coverage, Gap, Score
 from lexiscope.report.blocks import (
     Cell,
     Section,
     Table,
     count,
+    cross_table,
     difference,
     listing,
     number,
@@ -26,7 +27,7 @@ from lexiscope.report.study import (
 )
 
 SYSTEM = ("model", "embedding")
-MISSING_SHOWN = 12
+GAPS_SHOWN = 4
 
 
 def split_and_metric(row: Score) -> str:
@@ -46,10 +47,32 @@ def overview(study: Study) -> Section:
         ]
         title, reference = study.measure_name(split), None
         if work and work.best.split == split:
-            reference = work.best.value
-            title += f". Dashed: {reference}, from {work.source}"
+            reference = work.best.value, f"{work.best.value}, from {work.source}"
         charts.append(DotChart(title, study.task.metrics[study.metric].title, dots, reference))
     return Section("Models and embeddings", "", charts, is_open=True)
+
+
+def gaps(study: Study) -> Section:
+    found = study.analysis("gaps", Gap)
+    models = list(dict.fromkeys(row.model for row in found))
+    model = next((own for own in models if own == study.task.quick_model), next(iter(models), ""))
+    tables = []
+    for kind in dict.fromkeys(row.kind for row in found):
+        rows: list[list[Cell]] = []
+        for embedding in study.run.embeddings:
+            own = [row for row in found if (row.model, row.kind, row.embedding) == (model, kind, embedding)]
+            own.sort(key=lambda row: row.value - row.others)
+            for row in dict.fromkeys([*own[:GAPS_SHOWN], *own[-GAPS_SHOWN:]]):
+                figures = [number(row.value - row.others, "+.3f"), number(row.value), number(row.others), count(row.n)]
+                rows.append([embedding, row.part, *figures])
+        tables.append(
+            Table(f"Weakest and strongest, by {kind}", ["embedding", kind, "gap", "its score", "the others", "n"], rows)
+        )
+    lead = (
+        f"Under the model {model}, where each embedding is furthest behind or ahead of the mean of the others. "
+        f"{study.task.gap_measure} These are the extremes of many untested gaps, so take those with a small n as hints."
+    )
+    return Section("Where each embedding fails", lead, tables)
 
 
 def all_scores(study: Study, metrics: Sequence[str] = ()) -> Section:
@@ -68,19 +91,20 @@ def ablations(study: Study, remark: str = "") -> Section:
                 Dot(row.variant.replace("-", " ", 1), difference(row), is_filled=is_confirmed(row))
                 for row in study.ablations(split)
             ],
-            reference=0,
+            reference=(0, "no change"),
+            dot_keys=("reliable change", "no change detected"),
         )
         for split in study.splits
     ]
     lead = (
         "Each row refits the fused model without one input, and shows the paired difference from the whole model. "
-        f"Left of zero, the input helps. A filled dot is confirmed by the corrected test. {remark}"
+        f"Left of zero, the input helps. A bar shows how large a change could have gone undetected. {remark}"
     )
     return Section("Ablations", lead, charts, is_open=True)
 
 
 def evidence(study: Study) -> Section:
-    used = study.fused_sources()
+    used = study.fused_sources() or None  # a model of ratings consults none
     sentences = []
     if used:
         sentences.append(f"The fused model consults {listing(used)}.")
@@ -117,18 +141,22 @@ def coverage(study: Study) -> Section:
             count(row.covered),
             count(row.total),
             number(row.covered / row.total),
-            ", ".join(row.missing.split(", ")[:MISSING_SHOWN]),
+            row.missing,
         ]
         for row in study.analysis("coverage", Coverage)
     ]
     scores = study.in_order(study.scores(subset=["all", "common"], split=study.splits[:1], metric=study.metric))
+    unanswered = study.scores(metric="unanswered")
     blocks = [
-        Table("Items with a vector", ["embedding", "covered", "total", "share", "first missing items"], vocabulary),
+        Table("Items with a vector", ["embedding", "covered", "total", "share", "missing items"], vocabulary),
         score_table(
             f"{study.measure_name(study.splits[0])}, own and common" if scores else "",
             SYSTEM,
             scores,
             lambda row: "own items" if row.subset == "all" else "common items",
+        ),
+        cross_table(
+            "Test pairs without a prediction", SYSTEM, unanswered, lambda row: row.split, lambda row: count(row.value)
         ),
     ]
     lead = (
@@ -139,7 +167,7 @@ def coverage(study: Study) -> Section:
 
 
 def paired_tests(study: Study) -> Section:
-    header = ["first", "second", "split", "difference", "p", "corrected p", "confirmed", "n"]
+    header = ["first", "second", "split", "difference", "p", "corrected p", "reliable", "n"]
     tables = [
         Table(
             f"Between {kind}: {study.metric}, first minus second",
@@ -150,7 +178,7 @@ def paired_tests(study: Study) -> Section:
                     row.split,
                     difference(row),
                     *map(p_value, (row.p_value, row.p_holm)),
-                    "yes" if is_confirmed(row) else "no",
+                    "yes" if is_confirmed(row) else "not detected",
                     count(row.n),
                 ]
                 for row in study.comparisons
@@ -161,6 +189,6 @@ def paired_tests(study: Study) -> Section:
     ]
     lead = (
         "Both sides of a test are scored on the same items. The p-values are corrected by Holm's method within "
-        f"each table and split, and a difference is confirmed below {SIGNIFICANCE}. The intervals are not corrected."
+        f"each table and split, and are reliable below {SIGNIFICANCE}. The intervals are not corrected."
     )
     return Section("Paired tests", lead, tables)

@@ -7,9 +7,10 @@ from graphlib import TopologicalSorter
 from statistics import fmean
 from typing import NamedTuple
 
-from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from lexiscope.report.charts import GRID, INK, Chart
+from lexiscope.report.charts import GRID, INK, Drawing
 from lexiscope.runs.receipts import JobOutline
 
 
@@ -20,7 +21,7 @@ class Box(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Diagram(Chart):
+class Diagram(Drawing):
     title: str
     boxes: dict[str, Box]
     arrows: list[tuple[str, str]]
@@ -63,7 +64,11 @@ class Diagram(Chart):
     def description(self) -> str:
         return "; ".join(f"{start} feeds {end}" for start, end in self.arrows)
 
-    def draw(self, axes: Axes) -> None:
+    def keys(self) -> list[Line2D]:
+        return [Line2D([], [], color="grey", marker=">", markersize=4, label="a result that the next job reads")]
+
+    def fill(self, figure: Figure) -> None:
+        axes = figure.add_subplot()
         for start, end in ((self.boxes[start], self.boxes[end]) for start, end in self.arrows):
             # An arrow that skips a row bends round the boxes in it.
             bend = 0.25 if end.row - start.row > 1 else 0

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from math import isnan
-from typing import NamedTuple
 
 from lexiscope.core.metrics import System
 from lexiscope.core.scores import Comparison
-from lexiscope.report.blocks import Number, difference, listing, score
+from lexiscope.report.blocks import Section, difference, listing, score
 from lexiscope.report.published import published
 from lexiscope.report.study import (
     Study,
@@ -15,27 +14,19 @@ from lexiscope.report.study import (
 )
 
 
-class Finding(NamedTuple):
-    study: Study
-    figure: Number
-    caption: str
-    sentences: list[str]
-
-
-def finding(study: Study) -> Finding | None:
+def in_short(study: Study) -> Section:
     if (system := study.featured) is None:
-        return None
+        return Section("In short", "", [])
     own = [row for split in study.splits for row in study.ranking(split, **system._asdict())]
     split = own[0].split
     scores = listing(f"{score(row)} on {study.task.reported_splits[row.split]}" for row in own)
     sentences = [
         f"The model {system_name(system)} reaches a {study.task.metrics[study.metric].title} of {scores}.",
         *_against_other_models(study, system, split),
-        *_embeddings(study, split),
         *_ablations(study),
         *_published(study),
     ]
-    return Finding(study, score(own[0]), f"{study.measure_name(split)}, {system_name(system)}", sentences)
+    return Section("In short", "", [" ".join(sentences)], is_open=True)
 
 
 def _verdict(study: Study, test: Comparison, rival: str) -> str:
@@ -45,7 +36,7 @@ def _verdict(study: Study, test: Comparison, rival: str) -> str:
         return f"is {judged} than {rival} with a paired difference of {gap}"
     if isnan(test.p_holm):
         return f"differs from {rival} by {gap}, with too little data for a test"
-    return f"differs from {rival} by {gap}, which the corrected paired test does not confirm"
+    return f"differs from {rival} by {gap}, so no difference was detected"
 
 
 def _against_other_models(study: Study, system: System, split: str) -> Iterator[str]:
@@ -56,27 +47,19 @@ def _against_other_models(study: Study, system: System, split: str) -> Iterator[
             return
 
 
-def _embeddings(study: Study, split: str) -> Iterator[str]:
-    rows = study.ranking(split, embedding=list(study.run.embeddings))
-    alike = [row.system for row in rows if row.model == rows[0].model]
-    if len(alike) > 1 and (test := study.paired_test(alike[0], alike[1], split)):
-        verdict = _verdict(study, test, f"the next, {alike[1].embedding},")
-        yield f"Under {alike[0].model}, the leading embedding, {alike[0].embedding}, {verdict}."
-
-
 def _ablations(study: Study) -> Iterator[str]:
-    rows = next(filter(None, map(study.ablations, study.splits)), [])
-    losses = [
-        f"{row.variant.removeprefix('without-')} ({difference(row).text})"
-        for row in rows
-        if is_confirmed(row) and study.merit(row.difference) < 0
-    ]
-    if losses:
-        each = "each of " if len(losses) > 1 else ""
-        items = study.task.reported_splits[rows[0].split]
-        yield f"On {items}, {rows[0].model} does worse without {each}{listing(losses)}."
-    elif rows:
-        yield f"The tests confirm no loss from removing any one input of {rows[0].model}."
+    for split in study.splits:
+        rows, items = study.ablations(split), study.task.reported_splits[split]
+        losses = [
+            f"{row.variant.removeprefix('without-')} ({difference(row).text})"
+            for row in rows
+            if is_confirmed(row) and study.merit(row.difference) < 0
+        ]
+        if losses:
+            each = "each of " if len(losses) > 1 else ""
+            yield f"On {items}, {rows[0].model} does worse without {each}{listing(losses)}."
+        elif rows:
+            yield f"On {items}, no loss from removing one input was detected. The worst case is {difference(rows[0])}."
 
 
 def _published(study: Study) -> Iterator[str]:

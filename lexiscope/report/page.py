@@ -1,18 +1,24 @@
 """Put the report together as one page that needs no other file."""
 
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from lexiscope.core.store import read_frame
 from lexiscope.report import common
 from lexiscope.report.blocks import Chapter, Number, listing
-from lexiscope.report.findings import finding
+from lexiscope.report.figures import Gallery
+from lexiscope.report.findings import in_short
 from lexiscope.report.published import ASSETS
 from lexiscope.report.roles import roles_chapter
+from lexiscope.report.scorecard import KEY, Scorecard
 from lexiscope.report.search import search_index
 from lexiscope.report.sources import sources_chapter
 from lexiscope.report.study import Study, model_labelled_inputs, select
+from lexiscope.report.terms import Explainer
 from lexiscope.report.workflow import workflow_chapter
 from lexiscope.runs.folder import TaskFiles
 from lexiscope.runs.manifest import Manifest
@@ -20,9 +26,15 @@ from lexiscope.runs.receipts import JobOutline
 from lexiscope.tasks.registry import TASKS
 
 
+class Report(NamedTuple):
+    page: str
+    figures: dict[str, bytes]  # by file name
+    scorecard: str  # for a terminal
+
+
 def render_report(
     name: str, run: Manifest, metrics: pd.DataFrame, files: Mapping[str, TaskFiles], jobs: Sequence[JobOutline]
-) -> str:
+) -> Report:
     studies = [
         Study(TASKS[entry.role], entry, run, files[entry.role], select(metrics, task=entry.role, dataset=entry.name))
         for entry in run.datasets
@@ -30,20 +42,37 @@ def render_report(
     chapters = list(map(_study_chapter, studies))
     if "roles" in run.scored:
         chapters.append(roles_chapter(select(metrics, task="roles")))
-    page = _templates().get_template("page.html")
-    return page.render(
+    tables = (
+        pd.concat(read_frame(own.analyses[table]).assign(task=task) for task, own in files.items())
+        for table in ("comparisons", "coverage")
+    )
+    in_order = pd.concat(study.metrics.assign(task=study.task.name) for study in studies)
+    scorecard, gallery, page = Scorecard.of(in_order, *tables), Gallery(), _templates().get_template("page.html")
+    text = page.render(
         name=name,
         run=run,
         model_labelled=model_labelled_inputs(run),
-        findings=list(filter(None, map(finding, studies))),
+        scorecard=scorecard,
+        key=KEY,
+        anchors={study.task.name: study.anchor for study in reversed(studies)},
         indexes=list(filter(None, map(search_index, studies))),
         chapters=[*chapters, workflow_chapter(jobs), sources_chapter(run)],
+        gallery=gallery,
+        explainer=Explainer(),
     )
+    return Report(text, gallery.files, scorecard.text() if scorecard else "")
 
 
 def _study_chapter(study: Study) -> Chapter:
-    task, closing = study.task, (common.coverage(study), common.paired_tests(study), common.evidence(study))
-    return Chapter(study.anchor, task.title, study.dataset, task.lead, [*task.sections(study), *closing])
+    (overview, *others), task = study.task.sections(study), study.task
+    closing = common.coverage(study), common.paired_tests(study), common.evidence(study)
+    sections = [in_short(study), overview, common.gaps(study), *others, *closing]
+    return Chapter(study.anchor, task.title, study.dataset, task.lead, sections)
+
+
+def _data_url(content: bytes, format: str) -> str:
+    kind = {"svg": "image/svg+xml", "pdf": "application/pdf"}[format]
+    return f"data:{kind};base64,{b64encode(content).decode()}"
 
 
 def _templates() -> Environment:
@@ -55,6 +84,6 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
-    templates.filters["listing"] = listing
+    templates.filters |= {"listing": listing, "data_url": _data_url}
     templates.tests["figure"] = lambda cell: isinstance(cell, Number)
     return templates

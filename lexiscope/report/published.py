@@ -31,6 +31,7 @@ class PrintedTable:
 @dataclass(frozen=True)
 class Work:
     source: str
+    reference: str
     best: Headline
     differences: str
     tables: dict[str, PrintedTable]
@@ -43,6 +44,10 @@ class Work:
 @cache
 def _works() -> dict[str, Work]:
     return from_builtins(yaml.safe_load((ASSETS / "published.yaml").read_text(encoding="utf-8")), dict[str, Work])
+
+
+def references() -> list[str]:
+    return [work.reference for work in _works().values()]
 
 
 def published(study: Study) -> Work | None:

@@ -1,6 +1,6 @@
 """The predictions behind the search box: one model for each study, and each item once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import pyarrow.parquet as pq
@@ -12,6 +12,8 @@ from lexiscope.report.study import Study, system_name
 class SearchItems(NamedTuple):
     items: Sequence[Sequence[object]]  # as the task's card in search.js takes them
     most: int  # keeps the page small on data sets larger than the published ones; it says when this cuts anything
+    unit: str = ""  # of the scores
+    glosses: Mapping[str, str] = {}
 
 
 def search_index(study: Study) -> dict[str, object] | None:
@@ -28,10 +30,12 @@ def search_index(study: Study) -> dict[str, object] | None:
         "dataset": study.dataset,
         "model": system_name(system),
         "labels": study.labels_name,
+        "unit": found.unit,
+        "glosses": dict(found.glosses),
         "total": len(found.items),
         "items": found.items[: found.most],
     }
 
 
 def short(value: float) -> float:
-    return float(f"{value:.3g}")
+    return round(float(value), 3)

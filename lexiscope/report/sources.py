@@ -1,12 +1,13 @@
 """The chapter on what a run was made from."""
 
 from lexiscope.report.blocks import Chapter, Section, Table
+from lexiscope.report.published import references
 from lexiscope.runs.manifest import InputRecord, Manifest
 from lexiscope.sources.catalogue import load_catalogue
 
 # Any file of one of these formats is a copy or an extract of one known source.
 PUBLISHERS_FORMATS = (
-    *("wordnet", "mcrae", "evocation", "usf", "semeval"),
+    *("wordnet", "mcrae", "buchanan", "binder", "evocation", "usf", "semeval"),
     *("conceptnet", "vg-attributes", "vg-relationships", "wiktextract"),
 )
 
@@ -43,6 +44,7 @@ def sources_chapter(run: Manifest) -> Chapter:
             [Table("Sources", ["name", "used as", "source", "licence", "citation"], credits)],
             is_open=True,
         ),
+        Section("The three works", "lexiscope reproduces and extends these.", references(), is_open=True),
         Section(
             "Checksums",
             "A folder's checksum is taken over the names and checksums of its files.",

@@ -38,6 +38,8 @@ class ResultsFolder:
         self.trigger = root / ".changed"
         self.receipts = root / "receipts"
         self.report = root / "report.html"
+        self.figures = root / "figures"
+        self.scorecard = root / "scorecard.txt"
         self.metrics = root / "metrics.parquet"
         self.wordnet = WordNetFiles(self.table("wordnet", "synsets"), self.table("wordnet", "words"))
         self.common_words = root / "tables" / "wordnet" / "common.json"

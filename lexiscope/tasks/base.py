@@ -54,7 +54,8 @@ class Task(ABC, Generic[Data, Kind]):
     metrics: Mapping[str, Metric]  # the first is the headline
     reported_splits: Mapping[str, str]  # each with its description, the main one first
     choosing_split: str  # the one whose headline metric chooses a run's best model
-    analyses: tuple[str, ...] = ()  # the tables that scoring adds to the metrics, comparisons and coverage
+    gap_measure: str = ""  # what the scores of its `gaps` are, in a sentence
+    analyses: tuple[str, ...] = ()  # the tables that scoring adds to those of `Scores`
     advisers: tuple[str, ...] = ()  # the tasks whose fused models feed its own
     evidence_megabytes: int = 4500  # what its fused model may hold of the knowledge sources
     label_files: tuple[Path, ...] = ()  # shipped labels that scoring reads
@@ -108,11 +109,19 @@ class Task(ABC, Generic[Data, Kind]):
 
     def described(self) -> tuple[object, ...]:
         """What the report says of the task, gathered so that a change in it rewrites the report."""
-        return self.title, self.lead, self.metrics, self.reported_splits, self.choosing_split
+        return (
+            self.title,
+            self.lead,
+            self.metrics,
+            self.reported_splits,
+            self.choosing_split,
+            self.gap_measure,
+            self.quick_model,
+        )
 
     @property
     def tables(self) -> tuple[str, ...]:
-        return "metrics", "comparisons", "coverage", *self.analyses
+        return "metrics", "comparisons", "coverage", "gaps", *self.analyses
 
     def model_class(self, kind: str) -> type[Kind]:
         return type(self._model_of_kind(kind))

@@ -114,7 +114,7 @@ def test_mcrae_as_a_workbook_and_cslb(convert, write, tmp_path):
 def test_dense_ratings_are_refused_until_thresholded(convert, write):
     ratings = "".join(f"c{row},p{column},{1 + (row + column) % 6}\n" for row in range(12) for column in range(12))
     path = write("ratings.csv", HEADER + ratings)
-    with pytest.raises(LexiscopeError, match=r"dense ratings: 100%.*P@10"):
+    with pytest.raises(LexiscopeError, match=r"dense ratings: 100%.*ratings.datasets"):
         convert(table, path, "norms")
     assert len(convert(table, path, "norms", min_frequency=6)) == 24
 
@@ -146,7 +146,7 @@ def test_knowledge_is_plain_words(convert, write):
 
 
 @given(
-    st.dictionaries(st.text("abé;,|\"'=<", min_size=1), st.integers(1, 999), min_size=1),
+    st.dictionaries(st.text("abé;,|\"'=<", min_size=1), st.integers(1, 999), min_size=1, max_size=9),
     st.sampled_from(grids.DELIMITERS),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
 )

@@ -3,6 +3,9 @@
 
 mcrae:
   source: Li and Summers-Stay (2019)
+  reference: >-
+    Li, D. and Summers-Stay, D. (2019). Mapping distributional semantics to property norms with deep neural networks.
+    Big Data and Cognitive Computing, 3(2), 30.
   best: {name: best model, model: mlp, split: mean, value: 0.4246}
   differences: >-
     The paper used one split of 400 training and 138 test concepts, and 300-dimensional vectors by Melamud et al.
@@ -31,6 +34,7 @@ mcrae:
 
 evocation:
   source: the evocation_emb project
+  reference: orina1123. evocation_emb. Software, at github.com/orina1123/evocation_emb.
   best: {name: saved model, model: bilinear, split: pairs, value: 0.359}
   differences: >-
     The project's README gives the forward and backward correlations but no test score. The scores shown for it
@@ -48,6 +52,9 @@ evocation:
 
 semeval:
   source: Stepanjans and Freitas (2019)
+  reference: >-
+    Stepanjans, A. and Freitas, A. (2019). Identifying and explaining discriminative attributes. Proceedings of
+    EMNLP-IJCNLP 2019, 4313-4322.
   best: {name: combined model, model: edam, split: test, value: 0.69}
   differences: >-
     The paper used WordNet 3.0, ConceptNet 5 and Visual Genome 1.4, and a role tagger whose training

@@ -30,18 +30,20 @@ function conceptCard([concept, predicted, listed], index) {
     element("h4", "", concept),
     element("div", "columns",
       predicted.length
-        ? lines(["predicted (* not listed)", "score"], guesses)
-        : element("p", "", "This model was never tested on it."),
+        ? lines(["predicted (* not listed)", index.unit], guesses)
+        : element("p", "", "It was in none of the test splits. For a prediction, run ", command(index, concept)),
       lines([index.labels + " properties", "frequency"], norms)),
   ];
 }
 
-function cueCard([cue, total, pairs], index) {
-  const count = pairs.length < total ? `the strongest ${pairs.length} of ${total}` : total;
-  const rows = pairs.map(([target, gold, score, split]) => ["", target, gold.toFixed(3), score.toFixed(3), split]);
+function cueCard([cue, pairs], index) {
+  const named = (word) => (index.glosses[word] ? `${word}: ${index.glosses[word]}` : word);
+  const rows = pairs.map(([target, strength, score]) => ["", named(target), decimals(strength), score === null ? "in training" : decimals(score)]);
   return [
-    element("h4", "", cue + " ", element("small", "", `test pairs: ${count}`)),
-    lines(["target", index.labels, "predicted", "split"], rows),
+    element("h4", "", cue),
+    element("small", "", `${index.glosses[cue] ?? ""} Strengths are ${index.unit}.`.trim()),
+    lines([`strongest ${index.labels} responses`, "strength", "predicted"], rows),
+    element("p", "", "For the model's own top responses, run ", command(index, cue)),
   ];
 }
 
@@ -56,29 +58,40 @@ function tripleCard([pivot, comparison, attribute, label, answer, split, explana
 }
 
 function ratingCard([word, scales], index) {
-  const rows = scales.map(([scale, rating, score, low, high]) => ["", scale, rating, score, `${low} to ${high}`]);
+  const rows = scales.map(([scale, rating, score, low, high]) => ["", scale, rating.toFixed(2), score.toFixed(2), `${low.toFixed(2)} to ${high.toFixed(2)}`]);
   return [element("h4", "", word), lines(["scale", index.labels, "predicted", "90% interval"], rows)];
 }
 
 const VIEWS = {
-  ratings: { title: "Words", card: ratingCard, words: 1, shown: 1 },
-  norms: { title: "Concepts", card: conceptCard, words: 1, shown: 2 },
-  association: { title: "Cues", card: cueCard, words: 1, shown: 2 },
-  attributes: { title: "Triples", card: tripleCard, words: 3, shown: 4 },
+  norms: { title: "Concepts", card: conceptCard, words: 1, shown: 2, query: "properties" },
+  ratings: { title: "Words", card: ratingCard, words: 1, shown: 1, query: "ratings" },
+  association: { title: "Cues", card: cueCard, words: 1, shown: 1, query: "evoke" },
+  attributes: { title: "Triples", card: tripleCard, words: 3, shown: 3, query: "explain" },
 };
 
-const plain = (text) => text.toLowerCase().replace(/[\s_,.()]+/g, " ").trim();
+const decimals = (value) => value.toFixed(3).replace(/^-(?=0\.0+$)/, "").replace("-", "−");
+
+// The words are quoted, so that a shell takes them as text.
+function command(index, ...words) {
+  const quoted = words.map((word) => (/^[\p{L}\p{N}_.-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
+  const guard = words.some((word) => word.startsWith("-")) ? ["--"] : [];
+  return element("code", "", ["lexiscope", VIEWS[index.task].query, ...guard, ...quoted].join(" "));
+}
+
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/[\s_,.()]+/g, " ").trim();
 const nameOf = (item, index) => item.slice(0, VIEWS[index.task].words).join(" ");
 
-// The whole name, then its first words, then whole words anywhere, then parts of words. -1 is no match.
+// A word as typed, and its likely singulars or plural.
+const formsOf = (word) => [word, word + "s", word.replace(/s$/, ""), word.replace(/es$/, ""), word.replace(/ies$/, "y")];
+
+// The whole name, then whole words from its start or anywhere, then other forms of them. -1 is no match.
 function closeness(name, query, words) {
   const padded = ` ${name} `;
   return [
     name === query,
     padded.startsWith(` ${query} `),
     words.every((word) => padded.includes(` ${word} `)),
-    words.every((word) => padded.includes(` ${word}`)),
-    words.every((word) => name.includes(word)),
+    words.every((word) => formsOf(word).some((form) => form && padded.includes(` ${form} `))),
   ].indexOf(true);
 }
 
@@ -90,6 +103,33 @@ function matching(index, query) {
     .filter(([rank]) => rank >= 0)
     .sort(([first], [second]) => first - second)
     .map(([, item]) => item);
+}
+
+function suggestion(text) {
+  const button = element("button", "more", text);
+  button.addEventListener("click", () => {
+    queryBox.value = text;
+    search();
+  });
+  return button;
+}
+
+// Where a word is missing, and how to get an answer for it all the same.
+function absence(absent, typed) {
+  const where = absent.map(({ dataset, items, total }) =>
+    (items.length < total ? `the ${items.length} of ${dataset}'s ${total} items on this page` : dataset));
+  const words = typed.split(/[\s,]+/);
+  const asked = (index) => (VIEWS[index.task].words === 1 ? [typed] : words.length === 3 ? words : [typed, "OTHER", "ATTRIBUTE"]);
+  const tasks = new Map(absent.map((index) => [index.task, command(index, ...asked(index))]));
+  return element("div", "absent",
+    element("p", "", `“${typed}” is not in ${where.join(", nor in ")}. For a prediction, run:`),
+    ...[...tasks.values()].map((code) => element("p", "", code)));
+}
+
+function completions(query) {
+  const singles = indexes.filter((index) => VIEWS[index.task].words === 1);
+  const names = new Set(singles.flatMap((index) => index.names.filter((name) => name.startsWith(query))));
+  return names.size ? [element("p", "", "Did you mean ", ...[...names].sort().slice(0, 8).map(suggestion))] : [];
 }
 
 function resultGroup(index, items) {
@@ -109,28 +149,19 @@ function resultGroup(index, items) {
 
 function search() {
   const query = plain(queryBox.value);
-  const results = [];
+  const [results, absent] = [[], []];
   for (const index of query ? indexes : []) {
     const items = matching(index, query);
     if (items.length) results.push(resultGroup(index, items));
+    else absent.push(index);
   }
-  if (query && !results.length) {
-    results.push(element("p", "", "No test item matches. The lexiscope command answers for any known word."));
-  }
-  for (const { dataset, items, total } of indexes) {
-    if (query && items.length < total) {
-      results.push(element("p", "lead", `This page holds ${items.length} of the ${total} items of ${dataset}.`));
-    }
-  }
+  const isNowhere = absent.length && !results.length;
+  if (absent.length) results.push(absence(absent, queryBox.value.trim()));
+  if (isNowhere) results.push(...completions(query));
   document.getElementById("matches").replaceChildren(...results);
 }
 
 queryBox.addEventListener("input", search);
 for (const index of indexes.filter(({ items }) => items.length)) {
-  const suggestion = element("button", "", nameOf(index.items[index.items.length >> 1], index));
-  suggestion.addEventListener("click", () => {
-    queryBox.value = suggestion.textContent;
-    search();
-  });
-  document.getElementById("suggestions").append(suggestion);
+  document.getElementById("suggestions").append(suggestion(nameOf(index.items[index.items.length >> 1], index)));
 }

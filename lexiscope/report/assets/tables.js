@@ -18,7 +18,10 @@ function sortBy(heading) {
   body.append(...rows);
 }
 
-// As lexiscope/spreadsheet.py: text that would run as a formula gets the apostrophe that marks it as text.
+// A long cell is folded, and shows its start twice.
+const textOf = (cell) => (cell.querySelector(".whole") ?? cell).textContent;
+
+// As in core/spreadsheet.py: text that would run as a formula gets the apostrophe that marks it as text.
 function csvText(text) {
   const safe = /^\s*[=+\-@]/.test(text) ? "'" + text : text;
   return /[",;\t\r\n]/.test(safe) ? '"' + safe.replaceAll('"', '""') + '"' : safe;
@@ -31,41 +34,20 @@ function toCsv(table) {
   const header = headings.flatMap(({ textContent: name }, column) =>
     (hasInterval[column] ? [name, name + " ci_low", name + " ci_high"] : [name]).map(csvText));
   const lines = rows.map((row) => [...row.cells].flatMap((cell, column) => {
-    const { value = csvText(cell.textContent), low = "", high = "" } = cell.dataset;
+    const { value = csvText(textOf(cell)), low = "", high = "" } = cell.dataset;
     return hasInterval[column] ? [value, low, high] : [value];
   }));
   return [header, ...lines].map((line) => line.join(",") + "\n").join("");
 }
 
-// A bracket or a star at the start of a row would be read as an argument of the line break before it.
-const LATEX = new Map([
-  ["\\", "\\textbackslash{}"], ["~", "\\textasciitilde{}"], ["^", "\\textasciicircum{}"],
-  ["<", "\\textless{}"], [">", "\\textgreater{}"], ["|", "\\textbar{}"],
-  ["[", "{[}"], ["*", "{*}"], ["−", "$-$"],
-  ...[..."&%$#_{}"].map((sign) => [sign, "\\" + sign]),
-]);
-
-function latexCell(cell) {
-  const interval = cell.querySelector("small");
-  const text = interval ? `${cell.firstChild.textContent}(${interval.textContent})` : cell.textContent;
-  return [...text.replace(/\s+/g, " ")].map((sign) => LATEX.get(sign) ?? sign).join("");
-}
-
-function toLatex(table) {
-  const line = (row) => [...row.cells].map(latexCell).join(" & ") + " \\\\";
-  const heading = table.tHead.rows[0];
-  const alignment = [...heading.cells].map((cell) => (cell.classList.contains("numeric") ? "r" : "l")).join("");
-  return [
-    "\\begin{tabular}{" + alignment + "}", "\\hline", line(heading), "\\hline",
-    ...[...table.tBodies[0].rows].map(line), "\\hline", "\\end{tabular}", "",
-  ].join("\n");
-}
-
 function save(button) {
   const figure = button.closest("figure");
   const extension = button.dataset.export;
-  const text = (extension === "csv" ? toCsv : toLatex)(figure.querySelector("table"));
-  const name = figure.closest("section").id + " " + figure.querySelector("figcaption span").textContent;
+  const [table, title] = [figure.querySelector("table"), figure.querySelector("figcaption span").textContent];
+  const place = figure.closest("section, header");
+  const subject = place.querySelector("h2 small")?.textContent;
+  const text = extension === "csv" ? toCsv(table) : toLatex(table, subject ? `${subject}: ${title}` : title);
+  const name = place.id + " " + title;
   const link = document.createElement("a");
   link.download = name.toLowerCase().match(/[a-z0-9]+/g).join("-") + "." + extension;
   link.href = "data:application/octet-stream," + encodeURIComponent(text);

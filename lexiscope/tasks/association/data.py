@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from lexiscope.core.holdout import hold_out, with_relatives
 from lexiscope.core.items import Item, take, texts_of
 from lexiscope.core.metrics import Split
 from lexiscope.core.protocols import Language
@@ -40,6 +41,7 @@ class Pairs:
     targets: np.ndarray
     measures: dict[str, np.ndarray]  # `strength`, and where the data set has them `raw`, `median` and `noise`
     options: Options = field(default_factory=Options)
+    families: list[str] | None = None  # by default, the lemmas
 
     @property
     def strengths(self) -> np.ndarray:
@@ -60,12 +62,14 @@ class Pairs:
         return texts_to_encode(self.items, language)
 
     def held_out(self) -> np.ndarray:
+        """With all their senses, forms and spellings."""
+        families = self.families or [item.lemma for item in self.items]
         if self.options.test is None:
-            return np.random.RandomState(0).permutation(len(self.items)) < round(UNSEEN_SHARE * len(self.items))
+            return hold_out(families, round(UNSEEN_SHARE * len(self.items)), seed=0)
         names, listed = list(map(normalize, texts_of(self.items))), list(map(normalize, self.options.test))
         if absent := sorted(set(listed) - set(names)):
             raise LexiscopeError(f"These test items are not in the data set: {', '.join(absent[:10])}. Correct `test`.")
-        return np.isin(names, listed)
+        return with_relatives(families, np.isin(names, listed))
 
     def splits(self) -> list[Split]:
         """`unseen` trains on pairs of some items and tests on pairs of the others."""
@@ -91,4 +95,5 @@ class Pairs:
 def load(table: pa.Table, options: Options, language: Language) -> Pairs:
     texts, positions = np.unique([table["cue"].to_pylist(), table["target"].to_pylist()], return_inverse=True)
     measures = {name: table[name].to_numpy() for name in table.column_names[2:] if table[name].null_count < len(table)}
-    return Pairs([language.item(text) for text in texts.tolist()], positions[0], positions[1], measures, options)
+    items, families = list(map(language.item, texts.tolist())), list(map(language.family, texts.tolist()))
+    return Pairs(items, positions[0], positions[1], measures, options, families)

@@ -18,6 +18,7 @@ from lexiscope.query.batches import in_batches
 from lexiscope.query.models import FinalModel
 from lexiscope.tasks.association.data import Links
 from lexiscope.tasks.association.model import AssociationModel
+from lexiscope.tasks.association.units import unit_of
 
 CUES_AT_ONCE = 500
 PAIRS_AT_ONCE = 2000
@@ -103,12 +104,7 @@ class Associates:
 
     @cached_property
     def unit(self) -> str:
-        strengths = self._final.table["strength"].to_pylist()
-        if self._final.dataset.format == "evocation":
-            return "standard deviations of a rater's ratings"
-        if self._is_produced and 0 <= min(strengths) <= max(strengths) <= 1:
-            return "shares of people who give the response"
-        return f"strengths on the scale of {self._final.record.dataset}"
+        return unit_of(self._final.dataset, self._final.table["strength"].to_pylist())
 
     @cached_property
     def _normed(self) -> set[str]:

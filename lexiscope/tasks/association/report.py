@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from lexiscope.core.store import read_frame
 from lexiscope.report import common
 from lexiscope.report.blocks import Cell, Section, Table, count, number, score, score_table
 from lexiscope.report.charts import SquareChart
@@ -14,18 +15,24 @@ from lexiscope.report.study import (
     Study,
     system_name,
 )
+from lexiscope.tasks.association.units import unit_of
 from lexiscope.tasks.base import is_ablation
 
 CORRELATIONS = ["pearson", "spearman"]
 FIT = [*CORRELATIONS, "mse"]
 READINGS = {"default": "product", "out-cosine": "out cosine", "in-cosine": "in cosine"}
 SHOWN_ELSEWHERE = {*READINGS, "shuffled", "ceiling", "raw-ratings"}
-SEARCHED_TARGETS = 60
+SEARCHED_TARGETS = 8
 
 
 class TwoWay(NamedTuple):
     forward: float
     backward: float
+
+
+class Gloss(NamedTuple):
+    item: str
+    gloss: str
 
 
 def sections(study: Study) -> list[Section]:
@@ -131,9 +138,17 @@ def _raw_ratings(study: Study) -> Section:
 
 
 def search_items(study: Study, predictions: pd.DataFrame) -> SearchItems:
-    """[cue, its number of test pairs, [[target, strength, score, split]]]. A pair in both splits is shown as unseen."""
-    pairs = predictions.sort_values("split").drop_duplicates(["cue", "target"], keep="last")
-    targets: dict[str, list[tuple[str, float, float, str]]] = {}
-    for row in pairs.sort_values(["cue", "gold", "target"], ascending=[True, False, True]).itertuples():
-        targets.setdefault(row.cue, []).append((row.target, short(row.gold), short(row.score), row.split))
-    return SearchItems([[cue, len(own), own[:SEARCHED_TARGETS]] for cue, own in targets.items()], most=6_000)
+    """[cue, [[target, strength, score]]]: its strongest responses, each with a score if the pair was held out."""
+    held_out = predictions.sort_values("split").drop_duplicates(["cue", "target"], keep="last")
+    scores = {(row.cue, row.target): short(row.score) for row in held_out.itertuples()}
+    table = read_frame(study.files.tables[study.dataset]).drop_duplicates(["cue", "target"], keep="last")
+    strongest = (
+        table.sort_values(["cue", "strength", "target"], ascending=[True, False, True])
+        .groupby("cue")
+        .head(SEARCHED_TARGETS)
+    )
+    targets: dict[str, list[tuple[str, float, float | None]]] = {}
+    for row in strongest.itertuples():
+        targets.setdefault(row.cue, []).append((row.target, short(row.strength), scores.get((row.cue, row.target))))
+    unit = unit_of(study.entry, table["strength"].tolist())
+    return SearchItems(list(targets.items()), 6_000, unit, dict(study.analysis("glosses", Gloss)))

@@ -2,45 +2,40 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 
 from lexiscope.core.items import texts_of
 from lexiscope.core.metrics import System
-from lexiscope.core.scores import CEILING, Scores, by_system, rivals
-from lexiscope.core.statistics import Estimate, from_resamples, mean_of, resampling_weights
+from lexiscope.core.scores import CEILING, Scores, by_system, embeddings_by_model, kinds_of, rivals
+from lexiscope.core.statistics import (
+    Estimate,
+    Influences,
+    influences_on_correlation,
+    influences_on_mean,
+    mean_of,
+    median_of,
+    over_pairs,
+)
 from lexiscope.tasks.association.data import Pairs
 from lexiscope.tasks.base import Scoring
 
 HUMANS = System("none", "humans", "forward-backward")
 
 
-class Resampler:
-    """Pairs that share a cue are not independent, so whole cues are resampled. All systems get the same draws."""
+def _estimate(pairs: Pairs, rows: np.ndarray, statistic: Influences) -> Estimate:
+    return over_pairs(statistic, pairs.cues[rows], pairs.targets[rows])
 
-    def __init__(self, pairs: Pairs, rows: np.ndarray) -> None:
-        cues, groups = np.unique(pairs.cues[rows], return_inverse=True)
-        self._group_of = np.zeros(len(pairs.cues), int)
-        self._group_of[rows] = groups
-        self._weights = resampling_weights(len(cues))
 
-    def means(self, rows: np.ndarray, *columns: np.ndarray) -> np.ndarray:
-        shape = self._weights.shape[1], len(rows)
-        membership = csr_array((np.ones(len(rows)), (self._group_of[rows], np.arange(len(rows)))), shape=shape)
-        sums = self._weights @ (membership @ np.stack([np.ones(len(rows)), *columns], axis=1))
-        with np.errstate(invalid="ignore"):
-            return (sums[:, 1:] / sums[:, :1]).T
+def _correlations(x: np.ndarray, y: np.ndarray) -> dict[str, Influences]:
+    ranks = (pd.Series(values).rank().to_numpy() for values in (x, y))
+    return {"pearson": influences_on_correlation(x, y), "spearman": influences_on_correlation(*ranks)}
 
-    def pearson(self, rows: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        if len(rows) < 3 or not np.ptp(x) or not np.ptp(y):
-            return np.full(len(self._weights), np.nan)
-        x, y = (x - x.mean()) / x.std(), (y - y.mean()) / y.std()
-        mean_x, mean_y, xx, yy, xy = self.means(rows, x, y, x * x, y * y, x * y)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            return (xy - mean_x * mean_y) / np.sqrt((xx - mean_x**2) * (yy - mean_y**2))
 
-    def correlations(self, rows: np.ndarray, x: np.ndarray, y: np.ndarray) -> dict[str, np.ndarray]:
-        ranks = (pd.Series(values).rank().to_numpy() for values in (x, y))
-        return {"pearson": self.pearson(rows, x, y), "spearman": self.pearson(rows, *ranks)}
+def _ceiling(gold: np.ndarray, noise: np.ndarray) -> Influences:
+    """The root of the share of the strengths' variance that is not the raters' noise."""
+    squares = (gold - gold.mean()) ** 2
+    share = noise.mean() / squares.mean()
+    ceiling = float(np.sqrt(max(1 - share, 1e-12)))
+    return Influences(ceiling, (share * squares - noise) / squares.mean() / (2 * ceiling))
 
 
 def score(pairs: Pairs, predictions: pd.DataFrame, scoring: Scoring, scores: Scores) -> dict[str, pd.DataFrame]:
@@ -55,9 +50,8 @@ def score(pairs: Pairs, predictions: pd.DataFrame, scoring: Scoring, scores: Sco
         _score_ranking(pairs, system, frame, scores)
     forward, backward = two_way.T
     if len(two_way):
-        found = Resampler(pairs, forward).correlations(forward, pairs.strengths[forward], pairs.strengths[backward])
-        for metric, values in found.items():
-            scores.add(HUMANS, "all", "two-way", metric, from_resamples(values), len(two_way))
+        for metric, own in _correlations(pairs.strengths[forward], pairs.strengths[backward]).items():
+            scores.add(HUMANS, "all", "two-way", metric, _estimate(pairs, forward, own), len(two_way))
 
     def named(rows: np.ndarray) -> dict[str, np.ndarray]:
         return {"cue": names[pairs.cues[rows]], "target": names[pairs.targets[rows]]}
@@ -66,9 +60,11 @@ def score(pairs: Pairs, predictions: pd.DataFrame, scoring: Scoring, scores: Sco
     rows = headline["row"].to_numpy()
     headline = headline.assign(**named(rows), gold=pairs.strengths[rows])
     both_ways = {**named(forward), "forward": pairs.strengths[forward], "backward": pairs.strengths[backward]}
+    glosses = [(item.text, item.sense.gloss) for item in pairs.items if item.is_synset and item.sense]
     return scores.frames() | {
         "predictions": headline[["embedding", "model", "split", "cue", "target", "gold", "score"]],
         "two-way": pd.DataFrame(both_ways),
+        "glosses": pd.DataFrame(glosses, columns=["item", "gloss"], dtype=str),
     }
 
 
@@ -81,39 +77,43 @@ def _score_split(
     two_way: np.ndarray,
     scores: Scores,
 ) -> None:
-    resampler = Resampler(pairs, test)
     predicted = {system: frame.set_index("row")["score"] for system, frame in systems.items()}
     measures = {system: frame["measure"].iloc[0] for system, frame in systems.items()}
 
     def record(system: System, subset: str, own: pd.Series, gold: np.ndarray, has_units: bool) -> None:
         rows, values = own.index.to_numpy(), own.to_numpy()
-        found = resampler.correlations(rows, values, gold[rows])
+        found = _correlations(values, gold[rows])
         if has_units:
-            (found["mse"],) = resampler.means(rows, (values - gold[rows]) ** 2)
-        for metric, draws in found.items():
-            scores.add(system, split, subset, metric, from_resamples(draws), len(rows))
+            found["mse"] = influences_on_mean((values - gold[rows]) ** 2)
+        for metric, statistic in found.items():
+            scores.add(system, split, subset, metric, _estimate(pairs, rows, statistic), len(rows))
 
     for system, own in predicted.items():
         gold = pairs.measures[measures[system]]
         record(system, "all", own, gold, has_units=not system.variant.endswith("-cosine"))
         scores.add(system, split, "two-way", "direction-accuracy", *_direction(own, gold, two_way))
+        if unanswered := len(test) - len(own):
+            scores.add(system, split, "all", "unanswered", Estimate(unanswered), len(test))
         if system.variant == "default":
             record(system, "common", own[common[own.index]], gold, has_units=True)
             if "raw" in pairs.measures:
                 record(system._replace(variant="raw-ratings"), "all", own, pairs.measures["raw"], has_units=False)
     if "noise" in pairs.measures:
-        gold = pairs.strengths[test]
-        noise, square = resampler.means(test, np.nan_to_num(pairs.measures["noise"][test]), (gold - gold.mean()) ** 2)
-        scores.add(CEILING, split, "all", "pearson", from_resamples(np.sqrt(1 - noise / square)), len(test))
+        ceiling = _ceiling(pairs.strengths[test], np.nan_to_num(pairs.measures["noise"][test]))
+        scores.add(CEILING, split, "all", "pearson", _estimate(pairs, test, ceiling), len(test))
+    for model, by_name in embeddings_by_model(predicted).items() if split == "pairs" else ():
+        strengths = pd.Series(pairs.strengths)
+        explained = {name: 1 - (predicted[own] - strengths) ** 2 / strengths.var() for name, own in by_name.items()}
+        scores.break_down(model, "kind of cue", explained, kinds_of(pairs.items)[pairs.cues])
     for rivalry in rivals(predicted):
         _, first, second = rivalry
         if second in predicted and measures[first] == measures[second]:
             rows = predicted[first].index.intersection(predicted[second].index).to_numpy()
             gold = pairs.measures[measures[first]][rows]
-            draws = [
-                resampler.pearson(rows, predicted[system].loc[rows].to_numpy(), gold) for system in (first, second)
-            ]
-            scores.compare(rivalry, split, "pearson", from_resamples(draws[0] - draws[1]), len(rows))
+            one, other = (
+                influences_on_correlation(predicted[own].loc[rows].to_numpy(), gold) for own in (first, second)
+            )
+            scores.compare(rivalry, split, "pearson", _estimate(pairs, rows, one.minus(other)), len(rows))
 
 
 def _direction(predicted: pd.Series, gold: np.ndarray, two_way: np.ndarray) -> tuple[Estimate, int]:
@@ -132,9 +132,8 @@ def _score_ranking(pairs: Pairs, system: System, frame: pd.DataFrame, scores: Sc
     ranks = frame["score"][frame["row"].isin(first)].to_numpy()
     if not len(ranks):
         return
-    medians = np.array([np.median(np.repeat(ranks, counts.astype(int))) for counts in resampling_weights(len(ranks))])
     estimates = {
-        "first-associate-median-rank": from_resamples(medians),
+        "first-associate-median-rank": median_of(ranks),
         "first-associate-mrr": mean_of(1 / ranks),
         "first-associate-in-top-10": mean_of((ranks <= 10) * 1.0),
     }

@@ -34,7 +34,7 @@ class AssociationTask(Task[Pairs, AssociationModel]):
     lead = (
         "What does a cue bring to mind? A model predicts how strongly a cue evokes a target. The split called pairs "
         "holds out a fifth of the pairs; the one called unseen holds out words or synsets altogether. "
-        "Intervals come from resampling whole cues."
+        "Intervals allow for pairs that share a cue or a target."
     )
     readers = {name: f"lexiscope.sources.readers.{name}" for name in ("table", "evocation", "usf")}
     models = {"mean": Mean(), "cosine": Cosine(), "bilinear": Bilinear(), "fused": FusedAssociation()}
@@ -47,10 +47,12 @@ class AssociationTask(Task[Pairs, AssociationModel]):
         "first-associate-median-rank": Metric("median rank of the first associate", highest=inf, lower_is_better=True),
         "first-associate-mrr": Metric("mean reciprocal rank of the first associate"),
         "first-associate-in-top-10": Metric("share of first associates in the top ten"),
+        "unanswered": Metric("number of test pairs without a prediction", highest=inf, lower_is_better=True),
     }
     reported_splits = {"pairs": "held-out pairs", "unseen": "pairs of unseen items"}
     choosing_split = "unseen"
-    analyses = ("two-way",)
+    gap_measure = "The score is 1 minus the squared error over the strengths' variance, on held-out pairs."
+    analyses = ("two-way", "glosses")
 
     def load(self, table: pa.Table, options: Mapping[str, object], language: Language) -> Pairs:
         return load(table, msgspec.convert(options, Options), language)

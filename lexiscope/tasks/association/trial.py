@@ -18,7 +18,7 @@ RANKED_CUES = 200
 def score_pairs(
     model: AssociationModel, pairs: Pairs, splits: Sequence[Split], resources: Resources, variant: str
 ) -> pd.DataFrame:
-    """`row` is the pair's place in the data set. A pair without vectors gets no score."""
+    """`row` is the pair's place in the data set. A pair without vectors gets no score, and scoring counts those."""
     if model.measure not in pairs.measures:  # a variant for data sets that have single ratings
         return pd.DataFrame({"variant": [], "split": [], "row": np.empty(0, int), "score": []})
     covered = resources.covers(pairs.items)

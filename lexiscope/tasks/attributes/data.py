@@ -62,7 +62,7 @@ class Triples:
 
 
 def _shuffled_groups(triples: Sequence[Triple]) -> np.ndarray:
-    attributes, groups = np.unique([normalize(triple.attribute.text) for triple in triples], return_inverse=True)
+    attributes, groups = np.unique([triple.attribute.lemma for triple in triples], return_inverse=True)
     return np.random.RandomState(0).permutation(len(attributes))[groups]
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lexiscope.core.items import Item
 from lexiscope.core.metrics import System
-from lexiscope.core.scores import Scores, by_system, rivals
+from lexiscope.core.scores import Scores, by_system, embeddings_by_model, kinds_of, rivals
 from lexiscope.core.statistics import from_resamples, resampling_weights
 from lexiscope.tasks.attributes.data import Triples
 from lexiscope.tasks.attributes.model import macro_f1
@@ -56,6 +56,9 @@ def score(data: Triples, predictions: pd.DataFrame, scoring: Scoring, scores: Sc
             scores.compare(rivalry, split, "macro-f1", from_resamples(resampled(first) - resampled(second)), len(first))
 
     tested = {system: own for system, own in answers_on.get("test", {}).items() if system.variant == "default"}
+    for model, systems in embeddings_by_model(tested).items():
+        right = {name: (tested[system] == data.labels[tested[system].index]) * 1.0 for name, system in systems.items()}
+        scores.break_down(model, "kind of attribute", right, kinds_of([triple.attribute for triple in data.triples]))
     categories = {"all": np.flatnonzero(data.is_test), **category_rows(data, scoring.label_files[0])}
     headline = predictions[predictions["variant"] == "default"]
     rows = headline["row"].to_numpy()

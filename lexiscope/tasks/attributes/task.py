@@ -49,6 +49,7 @@ class AttributesTask(Task[Triples, AttributeModel]):
     metrics = {"macro-f1": Metric("macro-F1")}
     reported_splits = {"test": "test triples", "validation": "validation triples"}
     choosing_split = "validation"
+    gap_measure = "The score is the share of test triples that are answered rightly."
     analyses = ("categories", "overlaps", "errors")
     advisers = ("norms", "ratings")
     label_files = (LABELS / "semeval-categories.csv",)

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from lexiscope.core.holdout import hold_out, with_relatives
 from lexiscope.core.items import Item, take
 from lexiscope.core.metrics import Split
 from lexiscope.core.protocols import Language
@@ -32,6 +33,7 @@ class Norms:
     frequencies: csr_array  # concept by property
     categories: dict[str, str] = field(default_factory=dict)  # a property's commonest type, where there are types
     options: Options = field(default_factory=Options)
+    families: list[str] | None = None  # by default, the lemmas
 
     def subset(self, rows: np.ndarray) -> "Norms":
         """Some concepts, with no trace of the properties that only the others have."""
@@ -68,15 +70,19 @@ class Norms:
         names = [normalize(item.text) for item in self.items]
         rows = {name: row for row, name in enumerate(names) if name not in excluded}
         usable = np.array(sorted(rows.values()), int)
+        families = take(self.families or [item.lemma for item in self.items], usable)
         if listed is None:
             count = min(count, self.options.most_splits or count)
             size = round(len(usable) * TEST_SHARE)
-            tests = [np.sort(np.random.RandomState(seed).permutation(usable)[:size]) for seed in range(count)]
+            tests = [hold_out(families, size, seed) for seed in range(count)]
         elif absent := [name for name in listed if normalize(name) not in rows]:
             raise LexiscopeError(f"These test items are not in the norms: {', '.join(absent[:10])}. Correct `test`.")
         else:
-            tests = [np.unique([rows[normalize(name)] for name in listed])]
-        return [Split(str(number), np.setdiff1d(usable, test), test) for number, test in enumerate(tests)]
+            tests = [np.isin(usable, [rows[normalize(name)] for name in listed])]
+        return [
+            Split(str(number), usable[~with_relatives(families, test)], usable[test])
+            for number, test in enumerate(tests)
+        ]
 
 
 def frequency_matrix(table: pa.Table) -> tuple[np.ndarray, np.ndarray, csr_array]:
@@ -93,8 +99,12 @@ def load(table: pa.Table, options: Options, language: Language) -> Norms:
     types = zip(table["property"].to_pylist(), table["category"].to_pylist(), strict=True)
     typed = Counter(pair for pair in types if pair[1])
     categories = dict(sorted(typed, key=lambda pair: (typed[pair], pair)))
-    norms = Norms(language.items(concepts.tolist()), properties, frequencies)
-    return replace(norms.subset(np.flatnonzero(frequencies.sum(axis=1))), categories=categories, options=options)
+    norms = Norms(language.items(concepts.tolist()), properties, frequencies).subset(
+        np.flatnonzero(frequencies.sum(axis=1))
+    )
+    return replace(
+        norms, categories=categories, options=options, families=[language.family(item.text) for item in norms.items]
+    )
 
 
 def property_text(name: str) -> str:

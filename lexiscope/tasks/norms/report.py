@@ -44,7 +44,7 @@ def sections(study: Study) -> list[Section]:
             [_method_by_embedding(study, metric) for metric in ("precision@10", "recall@10")],
             is_open=bool(published(study)),
         ),
-        common.ablations(study, "Ablations run on at most three splits, and on one for over 2,000 concepts."),
+        common.ablations(study, "They run on at most three splits, and the test is over those splits' concepts."),
         common.all_scores(study, ["precision@10", "recall@10", "r-precision"]),
         *_examples(study),
         _retrieval(study),
@@ -173,4 +173,6 @@ def search_items(study: Study, predictions: pd.DataFrame) -> SearchItems:
         [concept, predicted.get(concept, []), sorted(listed.get(concept, {}).items(), key=lambda pair: -pair[1])]
         for concept in sorted({*predicted, *listed}, key=lambda concept: (concept not in predicted, concept))
     ]
-    return SearchItems(items, most=2_000)
+    return SearchItems(
+        items, most=4_000, unit="probability" if study.featured and study.featured.embedding == "all" else "score"
+    )

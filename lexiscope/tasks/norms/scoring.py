@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 from lexiscope.core.items import texts_of
 from lexiscope.core.metrics import Split, System
-from lexiscope.core.scores import CEILING, Scores, by_system, rivals
+from lexiscope.core.scores import CEILING, Scores, by_system, embeddings_by_model, kinds_of, rivals
 from lexiscope.core.statistics import Estimate, mean_of, mean_of_splits
 from lexiscope.tasks.base import Scoring
 from lexiscope.tasks.norms.data import Norms
@@ -75,7 +75,7 @@ def score(norms: Norms, predictions: pd.DataFrame, scoring: Scoring, scores: Sco
 
     types = np.array([norms.categories.get(name, "") for name in norms.properties])
     scored: dict[System, dict[str, pd.DataFrame]] = {}
-    examples, calibration = [], []
+    examples, calibration, recalled = [], [], {}
     for system, frame in by_system(predictions).items():
         rankings = {split: Ranking(part, norms, splits[split].test) for split, part in frame.groupby("split")}
         scored[system] = {split: ranking.per_concept() for split, ranking in rankings.items()}
@@ -88,16 +88,25 @@ def score(norms: Norms, predictions: pd.DataFrame, scoring: Scoring, scores: Sco
             for metric in counts[0]:
                 outcomes = [(np.arange(count[metric][1]) < count[metric][0]) * 1.0 for count in counts]
                 scores.add(system, "mean", f"type:{kind}", metric, *overall(outcomes))
+        recalled[system] = _recalled(list(rankings.values()), norms)
         examples.append(_examples(system, rankings["0"], norms))
         if system.embedding == "all":
             calibration.append(_calibration(list(rankings.values())).assign(model=system.model))
     record(CEILING, "all", {split.name: _ceiling(norms, split) for split in splits.values()})
     for rivalry in rivals(scored):
         first, second = scored[rivalry[1]], scored[rivalry[2]]
-        gaps = [
-            (first[split][HEADLINE] - second[split][HEADLINE]).dropna().to_numpy() for split in first if split in second
-        ]
-        scores.compare(rivalry, "mean", HEADLINE, *overall(gaps))
+        gaps = [(first[split][HEADLINE] - second[split][HEADLINE]).dropna() for split in first if split in second]
+        if rivalry[0] == "variants":  # these run on too few splits for a test over splits
+            scores.compare(rivalry, "mean", HEADLINE, *over_concepts(gaps))
+        else:
+            scores.compare(rivalry, "mean", HEADLINE, *overall([own.to_numpy() for own in gaps]))
+    for model, own in embeddings_by_model(scored).items():
+        precisions = {
+            name: pd.concat(scored[system].values())[HEADLINE].groupby(level=0).mean() for name, system in own.items()
+        }
+        scores.break_down(model, "kind of word", precisions, kinds_of(norms.items))
+        found = {name: recalled[system] for name, system in own.items()}
+        scores.break_down(model, "property", found, norms.properties[norms.frequencies.nonzero()[1]])
     headline = predictions[predictions["variant"] == "default"]
     return scores.frames() | {
         "predictions": headline[["embedding", "model", "split", "concept", "rank", "property", "score"]],
@@ -106,6 +115,23 @@ def score(norms: Norms, predictions: pd.DataFrame, scoring: Scoring, scores: Sco
         if calibration
         else pd.DataFrame(columns=["model", "predicted", "observed", "n"]),
     }
+
+
+def over_concepts(by_split: list[pd.Series]) -> tuple[Estimate, int]:
+    """Each concept counts once, with its mean over the splits that test it."""
+    means = pd.concat(by_split).groupby(level=0).mean().to_numpy()
+    return mean_of(means), len(means)
+
+
+def _recalled(rankings: list[Ranking], norms: Norms) -> pd.Series:
+    """By listed pair of a concept and a property, how often it was in the concept's top ten."""
+    rows, columns = norms.frequencies.nonzero()
+    tests, hits = np.zeros((2, len(rows)))
+    for ranking in rankings:
+        tests += np.isin(rows, ranking.rows)
+        top = ranking.rows[:, None] * len(norms.properties) + ranking.columns[:, :10]
+        hits += np.isin(rows.astype(int) * len(norms.properties) + columns, top)
+    return (pd.Series(hits) / pd.Series(tests)).dropna()
 
 
 def _ceiling(norms: Norms, split: Split) -> pd.DataFrame:

@@ -63,6 +63,7 @@ class NormsTask(Task[Norms, NormsModel]):
     }
     reported_splits = {"mean": "held-out concepts"}
     choosing_split = "mean"
+    gap_measure = "A kind of word's score is precision@10, and a property's is its recall@10."
     analyses = ("examples", "calibration")
     evidence_megabytes = 1000
 

@@ -1,5 +1,7 @@
 """The sections on ratings."""
 
+from math import ceil
+
 import pandas as pd
 
 from lexiscope.core.scores import Score
@@ -10,7 +12,7 @@ from lexiscope.report.common import SYSTEM
 from lexiscope.report.search import SearchItems, short
 from lexiscope.report.study import Study, system_name
 
-SEARCHED_CELLS = 12_000
+SEARCHED_CELLS = 6_000
 
 
 def sections(study: Study) -> list[Section]:
@@ -45,10 +47,7 @@ def _by_scale(study: Study) -> Section:
         score_table(f"{system_name(featured)} by scale", ["subset"], [*own, *ceilings]),
         score_table("Pearson r by scale and model", ["subset"], every, lambda row: system_name(row.system)),
     )
-    lead = (
-        "rmse is the typical error, in the scale's own unit. interval-coverage is the share of held-out ratings that "
-        "lie within their 90% intervals."
-    )
+    lead = "Scales differ in how far people agree on them, and so in how well any model can do."
     return Section("By scale", lead, blocks)
 
 
@@ -69,6 +68,6 @@ def search_items(study: Study, predictions: pd.DataFrame) -> SearchItems:
     words: dict[str, list[list[object]]] = {}
     for row in predictions.itertuples():
         words.setdefault(row.word, []).append([row.scale, *map(short, (row.gold, row.score, row.low, row.high))])
-    items, most = sorted(words.items()), max(SEARCHED_CELLS // predictions["scale"].nunique() // 2, 1)
-    step = -(-len(items) // most)
+    items, most = sorted(words.items()), SEARCHED_CELLS // max(predictions["scale"].nunique(), 3)
+    step = ceil(len(items) / most)
     return SearchItems([item for start in range(step) for item in items[start::step]], most)

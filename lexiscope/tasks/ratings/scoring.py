@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from lexiscope.core.items import texts_of
 from lexiscope.core.metrics import System
-from lexiscope.core.scores import CEILING, Scores, by_system, rivals
+from lexiscope.core.scores import CEILING, Scores, by_system, embeddings_by_model, kinds_of, rivals
 from lexiscope.core.statistics import from_resamples, resampling_weights
 from lexiscope.language.words import bare_word
 from lexiscope.tasks.base import Scoring
@@ -97,10 +97,22 @@ def _score_systems(data: Ratings, predictions: pd.DataFrame, common: np.ndarray,
     if data.noise is not None and not np.isnan(data.noise).all(axis=0).any():
         variance = resampler.mean((gold - np.nanmean(gold, axis=0)) ** 2)
         record(CEILING, "all", "pearson", np.sqrt(np.maximum(1 - resampler.mean(data.noise) / variance, 0)), gold)
+    for model, own in embeddings_by_model(correlated).items():
+        _break_down(data, model, {name: correlated[system] for name, system in own.items()}, scores)
     for rivalry in rivals(correlated):
         first, second = _shared(correlated[rivalry[1]], correlated[rivalry[2]])
         gaps = np.nanmean(resampler.pearson(first, gold) - resampler.pearson(second, gold), axis=1)
         scores.compare(rivalry, "mean", "pearson", from_resamples(gaps), int((~np.isnan(first)).any(axis=1).sum()))
+
+
+def _break_down(data: Ratings, model: str, predicted: dict[str, np.ndarray], scores: Scores) -> None:
+    """Scales by their correlation, and kinds of word by the share of the scales' variance that is explained."""
+    gold = pd.DataFrame(np.where(np.isnan(sum(predicted.values())), np.nan, data.values))
+    correlations = pd.DataFrame({name: gold.corrwith(pd.DataFrame(own)) for name, own in predicted.items()}).dropna()
+    for column, own in correlations.iterrows():
+        scores.add_gaps(model, "scale", data.scales[column], own.to_dict(), int(gold[column].count()))
+    explained = {name: 1 - ((gold - own) ** 2 / gold.var()).mean(axis=1) for name, own in predicted.items()}
+    scores.break_down(model, "kind of word", explained, kinds_of(data.items))
 
 
 def _matrix(frame: pd.DataFrame, name: str, shape: tuple[int, ...]) -> np.ndarray:

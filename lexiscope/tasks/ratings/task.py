@@ -51,6 +51,9 @@ class RatingsTask(Task[Ratings, RatingsModel]):
     }
     reported_splits = {"mean": "held-out words"}
     choosing_split = "mean"
+    gap_measure = (
+        "A scale's score is Pearson r, and a kind of word's is 1 minus its squared error over the scale's variance."
+    )
 
     def load(self, table: pa.Table, options: Mapping[str, object], language: Language) -> Ratings:
         return load(table, msgspec.convert(options, Options), language)
