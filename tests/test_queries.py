@@ -165,7 +165,7 @@ def test_explanations_use_roles_and_inheritance(results):
 
 def test_contrast_has_both_sides_and_what_is_shared(results):
     sides = results.contrast("apple", "banana").groupby("side")["attribute"].agg(set)
-    assert "red" in sides["apple"] and "yellow" in sides["banana"] and "fruit" in sides["both"]
+    assert "red" in sides["apple"] and "curved" in sides["banana"] and "fruit" in sides["both"]
 
 
 def test_similarity_is_the_cosine_of_the_sparse_vectors(results):

@@ -103,11 +103,11 @@ def test_size_is_the_reason_and_other_attributes_have_no_scale(results):
 
 
 def test_the_default_text_is_plain_and_verbose_has_the_rest(starter_run):
-    command = [sys.executable, "-m", "lexiscope", "explain", "zebra", "horse", "stripes", "--results", starter_run]
+    command = [sys.executable, "-m", "lexiscope", "explain", "brandy", "whiskey", "wine", "--results", starter_run]
     plain, verbose = (
         subprocess.run([*command, *more], capture_output=True, text=True).stdout for more in ([], ["--verbose"])
     )
-    assert "stripe" in plain and "baseline" not in plain and "differentia" not in plain
+    assert "wine" in plain and "baseline" not in plain and "differentia" not in plain
     assert "baseline" in verbose and "differentia" in verbose and "contribution" in verbose
 
 

@@ -94,10 +94,12 @@ class KeyedTable(Generic[Row]):
         self._first_keys: list[str] = self.metadata["first_keys"]
         self._group = lru_cache(maxsize=1024)(self._read_group)
 
-    def _read_group(self, number: int) -> tuple[list[str], pa.Table]:
+    def _read_group(self, number: int) -> tuple[list[str], np.ndarray, pa.Table]:
+        """Its distinct keys, where each starts, and its rows."""
         with reading(self.path):
             table = self._file.read_row_group(number, use_threads=False)
-        return table.column(0).to_pylist(), table
+        runs = pc.run_end_encode(table.column(0).combine_chunks())
+        return runs.values.to_pylist(), np.array([0, *runs.run_ends.to_pylist()], np.int32), table
 
     def rows(self, table: pa.Table) -> list[Row]:
         return list(map(self._make_row, *(column.to_pylist() for column in table.columns)))
@@ -106,9 +108,9 @@ class KeyedTable(Generic[Row]):
         number = bisect_right(self._first_keys, key) - 1
         if number < 0:
             return None
-        keys, table = self._group(number)
-        start, end = bisect_left(keys, key), bisect_right(keys, key)
-        return table.slice(start, end - start) if end > start else None
+        keys, starts, table = self._group(number)
+        at = bisect_left(keys, key)
+        return table.slice(starts[at], starts[at + 1] - starts[at]) if keys[at : at + 1] == [key] else None
 
     def get(self, key: str) -> list[Row]:
         table = self.find(key)
@@ -116,4 +118,4 @@ class KeyedTable(Generic[Row]):
 
     def __iter__(self) -> Iterator[Row]:
         for number in range(len(self._first_keys)):
-            yield from self.rows(self._read_group(number)[1])
+            yield from self.rows(self._read_group(number)[2])

@@ -11,7 +11,7 @@ from lexiscope.language.words import WORD, normalize
 
 # These name other words, or whatever comes to mind, rather than what a thing is like.
 LOOSE_RELATIONS = {"RelatedTo", "evokes", "Synonym", "DerivedFrom", "SimilarTo", "HasContext", "HasTopic", "SymbolOf"}
-LOOSE_RELATIONS |= {"Attribute", "PertainsTo", "MemberOf", "LocatedNear", "DefinedAs", "CausesDesire", "NotDesires"}
+LOOSE_RELATIONS |= {"Attribute", "PertainsTo", "MemberOf", "LocatedNear", "DefinedAs", "CausesDesire", "SubstanceOf"}
 LOOSE_RELATIONS |= {"accessory-determiner", "accessory-quality", "associated-fact", "O"}
 OF_ACTIONS = {"MannerOf", "Entails", "HasSubevent", "HasFirstSubevent", "HasLastSubevent", "HasPrerequisite"}
 OF_ACTIONS |= {"MotivatedByGoal"}
@@ -46,6 +46,11 @@ def says_plainly(support: Support, item: Item, terms: Sequence[str], source: Sou
         return False
     if source.kind in ("scene", "association") or (fact.backward and fact.relation not in READ_BACKWARD):
         return False
+    # Of what a kind's definition says, only its own kind and purpose pass safely to its members.
+    if support.depth and source.kind == "definition" and fact.relation not in ("supertype", "purpose"):
+        return False
+    if fact.relation == "AtLocation" and fact.weight < WELL_ATTESTED:
+        return False
     if fact.relation in OF_ACTIONS and not (item.sense and item.sense.pos == "v"):
         return False
     if source.kind == "definition":
@@ -61,7 +66,7 @@ def says_plainly(support: Support, item: Item, terms: Sequence[str], source: Sou
 
 
 def _definition_says(fact: Fact, terms: Sequence[str], item: Item, language: Language) -> bool:
-    """In the definition's main clause. What a kind's definition describes, a member of it may lack."""
+    """In the definition's main clause."""
     phrase = LATER_CLAUSE.sub("", fact.phrase or fact.value)
     is_in_main_clause = set(terms) <= set(language.terms(LATER_CLAUSE.sub("", fact.value)))
     return is_in_main_clause and _phrase_says(phrase, fact, terms, language, LONGEST_PHRASE)
@@ -72,12 +77,19 @@ def _phrase_says(phrase: str, fact: Fact, terms: Sequence[str], language: Langua
     found = language.terms(phrase)
     if not set(terms) <= set(found) or len(found) > longest or HEDGES.search(phrase):
         return False
-    if len(found) == len(terms) or (fact.relation in WITH_VERB and found[0] == terms[0]):
+    if len(found) == len(terms):
         return True
+    if fact.relation in WITH_VERB and found[0] == terms[0]:
+        # Its object may change everything, as in "talk nonsense", unless a dictionary or several people say it.
+        return bool(fact.sense) or fact.weight >= WELL_ATTESTED or not _is_noun(found[-1], language)
     # Else it must head a part of the phrase: "with big ears" says ears, and not big.
     parts = [language.terms(part) for part in PREPOSITIONS.split(phrase)]
     is_head = any(part[-len(terms) :] == list(terms) for part in parts)
     return is_head and (fact.relation in KINDS or not _is_compound(phrase, terms, language))
+
+
+def _is_noun(word: str, language: Language) -> bool:
+    return any(sense.pos == "n" for sense in language.senses(word)[:1])
 
 
 def _is_compound(phrase: str, terms: Sequence[str], language: Language) -> bool:

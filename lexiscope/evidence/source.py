@@ -1,6 +1,7 @@
 """Look-ups in the evidence index: what each source says about a concept."""
 
 import math
+import sys
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -71,7 +72,12 @@ class Sense(NamedTuple):
     pos: str | None
     terms: list[str]
     parents: dict[str, str]  # each supertype's sense, and its concept
-    rows: pa.Table
+    table: pa.Table  # all the concept's rows. A slice of it for each sense would take more memory than the rows do
+    part: slice
+
+    @property
+    def rows(self) -> pa.Table:
+        return self.table[self.part]
 
 
 class Link(NamedTuple):
@@ -96,23 +102,23 @@ class Source:
         self.name, self.path, self._fit = name, path, fit
         self._table = KeyedTable(path, Fact, repeated=["subject", "relation", "value", "phrase"])
         self.kind: str = self._table.metadata["kind"]
-        self._senses = lru_cache(maxsize=8192)(self._read_senses)
+        self._senses = lru_cache(maxsize=4096)(self._read_senses)
         self._links_by_term = lru_cache(maxsize=2048)(self._group_links)
-        self._profiles: dict[Item, Profile] = {}
+        self.profile = lru_cache(maxsize=16_384)(self._profile)
 
     def _read_senses(self, lemma: str) -> dict[str | None, Sense]:
         rows = self._table.find(lemma)
         if rows is None:
             return {}
-        terms = rows["term"].to_pylist()
+        terms = list(map(sys.intern, rows["term"].to_pylist()))
         if rows["sense"].null_count:
-            return {None: Sense(0, None, terms, {}, rows)}
+            return {None: Sense(0, None, terms, {}, rows, slice(len(rows)))}
         names, ranks, *parents = (rows[name].to_pylist() for name in ("sense", "sense_rank", "parent_sense", "parent"))
         senses = {}
         for rank in dict.fromkeys(ranks):
             part = slice(bisect_left(ranks, rank), bisect_right(ranks, rank))
             above = {name: parent for name, parent in zip(parents[0][part], parents[1][part], strict=True) if name}
-            senses[names[part.start]] = Sense(rank, rows["pos"][part.start].as_py(), terms[part], above, rows[part])
+            senses[names[part.start]] = Sense(rank, rows["pos"][part.start].as_py(), terms[part], above, rows, part)
         return senses
 
     def _links(self, item: Item) -> Iterator[Link]:
@@ -182,7 +188,8 @@ class Source:
         totals: dict[str, float] = defaultdict(float)
         idf = {}
         for link in self._links(item):
-            columns = (link.sense.rows[name].to_pylist() for name in ("weight", "whole", "backward", "idf"))
+            table, part = link.sense.table, link.sense.part
+            columns = (table[name][part].to_pylist() for name in ("weight", "whole", "backward", "idf"))
             for term, weight, whole, backward, rarity in zip(link.sense.terms, *columns, strict=True):
                 totals[term] += _strength(weight, whole, backward, link.depth, link.own_sense) * link.fit(term)
                 idf[term] = rarity
@@ -194,13 +201,11 @@ class Source:
         length = math.hypot(*weights.values())
         return {term: weight / length for term, weight in weights.items()}
 
-    def profile(self, item: Item) -> Profile:
-        if item not in self._profiles:
-            found = self._weights(item)
-            columns, first = np.unique(np.fromiter(map(column_of, found), np.int32), return_index=True)
-            strengths, idf = np.array(list(found.values()), np.float32).reshape(-1, 2)[first].T
-            self._profiles[item] = Profile(columns, strengths, strengths * idf / (np.linalg.norm(strengths * idf) or 1))
-        return self._profiles[item]
+    def _profile(self, item: Item) -> Profile:
+        found = self._weights(item)
+        columns, first = np.unique(np.fromiter(map(column_of, found), np.int32), return_index=True)
+        strengths, idf = np.array(list(found.values()), np.float32).reshape(-1, 2)[first].T
+        return Profile(columns, strengths.copy(), strengths * idf / (np.linalg.norm(strengths * idf) or 1))
 
 
 @lru_cache(maxsize=4096)

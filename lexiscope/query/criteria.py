@@ -1,6 +1,6 @@
 """What `find` can ask of a word. Each criterion fills in its own columns, and says which words pass."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -111,7 +111,7 @@ class Property:
             raise LexiscopeError(
                 f"The run {self._run.name} has no norms data set. Add one to its config and run again."
             )
-        self._names = {dataset: found for dataset, names in listed.items() if (found := self._matching(names))}
+        self._names = self._matching(listed)
         if not self._names:
             near = unknown_name(
                 "property", self._text, [property_text(name) for names in listed.values() for name in names]
@@ -119,18 +119,24 @@ class Property:
             raise LexiscopeError(near)
         self._predictors = Predictors(self._request, list(self._names))
 
-    def _matching(self, names: Sequence[str]) -> list[str]:
-        """By spelling, else by terms (wings for has_wings), else by a root (danger for dangerous)."""
-        terms, texts = self._run.language.terms, list(map(property_text, names))
+    def _matching(self, listed: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+        """By data set. By spelling, else by terms (wings for has_wings), else by a root (danger for dangerous)."""
+        terms = self._run.language.terms
         wanted = terms(self._text)
+
+        def has_terms(text: str) -> bool:
+            return bool(wanted) and terms(text) == wanted
 
         def is_root(text: str) -> bool:
             return len(wanted) == 1 and len(text) >= SHORTEST_ROOT and wanted[0].startswith(text)
 
-        for matches in (self._text.__eq__, lambda text: bool(wanted) and terms(text) == wanted, is_root):
-            if found := [name for name, text in zip(names, texts, strict=True) if matches(text)]:
-                return found
-        return []
+        for matches in (self._text.__eq__, has_terms, is_root):
+            found = {
+                dataset: [own for own in names if matches(property_text(own))] for dataset, names in listed.items()
+            }
+            if any(found.values()):
+                return {dataset: names for dataset, names in found.items() if names}
+        return {}
 
     def promise(self, items: Sequence[Item]) -> np.ndarray:
         """A quick guess, by which most words are ruled out: a regression on vectors, and a cosine."""
@@ -159,12 +165,17 @@ class Property:
         }
 
     def passing(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        """Those that some norms cover."""
-        passed = []
+        """Those that some norms cover. Norms of single words list "hot" for cold, which is not hot."""
+        passed, language = [], self._run.language
         for own, (found,) in zip(candidates, self._predictors.predict([[own.use] for own in candidates]), strict=True):
             dataset, properties = found.final.record.dataset, found.final.model.properties
             columns = np.flatnonzero(np.isin(properties, self._names[dataset]))
-            if found.item and found.scores is not None and len(columns):
+            if (
+                found.item
+                and found.scores is not None
+                and len(columns)
+                and self._text not in language.opposites(found.item)
+            ):
                 best = columns[found.scores[columns].argmax()]
                 human = (
                     found.final.human(self._human.get((dataset, found.item.text), 0.0)) if found.was_normed else None

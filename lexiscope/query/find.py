@@ -134,17 +134,18 @@ def _passing(
 
 
 def _like(word: str, candidates: Sequence[Candidate], run: Run) -> list[Candidate]:
-    """Without its own forms and compounds."""
+    """In its part of speech, and without its own forms and compounds."""
     if note := run.vocabulary.unknown([word]).get(word):
         raise LexiscopeError(note)
     model = run.language.as_word(run.language.item(word))
-    others = [(own, item) for own in candidates if not _shares_a_form(item := _item(own, run), model, run)]
+    others = [(own, item) for own in candidates if _is_comparable(item := _item(own, run), model, run)]
     vectors = word_vectors(run, [model, *(item for _, item in others)])
     for (own, _), cosine in zip(others, (vectors[1:] @ vectors[0]).tolist(), strict=True):
         own.score, own.values["similarity"] = max(cosine, 0.0), cosine
     return [own for own, _ in others]
 
 
-def _shares_a_form(item: Item, other: Item, run: Run) -> bool:
+def _is_comparable(item: Item, other: Item, run: Run) -> bool:
     is_near = item.word[:2] == other.word[:2] and run.language.family(item.word) == run.language.family(other.word)
-    return is_near or (len(other.lemma) > SHORTEST_WORD and other.lemma in item.lemma)
+    is_compound = len(other.lemma) > SHORTEST_WORD and other.lemma in item.lemma
+    return not (is_near or is_compound or (item.sense and other.sense and item.sense.pos != other.sense.pos))

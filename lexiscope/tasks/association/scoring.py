@@ -33,6 +33,8 @@ def _correlations(x: np.ndarray, y: np.ndarray) -> dict[str, Influences]:
 def _ceiling(gold: np.ndarray, noise: np.ndarray) -> Influences:
     """The root of the share of the strengths' variance that is not the raters' noise."""
     squares = (gold - gold.mean()) ** 2
+    if not squares.any():
+        return Influences(np.nan, squares)
     share = noise.mean() / squares.mean()
     ceiling = float(np.sqrt(max(1 - share, 1e-12)))
     return Influences(ceiling, (share * squares - noise) / squares.mean() / (2 * ceiling))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from lexiscope.core.files import read_json
 from lexiscope.core.items import Reading, Use
@@ -16,6 +17,7 @@ from lexiscope.tasks.norms.model import NormsModel
 from lexiscope.tasks.norms.predictions import Predictor
 
 CANDIDATES = 15
+SURE = 0.7  # a log-odds
 ROOT = 4  # letters
 
 
@@ -73,7 +75,7 @@ def _contrast(
 
     synonyms = [name for item in items for name in (item.sense.lemmas if item.sense else ())]
     names = {language.term(name.lower()) for name in (*synonyms, *(item.lemma for item in items))}
-    profiles = [profile_of(item, Use(item.text), final.run.resources, norms, everyday - names) for item in items]
+    profiles = [profile_of(item, final.run.resources, norms, everyday - names) for item in items]
     stated = [own.traits for own in profiles]
     shared = {term: min(one.weight, stated[1][term].weight) for term, one in stated[0].items() if term in stated[1]}
     apart = [[term for term in stated[side] if term not in profiles[1 - side].possible] for side in (0, 1)]
@@ -89,9 +91,13 @@ def _contrast(
     def row(term: str, side: str, score: float, because: str, explanation: str) -> ContrastRow:
         return replace(blank, attribute=term, side=side, score=score, because=because, explanation=explanation)
 
-    rows = []
+    rows, least = [], SURE if final.record.embedding == "all" else -inf
     for side, own in enumerate(by_side):
-        wins = [t for t, answer in own.items() if answer.discriminative and answer.score > by_side[1 - side][t].score]
+        wins = [
+            t
+            for t, answer in own.items()
+            if answer.discriminative and answer.score > max(by_side[1 - side][t].score, least)
+        ]
         for term in sorted((t for t in lists[side] if t in wins), key=lambda term: -own[term].score)[:top]:
             rows.append(row(term, words[side], own[term].score, stated[side][term].because, own[term].explanation))
     for term in lists[2][:top]:

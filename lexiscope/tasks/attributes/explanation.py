@@ -10,7 +10,8 @@ from lexiscope.tasks.attributes.model import Answer
 from lexiscope.tasks.attributes.signals import Degree, Facts, Family, Pair, Predicted
 
 LIKELY = 0.4  # a predicted property's probability, for it to be a reason
-CLEAR_GAP = 0.3  # standard deviations, between two words on a scale
+# Standard deviations between two words, on the attribute's own scale and on a related one.
+CLEAR_GAP, CLEAR_GAP_IF_RELATED = 0.1, 1.0
 UNSURE = 0.25  # a log-odds
 
 
@@ -79,7 +80,9 @@ def _reason(word: Item, contributions: Sequence[Contribution]) -> str | None:
     """The weightiest plain fact, or else a property that the word is likely to have."""
     own = [one for one in contributions if one.pair.word == word]
     facts = (one for one in own if type(one.family) is Facts)
-    predicted = (one for one in own if isinstance(one.tie, Predicted) and one.tie.chance >= LIKELY)
+    predicted = (
+        one for one in own if isinstance(one.tie, Predicted) and one.tie.is_covered and one.tie.chance >= LIKELY
+    )
     best = next(facts, None) or next(predicted, None)
     return best.evidence()["clause"] if best else None
 
@@ -91,7 +94,11 @@ def _by_degree(triple: Triple, is_yes: bool, contributions: Sequence[Contributio
         return None
     first, second = degrees[triple.pivot], degrees[triple.comparison]
     gap, shown_gap = first.standard - second.standard, (first.rating - second.rating) * first.direction
-    if (gap > 0) != is_yes or gap * shown_gap <= 0 or abs(gap) < CLEAR_GAP:
+    if (
+        (gap > 0) != is_yes
+        or gap * shown_gap <= 0
+        or abs(gap) < (CLEAR_GAP if first.is_exact else CLEAR_GAP_IF_RELATED)
+    ):
         return None
     pivot, comparison, _ = triple.texts
     return (

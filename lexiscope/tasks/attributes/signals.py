@@ -27,6 +27,7 @@ from lexiscope.tasks.attributes.degrees import Scale, scales_of
 from lexiscope.tasks.attributes.model import supports_for
 from lexiscope.tasks.norms.data import property_text
 from lexiscope.tasks.norms.models.fused import FusedNorms
+from lexiscope.tasks.norms.territory import Standing
 from lexiscope.vectors.meanings import meanings
 
 Origin = TypeVar("Origin")
@@ -48,6 +49,7 @@ class Cosines(NamedTuple):
 class Predicted(NamedTuple):
     property: str
     chance: float
+    is_covered: bool  # by these norms; if not, it is no reason to give
 
 
 class Degree(NamedTuple):
@@ -56,6 +58,7 @@ class Degree(NamedTuple):
     scale: str
     rating: float
     direction: int
+    is_exact: bool
 
 
 class Family(ABC, Generic[Origin, Tie]):
@@ -63,6 +66,7 @@ class Family(ABC, Generic[Origin, Tie]):
 
     kind: str
     is_factual = False  # it cites a gloss, an edge or an image
+    trust = 1.0  # how large a weight it may take before the penalty bites
 
     def __init__(self, name: str, origin: Origin, language: Language) -> None:
         self.name, self.origin, self.language = name, origin, language
@@ -205,11 +209,16 @@ class Advice(Family[Fitted, Predicted | None]):
 
         def likeliest(word: Item, attribute: Item) -> Predicted:
             best = max(saying(attribute), key=chances[word].__getitem__)
-            return Predicted(property_text(model.properties[best]), float(chances[word][best]))
+            return Predicted(property_text(model.properties[best]), float(chances[word][best]), covered[word])
 
         words = list(dict.fromkeys(word for word, attribute in pairs if saying(attribute)))
         forms = [word.canonical for word in words]
-        chances = dict(zip(words, model.predict(forms, self.origin.resources), strict=True)) if words else {}
+        chances, covered = {}, {}
+        if words:
+            scores = model.predict(forms, self.origin.resources)
+            chances = dict(zip(words, scores, strict=True))
+            places = model.places(forms, scores, self.origin.resources)
+            covered = {word: own.standing > Standing.OUTSIDE for word, own in zip(words, places, strict=True)}
         return [likeliest(*pair) if saying(pair.attribute) else None for pair in pairs]
 
     def signals(self, ties: Sequence[Predicted | None]) -> Iterator[Signal]:
@@ -234,6 +243,7 @@ class Grading(Family[Fitted, Degree | None]):
     """Where the word stands on the scales of ratings that the attribute is a matter of."""
 
     kind = "degree"
+    trust = 5.0  # few triples have a scale, and it measures the very thing that they ask
 
     def __init__(self, advisers: Mapping[str, Fitted], language: Language) -> None:
         super().__init__("ratings", next(iter(advisers.values())), language)
@@ -250,12 +260,14 @@ class Grading(Family[Fitted, Degree | None]):
 
         def degree(word: Item, own: Sequence[Scale]) -> Degree:
             values = [standard[scale.adviser][word][scale.column] for scale in own]
-            model, (name, column, weight) = self._advisers[own[0].adviser].model, own[0]
+            model, (name, column, weight, is_exact) = self._advisers[own[0].adviser].model, own[0]
             rating = np.clip(
                 values[0] * model.spread[column] + model.center[column], model.lowest[column], model.highest[column]
             )
             total = sum(scale.weight * value for scale, value in zip(own, values, strict=True))
-            return Degree(float(total), dataset_of(name), model.scales[column], float(rating), int(np.sign(weight)))
+            return Degree(
+                float(total), dataset_of(name), model.scales[column], float(rating), int(np.sign(weight)), is_exact
+            )
 
         return [degree(word, scales[attribute]) if scales[attribute] else None for word, attribute in pairs]
 

@@ -16,7 +16,7 @@ from lexiscope.tasks.association.model import AssociationModel
 from lexiscope.tasks.association.signals import Memory, Signals
 
 PAIRS_AT_ONCE = 100_000
-SHORTLIST = 70
+SHORTLIST = 130
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from lexiscope.tasks.attributes.explanation import Contribution, explain, refusa
 from lexiscope.tasks.attributes.model import Answer, AttributeModel
 from lexiscope.tasks.attributes.signals import Pair, families
 
-PENALTY = 30.0
+PENALTY = 60.0
 ASYMMETRY_PENALTY = 50.0
 ONE_PERCENT_Z = 2.33
 SIGNS = np.array([1, -1])[:, None, None]
@@ -55,7 +55,9 @@ class FusedAttributes(AttributeModel):
             names_of(measured.signals),
             np.where(is_factual, 0, known.mean(axis=0).filled(0)),
         )
-        scale = np.maximum(known.std(axis=0).filled(1), 1e-3)
+        scale = np.maximum(known.std(axis=0).filled(1), 1e-3) / [
+            measured.families[owner].trust for owner in measured.owners
+        ]
         inputs = np.hstack(SIGNS * np.nan_to_num((measured.values - self.center) / scale))
         weights, self.baseline = _signed_regression(inputs, data.labels)
         self.weights = weights.reshape(2, 1, -1) / scale
