@@ -113,7 +113,7 @@ def test_facts_without_senses_count_by_their_fit(real):
     animal, club = strengths("bat (animal)"), strengths("bat (baseball)")
     assert animal["wing"] > 5 * club.get("wing", 0) and club["ball"] > 2 * animal["ball"]
     wooden = strengths("bat (club)")
-    assert animal["wing"] > 5 * wooden["wing"] > 0
+    assert "wing" not in wooden and wooden["ball"] > 0
     assert real.sources["facts"].stating(real.language.item("bat"), ["wing"])
     assert not real.sources["facts"].stating(real.language.item("bat (baseball)"), ["wing"])
 

@@ -19,7 +19,7 @@ from lexiscope.core.store import KeyedTable
 MAX_DEPTH = 4
 COLUMNS = 2**20
 INHERITED = "inherits"  # the relation of an attribute that an object takes from a related one in a scene
-LEAST_FIT = 0.4  # below this, a fact is taken to be about another sense, and is not cited
+LEAST_FIT = 0.4  # below this, a fact is taken to be about another sense
 Fit = Callable[[Item, Sequence[str]], np.ndarray]
 
 
@@ -191,8 +191,9 @@ class Source:
             table, part = link.sense.table, link.sense.part
             columns = (table[name][part].to_pylist() for name in ("weight", "whole", "backward", "idf"))
             for term, weight, whole, backward, rarity in zip(link.sense.terms, *columns, strict=True):
-                totals[term] += _strength(weight, whole, backward, link.depth, link.own_sense) * link.fit(term)
-                idf[term] = rarity
+                if (fit := link.fit(term)) >= LEAST_FIT:
+                    totals[term] += _strength(weight, whole, backward, link.depth, link.own_sense) * fit
+                    idf[term] = rarity
         return {term: (math.log1p(total), idf[term]) for term, total in totals.items()}
 
     def vector(self, item: Item) -> dict[str, float]:

@@ -37,6 +37,7 @@ from lexiscope.language.sentences import find_word
 from lexiscope.language.wordnet import WordNet
 from lexiscope.language.words import WORD, bare_word, normalize, word_and_cue
 
+ENOUGH_PARAPHRASES = 3
 SPELT_ALIKE = 0.75
 LIST_OF_THINGS = 0.85
 BEINGS = {"noun.person", "noun.location"}
@@ -116,7 +117,9 @@ class English:
         if item.sense:
             above = [self.wordnet[name].lemmas[0] for name in item.sense.hypernyms[:1]]
             words += map(normalize, [*item.sense.lemmas[:3], *above])
-        return list(dict.fromkeys(words))
+        # The word itself pulls towards its ordinary sense, so it goes once there are others to say this one.
+        others = [word for word in dict.fromkeys(words) if word != item.word]
+        return others if len(others) >= ENOUGH_PARAPHRASES else list(dict.fromkeys(words))
 
     def read(self, uses: Sequence[Use]) -> list[Reading]:
         opened = [self._open(use) for use in uses]

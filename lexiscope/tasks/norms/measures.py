@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from lexiscope.core.matrices import unit_rows
 
+RELATED_WEIGHT = 3  # most pairs share nothing, and would pull down the related ones that studies are about
 SURE = 10  # properties
 
 
@@ -49,7 +50,9 @@ class Calibration:
         for_measures = np.linalg.lstsq(unfitted._of_concepts(chances), human_measures(roots)[rows])[0]
         human, pairs = unit_norms((roots * roots)[rows]), np.triu_indices(len(rows), 1)
         cosines = np.array([(own @ own.T)[pairs] for own in unfitted._profiles(chances)])
-        for_overlap = np.linalg.lstsq(_with_squares(cosines), (human @ human.T).toarray()[pairs])[0]
+        overlaps = (human @ human.T).toarray()[pairs]
+        weights = np.sqrt(np.where(overlaps > 0, RELATED_WEIGHT, 1))
+        for_overlap = np.linalg.lstsq(_with_squares(cosines) * weights[:, None], overlaps * weights)[0]
         return cls(unfitted.rarity, unfitted.usual, for_measures, for_overlap)
 
     def measures(self, chances: np.ndarray) -> Measures:

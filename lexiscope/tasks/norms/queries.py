@@ -133,7 +133,9 @@ def _ranked(
 
     def is_welcome(item: Item, name: str) -> bool:
         answer = language.item(property_text(name))
-        return request.offensive or not language.is_unwelcome(answer, item, was_said=(item.text, name) in human)
+        was_said = (item.text, name) in human
+        is_itself = name == item.lemma and not was_said
+        return not is_itself and (request.offensive or not language.is_unwelcome(answer, item, was_said))
 
     def best_columns(item: Item) -> np.ndarray:
         welcome = (
