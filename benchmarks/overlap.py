@@ -23,10 +23,13 @@ def figures(run: Run, dataset: str | None, splits: int) -> Iterator[dict[str, fl
         model = replace(final.model).fit(norms.subset(training), final.resources)
         model.prepare_for_queries(final.resources)
         assert model.calibration
-        chances, unit = model.predict(take(norms.items, test), final.resources), unit_norms(norms.frequencies[test])
+        items = take(norms.items, test)
+        chances, unit = model.predict(items, final.resources), unit_norms(norms.frequencies[test])
         cosines = np.triu((unit @ unit.T).toarray(), 1)
         human = cosines[cosines > 0]
-        predicted = np.array([model.calibration.overlap(*chances[pair]) for pair in np.argwhere(cosines)])
+        predicted = np.array(
+            model.overlaps([(items[one], items[other]) for one, other in np.argwhere(cosines)], final.resources)
+        )
         measures = zip(
             Measures._fields,
             np.transpose(list(map(model.calibration.measures, chances))),

@@ -111,7 +111,7 @@ def test_facts_without_senses_count_by_their_fit(real):
         return real.sources["facts"].vector(real.language.item(text))
 
     animal, club = strengths("bat (animal)"), strengths("bat (baseball)")
-    assert animal["wing"] > 5 * club.get("wing", 0) and club["ball"] > 2 * animal["ball"]
+    assert animal.keys() & {"wing", "ball"} == {"wing"} and club.keys() & {"wing", "ball"} == {"ball"}
     wooden = strengths("bat (club)")
     assert "wing" not in wooden and wooden["ball"] > 0
     assert real.sources["facts"].stating(real.language.item("bat"), ["wing"])

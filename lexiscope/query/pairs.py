@@ -1,5 +1,6 @@
 """One row for each pair of words, with what every task and embedding says of it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -12,6 +13,7 @@ from lexiscope.query.batches import in_batches
 from lexiscope.query.run import Run
 from lexiscope.tasks.association.queries import word_associates
 from lexiscope.tasks.norms.measures import unit_norms
+from lexiscope.tasks.norms.models.fused import FusedNorms
 from lexiscope.tasks.norms.predictions import Prediction, Predictors
 from lexiscope.vectors.meanings import meanings
 
@@ -71,8 +73,7 @@ class Pairs(Query[PairRow]):
             known = [row for row in rows if row.status == "ok"]
             uses = [[Use(row.first), Use(row.second)] for row in known]
             if known and predictors:
-                for row, pair in zip(known, predictors.predict(uses), strict=True):
-                    _add_overlap(row, pair, predictors)
+                _add_overlaps(known, predictors.predict(uses), predictors)
             if known and associates:
                 for row, (forward, *backward) in zip(known, associates.evoke(uses, None), strict=True):
                     row.add_note(forward.note)
@@ -110,19 +111,25 @@ def _described(batch: Sequence[tuple[str, ...]], run: Run) -> list[PairRow]:
     return [row(*pair) for pair in batch]
 
 
-def _add_overlap(row: PairRow, pair: Sequence[Prediction], predictors: Predictors) -> None:
-    first, second = pair
-    for own in pair:
-        row.add_note(own.note)
-    if first.item is None or second.item is None or first.scores is None or second.scores is None:
-        return
-    row.norms = first.final.record.dataset
-    predictor = predictors.of(row.norms)
-    if predictor.calibration is None:
-        row.add_note("Overlap is predicted by the model `fused` alone.")
-    else:
-        row.overlap = 1.0 if first.item == second.item else predictor.calibration.overlap(first.scores, second.scores)
-    if first.final.human(first.was_normed and second.was_normed):
-        concepts, _, frequencies = predictor.norms
-        one, other = unit_norms(frequencies[[concepts[first.item.text], concepts[second.item.text]]]).toarray()
-        row.human_overlap = float(one @ other)
+def _add_overlaps(rows: Sequence[PairRow], predicted: Sequence[Sequence[Prediction]], predictors: Predictors) -> None:
+    by_dataset: dict[str, list[tuple[PairRow, Item, Item]]] = defaultdict(list)
+    for row, (first, second) in zip(rows, predicted, strict=True):
+        for own in (first, second):
+            row.add_note(own.note)
+        if first.item and second.item and first.scores is not None and second.scores is not None:
+            row.norms = first.final.record.dataset
+            by_dataset[row.norms].append((row, first.item, second.item))
+            if first.final.human(first.was_normed and second.was_normed):
+                concepts, _, frequencies = predictors.of(row.norms).norms
+                one, other = unit_norms(frequencies[[concepts[first.item.text], concepts[second.item.text]]]).toarray()
+                row.human_overlap = float(one @ other)
+    for dataset, pairs in by_dataset.items():
+        final = predictors.of(dataset).final
+        if not isinstance(final.model, FusedNorms):
+            for row, *_ in pairs:
+                row.add_note("Overlap is predicted by the model `fused` alone.")
+            continue
+        for (row, *_), overlap in zip(
+            pairs, final.model.overlaps([pair[1:] for pair in pairs], final.resources), strict=True
+        ):
+            row.overlap = overlap

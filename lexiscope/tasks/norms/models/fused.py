@@ -1,6 +1,6 @@
 """Calibrated probabilities from all embeddings and knowledge: a small network over the signals of `signals.py`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from lexiscope.modelling.network import Network
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import check_signals
 from lexiscope.tasks.norms.data import Norms
-from lexiscope.tasks.norms.measures import Calibration
+from lexiscope.tasks.norms.measures import Calibration, Profile, unit_norms
 from lexiscope.tasks.norms.memory import Memory
 from lexiscope.tasks.norms.model import NormsModel
 from lexiscope.tasks.norms.signals import Signals
@@ -22,6 +22,8 @@ from lexiscope.tasks.norms.signals import Signals
 # For each concept, training always sees the properties with the best scores and hints, and a sample of the others.
 BEST_SCORES, BEST_HINTS, SAMPLED = 80, 30, 50
 MOST_EXAMPLES = 3000  # concepts, for the network
+SMALLEST_SIZE = 0.05
+MOST_SIZE_EXAMPLES = 200_000
 MEGABYTES_PER_CONCEPT = 0.25  # its vectors, terms and examples
 
 
@@ -33,6 +35,7 @@ class FusedNorms(NormsModel):
     memory: Memory = learned()
     signal_names: list[str] = learned()
     network: Network = learned()
+    sizes: Network = learned()  # how often a property is listed, if it is
     calibration: Calibration | None = learned()
 
     def megabytes(self, items: int, columns: int) -> float:
@@ -45,23 +48,30 @@ class FusedNorms(NormsModel):
         random = np.random.default_rng(0)
         concepts = np.sort(random.permutation(len(norms.items))[:MOST_EXAMPLES])
         parts = [self._examples(concepts[rows], random) for rows in blocks(len(concepts), self.memory.width)]
-        rows, holds, weights = map(np.concatenate, zip(*parts, strict=True))
+        rows, sizes, weights = map(np.concatenate, zip(*parts, strict=True))
+        holds = sizes > 0
         if not holds.any():
             raise LexiscopeError(
                 "No two training concepts share a property, so there is nothing to learn. Spell like properties alike."
             )
         self.network = train_network(rows, holds, weights, epochs=6)
+        self.sizes = train_network(
+            rows[holds], sizes[holds], epochs=min(30, MOST_SIZE_EXAMPLES / holds.sum()), noise=0.3
+        )
 
     def prepare_for_queries(self, resources: Resources) -> None:
         super().prepare_for_queries(resources)
         rows = ridge.tuning_sample(len(self.concepts))
-        self.calibration = Calibration.fit(self.memory.roots, rows, self.predict(take(self.concepts, rows), resources))
+        self.calibration = Calibration.fit(
+            self.memory.roots**2, rows, self._profile(take(self.concepts, rows), resources)
+        )
 
     def _examples(self, rows: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Signals, labels and weights, for pairs of some training concepts with some properties."""
+        """Signals, unit norms and weights, for pairs of some training concepts with some properties."""
         memory = self.memory
         signals = Signals(memory, memory.concepts[rows], same_word(take(memory.items, rows), memory.items))
-        holds, hints = memory.holds[rows].toarray() > 0, signals.hints
+        sizes, hints = unit_norms(memory.roots[rows] ** 2).toarray(), signals.hints
+        holds = sizes > 0
         likely = (
             holds
             | highest(signals.score, BEST_SCORES)
@@ -74,18 +84,40 @@ class FusedNorms(NormsModel):
         self.signal_names = list(columns)
         return (
             np.stack(list(columns.values()), axis=1, dtype=np.float32),
-            holds[chosen],
+            sizes[chosen],
             np.where(likely, 1, 1 / share)[chosen],
         )
 
     def predict(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
         """A training concept's own norms are not used for it, so that all words' probabilities mean the same."""
-        return np.concatenate([self._chances(items[rows], resources) for rows in blocks(len(items), self.memory.width)])
+        return np.concatenate([self._chances(*own) for own in self._signals(items, resources)])
 
-    def _chances(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
-        signals = Signals.of(items, self.memory, resources)
-        computed = list(signals)
-        check_signals(self.signal_names, computed)
-        columns = np.broadcast_arrays(*(signal.values for signal in computed))
-        rows = np.array(columns, np.float32).reshape(len(columns), -1).T
-        return sigmoid(self.network(rows)).reshape(len(items), -1) * (signals.holders > 0)
+    def overlaps(self, pairs: Sequence[tuple[Item, Item]], resources: Resources) -> list[float]:
+        """Of a final model."""
+        assert self.calibration
+        row_of = {item: row for row, item in enumerate(dict.fromkeys(item for pair in pairs for item in pair))}
+        chances, sizes = self._profile(list(row_of), resources)
+        places = ([row_of[first], row_of[second]] for first, second in pairs)
+        return [
+            1.0 if own[0] == own[1] else self.calibration.overlap(Profile(chances[own], sizes[own])) for own in places
+        ]
+
+    def _profile(self, items: Sequence[Item], resources: Resources) -> Profile:
+        parts = [
+            (self._chances(rows, is_held), self.sizes(rows).clip(SMALLEST_SIZE, 1).reshape(is_held.shape))
+            for rows, is_held in self._signals(items, resources)
+        ]
+        return Profile(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _chances(self, rows: np.ndarray, is_held: np.ndarray) -> np.ndarray:
+        return sigmoid(self.network(rows)).reshape(is_held.shape) * is_held
+
+    def _signals(self, items: Sequence[Item], resources: Resources) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each block of items: a row for each item and property, and whether another concept has the property."""
+        for block in blocks(len(items), self.memory.width):
+            signals = Signals.of(items[block], self.memory, resources)
+            computed = list(signals)
+            check_signals(self.signal_names, computed)
+            columns = np.broadcast_arrays(*(signal.values for signal in computed))
+            rows = np.array(columns, np.float32).reshape(len(columns), -1).T
+            yield rows, np.broadcast_to(signals.holders > 0, signals.score.shape)
