@@ -84,8 +84,9 @@ class WordNet:
         written = fields[4 : 4 + 2 * int(fields[3], 16) : 2]
         return [re.sub(r"\((a|p|ip)\)$", "", lemma).lower() for lemma in written]
 
-    def hypernyms(self, synset: Address) -> list[Address]:
-        pointers = re.findall(r" @i? (\d{8}) ([nv]) ", self.data[synset].partition("|")[0])
+    def above(self, synset: Address) -> list[Address]:
+        """Its hypernyms and, for an adjective, the quantity that it is a degree of."""
+        pointers = re.findall(r" (?:@i?|=) (\d{8}) ([nv]) ", self.data[synset].partition("|")[0])
         return [(POINTER_POS[pos], offset) for offset, pos in pointers]
 
     def definition(self, synset: Address) -> str:
@@ -116,7 +117,7 @@ def choose_synsets(wordnet: WordNet, concepts: set[str], words: set[str]) -> set
         synset = pending.pop()
         if synset not in kept:
             kept.add(synset)
-            pending += wordnet.hypernyms(synset)
+            pending += wordnet.above(synset)
     return kept
 
 

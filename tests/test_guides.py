@@ -17,9 +17,12 @@ def follow(guide, project):
     for name, content in re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", guide, re.DOTALL):
         (project.root / name).write_text(content)
     output = ""
-    for line in "".join(re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)).splitlines():
+    commands = []
+    for language, code in re.findall(r"```(sh|python)\n(.*?)```", guide, re.DOTALL):
+        commands += [["-m", *shlex.split(line)] for line in code.splitlines()] if language == "sh" else [["-c", code]]
+    for command in commands:
         done = subprocess.run(
-            [sys.executable, "-m", *shlex.split(line)],
+            [sys.executable, *command],
             cwd=project.root,
             env=project.environment,
             capture_output=True,
@@ -34,7 +37,8 @@ def test_stimulus_words(project):
     follow(GUIDES[0], project)
     tables = [pd.read_csv(project.root / f"{name}.csv") for name in ("properties", "associations", "matrix")]
     assert list(map(len, tables)) == [30, 60, 3] and all(table["status"].eq("ok").all() for table in tables)
-    assert tables[2]["a_bird"].idxmax() == 0
+    assert tables[2]["a_bird"].idxmax() == 0 and tables[2]["list"].tolist() == [1, 1, 2]
+    assert len(pd.read_excel(project.root / "ratings.xlsx")) == 9
 
 
 def test_own_embedding(project):
@@ -56,3 +60,20 @@ def test_own_norms_with_hostile_names(project):
     assert "<script>jar" not in (results / "report.html").read_text() and not (project.root / "x").exists()
     exported = set(pd.read_csv(results / "exports" / "norms" / "lab" / "common-nouns.csv")["property"])
     assert "'=1+1" in exported and "=1+1" not in exported
+
+
+def test_priming_study(project):
+    follow(GUIDES[3], project)
+    design = pd.read_excel(project.root / "design.xlsx")
+    means = design.groupby("condition")[["forward", "first_length", "first_frequency"]].mean()
+    assert len(design) >= 30 and design["status"].eq("ok").all()
+    assert means["forward"]["related"] > 10 * means["forward"]["unrelated"]
+    assert means["first_length"].nunique() == 1 and means["first_frequency"].round(6).nunique() == 1
+
+
+def test_the_readmes_first_example_works_on_the_starter(built_project):
+    command, *shown = re.search(r"```console\n\$ lexiscope (.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[
+        1
+    ].splitlines()
+    output = built_project.lexiscope(*shlex.split(command))
+    assert shown[0] in output and all(re.split(" {2,}", line)[1] in output for line in shown[4:])
