@@ -39,13 +39,16 @@ onstart:
     hold_lock(folder.lock)
     ownership.claim(run)
     graph.prepare(OPTIONAL)
+    announce(graph.due_jobs(), run, folder)
+    if IS_LOCAL:
+        # Snakemake's limit on jobs a second leaves a timer ticking for each finished job, at a tenth of a core in all.
+        workflow.scheduler.job_rate_limiter = None
 
 
 onsuccess:
     if folder.manifest.exists() and folder.scorecard.exists():
-        print(folder.scorecard.read_text(encoding="utf-8"), file=sys.stderr)
-        print(f"Report: {folder.report}", file=sys.stderr)
+        say(summary(run, folder))
 
 
 onerror:
-    print(causes_of_failure([folder.root / "logs", run.downloads / "logs"], STARTED), file=sys.stderr)
+    say(causes_of_failure([folder.root / "logs", run.downloads / "logs"], STARTED))

@@ -5,6 +5,7 @@ cache: null # label-free work, shared by all runs: LEXISCOPE_CACHE, or else the 
 mirror: null # a folder searched by file name before the network
 language: en # with another code, nothing English is applied: no WordNet, and no English source
 wordnet: wordnet-3.0
+device: auto # cpu or cuda; auto takes this machine's GPU if torch can use it, and the CPU on a cluster
 
 embeddings: [glove-50d, glove-300d, deps, numberbatch, mpnet]
 extra_embeddings: [] # added to the list above, which an overlay would replace

@@ -16,7 +16,7 @@ dependencies:
   - platformdirs>=4
   - psutil>=5.9
   - pyarrow>=21
-  - python-duckdb>=1.5
+  - python-duckdb>=1.5.1
   - python-isal>=1.7
   - pytorch-cpu>=2.7
   - pyyaml>=6

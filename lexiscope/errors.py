@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 MOST_LISTED = 200
+NOTE = "Note: "  # starts a line of a job's log that the user should see
 
 
 class LexiscopeError(Exception):

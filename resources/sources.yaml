@@ -89,8 +89,17 @@ mpnet:
   roles: [embeddings]
   format: sentence-transformers
   model: sentence-transformers/all-mpnet-base-v2
+  revision: e8c3b32edf5434bc2275fc9bab85f82640a19130
   licence: Apache-2.0
-  citation: "Reimers and Gurevych (2019). Sentence-BERT: Sentence Embeddings using Siamese BERT-Networks."
+  citation: &sbert-citation "Reimers and Gurevych (2019). Sentence-BERT: Sentence Embeddings using Siamese BERT-Networks."
+
+minilm:
+  title: all-MiniLM-L6-v2, a small sentence encoder
+  roles: [embeddings]
+  format: sentence-transformers
+  model: sentence-transformers/all-MiniLM-L6-v2
+  licence: Apache-2.0
+  citation: *sbert-citation
 
 multilingual-minilm:
   title: paraphrase-multilingual-MiniLM-L12-v2 sentence encoder, for some 50 languages

@@ -2,6 +2,10 @@
 TRIAL = Trial("{task}", "{dataset}", "{model}", "{embedding}", "{variant}")
 
 
+def model_uses_gpu(wildcards):
+    return USES_GPU and plan.model(trial_of(wildcards)).can_use_gpu
+
+
 rule predict_test_items:
     """Fit a model on each split's training items, and predict its test items."""
     input:
@@ -28,7 +32,7 @@ rule predict_test_items:
         log_file("predict_test_items/{task}/{dataset}/{model}/{embedding}/{variant}"),
     threads: 1
     resources:
-        **needs(megabytes=lambda w: wiring.model_memory(trial_of(w)), minutes=60),
+        **needs(megabytes=lambda w: wiring.model_memory(trial_of(w)), minutes=60, gpu=model_uses_gpu),
     conda:
         ENVIRONMENT
     shell:
@@ -59,7 +63,7 @@ rule fit_final_model:
         log_file("fit_final_model/{task}/{dataset}/{model}/{embedding}"),
     threads: 1
     resources:
-        **needs(megabytes=lambda w: wiring.model_memory(trial_of(w)), minutes=20),
+        **needs(megabytes=lambda w: wiring.model_memory(trial_of(w)), minutes=20, gpu=model_uses_gpu),
     conda:
         ENVIRONMENT
     shell:

@@ -142,7 +142,7 @@ rule encode_common_words:
     output:
         table=folder.vectors("{embedding}"),
     params:
-        **script("encode_common_words"),
+        **script("encode_common_words", prompt=lambda w: run.vectors(w.embedding).prompt),
     log:
         log_file("encode_common_words/{embedding}"),
     wildcard_constraints:
@@ -150,7 +150,7 @@ rule encode_common_words:
     priority: 80
     threads: 1
     resources:
-        **needs(megabytes=3000, minutes=60),
+        **needs(megabytes=3000, minutes=60, gpu=USES_GPU),
     conda:
         ENVIRONMENT
     shell:
@@ -179,7 +179,7 @@ rule encode_dataset:
     priority: 80
     threads: 1
     resources:
-        **needs(megabytes=3000, minutes=60),
+        **needs(megabytes=3000, minutes=60, gpu=USES_GPU),
     conda:
         ENVIRONMENT
     shell:

@@ -39,8 +39,5 @@ slurmctld
 slurmd
 timeout 60 bash -c 'until sinfo --noheader --format %t 2>/dev/null | grep -qx idle; do sleep 1; done'
 
-# There is no accounting database here, so jobs are polled with squeue.
-lexiscope run --starter --profile profiles/slurm --config results=results/slurm \
-    --slurm-status-command squeue --slurm-no-account \
-    --slurm-init-seconds-before-status-checks 5 --seconds-between-status-checks 2 "$@"
+lexiscope run --starter --profile profiles/slurm --config results=results/slurm "$@"
 scontrol shutdown

@@ -41,6 +41,8 @@ def test_the_shipped_configs_make_a_dag(small_project, overlay):
         ({"norms": {"models": [{"name": "knn-5", "neighbors": "many"}]}}, "cannot be 'many'"),
         ({"embeddings": ["glove-50"]}, "Did you mean 'glove-50d'"),
         ({"embeddings": [{"name": "x", "path": "nowhere.txt"}]}, "nowhere.txt does not exist"),
+        ({"embeddings": ["all-MiniLM-L6-v2"]}, "written with its owner"),
+        ({"embeddings": [{"name": "x", "path": HERE, "prompt": "query: "}]}, "takes no `prompt`"),
         ({"embeddings": [{"name": "all", "path": HERE}]}, "reserved"),
         ({"embeddings": ["glove-50d", {"name": "GloVe-50d", "path": HERE}]}, "used twice"),
         ({"knowledge": [{"name": "facts", "path": HERE}]}, "needs a `kind`"),
@@ -60,6 +62,22 @@ def test_a_wrong_config_stops_the_workflow_without_a_traceback(small_project):
     assert "Did you mean 'knowledge'" in output and "Traceback" not in output
 
 
+def test_yaml_as_people_type_it(tmp_path):
+    path = tmp_path / "my.yaml"
+    path.write_text("norms:\n  models: [{name: mlp, rate: 1e-3}]\n")
+    assert config_with(path).plan.tasks["norms"].models["mlp"].rate == 0.001
+    path.write_text("norms: {datasets: [mcrae]}\nknowledge: []\nnorms: {splits: 2}\n")
+    with pytest.raises(LexiscopeError, match=r"my\.yaml: line 3 repeats the key `norms` of line 1"):
+        config_with(path)
+
+
+def test_the_quick_run_has_every_task_from_a_small_download():
+    config = config_with("configs/quick.yaml")
+    files = {file.name: file.size for source in config.inputs for file in source.files}
+    assert list(config.plan.tasks) == list(TASKS) and list(config.embeddings) == ["minilm"]
+    assert sum(files.values()) + 92e6 <= 150e6  # with the encoder
+
+
 def test_an_empty_list_switches_a_task_off():
     assert list(config_with({"association": {"datasets": []}}).plan.tasks) == ["norms", "attributes"]
 
@@ -69,7 +87,7 @@ def test_run_merges_the_starter_with_overlays_and_keeps_targets_apart(tmp_path, 
     for name in ("my.yaml", "my vectors.txt.gz"):
         (tmp_path / name).touch()
     arguments = ["--configfile", "my.yaml", "norms", "--config", "mirror=m", "-c2"]
-    command = snakemake_command(arguments, True, ["my vectors.txt.gz", "mini=org/model-v2", "glove-100d"], [])
+    command = snakemake_command(arguments, "starter", ["my vectors.txt.gz", "mini=org/model-v2", "glove-100d"], [])
     assert command[5:-1] == [
         *("norms", "-c2", "--configfile", str(ROOT / "configs" / "starter.yaml"), "my.yaml", "--config", "mirror=m")
     ]

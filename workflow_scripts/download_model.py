@@ -9,6 +9,6 @@ from lexiscope.sources.hub import fetch_model
 
 def main(hub: HubModel, mirror: Path | None, cache: Cache, fetched: Path) -> None:
     folder = fetch_model(hub.model, hub.revision, mirror)
-    # The hub's cache names a snapshot after its commit.
-    revision = folder.name if folder.parent.name == "snapshots" else hub.revision
+    # The hub's cache names a snapshot after its commit. A mirror's copy is known by its checksum alone.
+    revision = folder.name if folder.parent.name == "snapshots" else None
     write_json(FetchedModel(hub.model, revision, folder, cache.content_hash(folder)), fetched)

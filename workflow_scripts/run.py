@@ -46,7 +46,7 @@ def main() -> int:
     from lexiscope.pipeline.call import Call, run
 
     with Path(call["log"]).open("wb", buffering=0) as log:
-        sys.stdout, sys.stderr = Tee(sys.stdout, log), Tee(sys.stderr, log)
+        sys.stdout = sys.stderr = Tee(sys.stderr, log)
         try:
             run(from_builtins(call, Call))
             return 0

@@ -10,8 +10,10 @@ import numpy as np
 
 from lexiscope.cache.entries import DESCRIPTION, Cache, Description
 from lexiscope.core.files import write_json
+from lexiscope.core.progress import tracked
 
 TEXTS_PER_COMMIT = 4096
+OVERHEAD = 10  # what encoding any text costs, in characters
 WAIT_SECONDS = 600
 
 
@@ -41,12 +43,12 @@ class Encodings:
         found |= self._read(texts)
         missing = sorted({text for text in texts if text not in found}, key=lambda text: (len(text), text))
         # With a lock for each band of lengths, two jobs encode side by side, and never the same text.
-        for band, members in groupby(missing, lambda text: len(text).bit_length()):
+        bands = [(band, list(own)) for band, own in groupby(missing, lambda text: len(text).bit_length())]
+        for band, wanted in tracked(bands, [sum(len(text) + OVERHEAD for text in own) for _, own in bands]):
             with self._cache.lock(self._folder / f"band-{band}"):
-                wanted = list(members)
                 found |= self._read(wanted)
                 new = [text for text in wanted if text not in found]
-                for start in range(0, len(new), TEXTS_PER_COMMIT):
+                for start in tracked(range(0, len(new), TEXTS_PER_COMMIT)):
                     part = new[start : start + TEXTS_PER_COMMIT]
                     encoded = dict(zip(part, encode(part), strict=True))
                     found |= encoded

@@ -1,7 +1,7 @@
 """Records as an Excel workbook or as Parquet, without holding them all in memory."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,7 +18,7 @@ MOST_ROWS, MOST_COLUMNS, LONGEST_CELL = 1_048_576, 16_384, 32_767  # Excel's
 PARTS_PER_GROUP = 10
 
 
-def write_workbook(records: Iterable[Mapping[str, object]], path: Path) -> None:
+def write_workbook(records: Iterable[Mapping[str, object]], path: Path, columns_if_empty: Sequence[str] = ()) -> None:
     book = Workbook(write_only=True)
     sheet = book.create_sheet("lexiscope")
     sheet.freeze_panes = "A2"
@@ -36,6 +36,7 @@ def write_workbook(records: Iterable[Mapping[str, object]], path: Path) -> None:
         text.data_type = "s"  # never a formula
         return text
 
+    number = 0
     try:
         for number, record in enumerate(records, 2):
             if number > MOST_ROWS or len(record) > MOST_COLUMNS:
@@ -45,11 +46,13 @@ def write_workbook(records: Iterable[Mapping[str, object]], path: Path) -> None:
             if number == 2:
                 sheet.append(list(map(cell, record)))
             sheet.append(list(map(cell, record.values())))
+        if not number:
+            sheet.append(list(columns_if_empty))
     finally:
         book.save(path)  # also closes the sheet's temporary file
 
 
-def write_parquet(records: Iterable[Mapping[str, object]], path: Path) -> None:
+def write_parquet(records: Iterable[Mapping[str, object]], path: Path, columns_if_empty: Sequence[str] = ()) -> None:
     """A column's type is known only at the end, since its first rows may be empty."""
     with TemporaryDirectory(dir=path.parent) as folder:
         parts, schema = [], pa.schema([])
@@ -59,6 +62,7 @@ def write_parquet(records: Iterable[Mapping[str, object]], path: Path) -> None:
             parts.append(Path(folder, str(number)))
             with pa.ipc.new_file(str(parts[-1]), table.schema) as file:
                 file.write(table)
+        schema = schema if parts else pa.schema(dict.fromkeys(columns_if_empty, pa.string()))
         with pq.ParquetWriter(path, schema, use_dictionary=False, write_statistics=False) as writer:
             for start in range(0, len(parts), PARTS_PER_GROUP):
                 tables = [pa.ipc.open_file(str(part)).read_all() for part in parts[start : start + PARTS_PER_GROUP]]

@@ -44,6 +44,8 @@ def lexiscope(
 def run(
     context: typer.Context,
     starter: Annotated[bool, Option("--starter", help="Use the small data that ships with lexiscope.")] = False,
+    quick: Annotated[bool, Option("--quick", help="Use real data from a small download, in a few minutes.")] = False,
+    verbose: Annotated[bool, Option("--verbose", help="Show Snakemake's own output in place of the progress.")] = False,
     add_embedding: Annotated[
         list[str] | None,
         Option(
@@ -53,9 +55,12 @@ def run(
     drop_embedding: Annotated[list[str] | None, Option(metavar="NAME", help="Undo --add-embedding.")] = None,
 ) -> None:
     """Run the workflow in the current folder. Other arguments go to Snakemake."""
-    from lexiscope.cli.workflow import run_workflow
+    from lexiscope.cli.workflow import run_workflow, snakemake_command
 
-    run_workflow(context.args, starter, add_embedding or [], drop_embedding or [])
+    if starter and quick:
+        raise LexiscopeError("--starter and --quick each choose the data. Give one of them.")
+    preset = "starter" if starter else "quick" if quick else None
+    run_workflow(snakemake_command(context.args, preset, add_embedding or [], drop_embedding or []), verbose)
 
 
 for query in QUERIES.values():

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
@@ -30,18 +30,24 @@ def check_output(output: Path, format: Format | None) -> None:
         raise LexiscopeError(f"{output}: name it .csv, .xlsx, .json or .parquet, or give --format.")
 
 
-def emit(records: Records, show: Callable[[TextIO], None], format: Format | None, output: Path | None = None) -> None:
+def emit(
+    records: Records,
+    show: Callable[[TextIO], None],
+    format: Format | None,
+    output: Path | None = None,
+    columns_if_empty: Sequence[str] = (),
+) -> None:
     """Records are written as they come. `show` writes the table for people instead, which has the notes in it."""
     records = _with_notes_shown(records)
     if output:
         try:
             with writing(output) as partial:
-                _save(records, show, format, output.suffix.lower(), partial)
+                _save(records, show, format, output.suffix.lower(), partial, columns_if_empty)
                 check_output(output, format)
         except OSError as error:
             raise LexiscopeError(f"Could not write {output} ({error.strerror or error}). No file was left.") from error
     else:
-        _write(records, show, format or Format.TABLE, sys.stdout)
+        _write(records, show, format or Format.TABLE, sys.stdout, columns_if_empty)
 
 
 def _with_notes_shown(records: Records) -> Iterator[Mapping[str, object]]:
@@ -58,18 +64,27 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
-def _save(records: Records, show: Callable[[TextIO], None], format: Format | None, suffix: str, path: Path) -> None:
+def _save(
+    records: Records,
+    show: Callable[[TextIO], None],
+    format: Format | None,
+    suffix: str,
+    path: Path,
+    columns: Sequence[str],
+) -> None:
     if suffix in (".parquet", ".xlsx"):
         from lexiscope.cli.binary import write_parquet, write_workbook
 
-        (write_parquet if suffix == ".parquet" else write_workbook)(records, path)
+        (write_parquet if suffix == ".parquet" else write_workbook)(records, path, columns)
         return
     format = format or Format(suffix.removeprefix("."))
     with path.open("w", encoding=CSV_ENCODING if format == Format.CSV else "utf-8", newline="") as file:
-        _write(records, show, format, file)
+        _write(records, show, format, file, columns)
 
 
-def _write(records: Records, show: Callable[[TextIO], None], format: Format, file: TextIO) -> None:
+def _write(
+    records: Records, show: Callable[[TextIO], None], format: Format, file: TextIO, columns: Sequence[str]
+) -> None:
     if format == Format.JSON:
         opening = "["
         for record in records:
@@ -80,5 +95,7 @@ def _write(records: Records, show: Callable[[TextIO], None], format: Format, fil
         remaining = iter(records)
         if first := next(remaining, None):
             write_csv(list(first), (record.values() for record in chain([first], remaining)), file)
+        elif columns:
+            write_csv(columns, [], file)
     else:
         show(file)

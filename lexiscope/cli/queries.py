@@ -64,7 +64,7 @@ def command_for(query: Query) -> Callable[..., None]:
                 statuses.add(row.status)
                 yield row
 
-        emit((row.record() for row in rows()), show, format, output)
+        emit((row.record() for row in rows()), show, format, output, query.columns_if_empty)
         raise typer.Exit(0 if "ok" in statuses else 1)
 
     command.__signature__ = _signature(query, inspect.signature(command))  # type: ignore[attr-defined]

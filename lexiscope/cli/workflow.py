@@ -5,11 +5,16 @@ import os
 import re
 import sys
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import NoReturn
 
-from lexiscope.errors import LexiscopeError
+import platformdirs
+
+from lexiscope.cli.watch import watch
+from lexiscope.errors import NOTE, LexiscopeError
 from lexiscope.locations import WORKFLOW_ROOT, shipped
 from lexiscope.pipeline.inputs import embedding_at
+from lexiscope.pipeline.overlays import read_config
 
 SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)(=|$)|-[cje]")
 
@@ -40,16 +45,17 @@ def _embedding_entry(text: str) -> dict[str, str]:
     return {"name": name} if is_catalogue_name else {"name": name, **embedding_at(place)}
 
 
-def snakemake_command(arguments: list[str], starter: bool, added: list[str], dropped: list[str]) -> list[str]:
+def snakemake_command(arguments: list[str], preset: str | None, added: list[str], dropped: list[str]) -> list[str]:
     overlays, arguments = _take(arguments, ("--configfile", "--configfiles"), r".*\.(ya?ml|json)")
     settings, arguments = _take(arguments, ("--config", "-C"), r"\w+=.*")
     profiles, arguments = _take(arguments, ("--profile",), "(?!)")
     overlays = [str(shipped(overlay)) for overlay in overlays]
-    if starter:
-        overlays.insert(0, str(WORKFLOW_ROOT / "configs" / "starter.yaml"))
+    if preset:
+        overlays.insert(0, str(WORKFLOW_ROOT / "configs" / f"{preset}.yaml"))
     for overlay in overlays:
         if not Path(overlay).is_file():
             raise LexiscopeError(f"The config file {overlay} does not exist.")
+        read_config(overlay)  # Snakemake would answer a slip in it with a traceback
     if added:
         settings.append(f"added_embeddings={json.dumps(list(map(_embedding_entry, added)))}")
     if dropped:
@@ -64,5 +70,19 @@ def snakemake_command(arguments: list[str], starter: bool, added: list[str], dro
     ]
 
 
-def run_workflow(arguments: list[str], starter: bool, added: list[str], dropped: list[str]) -> NoReturn:
-    os.execv(sys.executable, snakemake_command(arguments, starter, added, dropped))
+def _use_writable_home() -> None:
+    """Snakemake, the hub and lexiscope all keep caches in the home folder, which some clusters' nodes cannot write."""
+    caches = platformdirs.user_cache_path()
+    try:
+        caches.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=caches).close()
+    except OSError:
+        os.environ["XDG_CACHE_HOME"] = os.environ["XDG_CONFIG_HOME"] = str(Path(".cache").absolute())
+        print(f"{NOTE}{caches} cannot be written, so caches are kept in .cache here.", file=sys.stderr)
+
+
+def run_workflow(command: list[str], verbose: bool) -> NoReturn:
+    _use_writable_home()
+    if verbose:
+        os.execv(sys.executable, command)
+    sys.exit(watch(command))

@@ -77,6 +77,7 @@ class EmbeddingEntry(InputEntry):
     words: str | None = None
     model: str | None = None
     revision: str | None = None
+    prompt: str | None = None
 
 
 class TableEntry(InputEntry):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
@@ -12,12 +13,14 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 CSV_ENCODING = "utf-8-sig"  # without the mark at its start, Excel garbles accents
+NEGATIVE_NUMBER = re.compile(r"-[0-9]+([.,][0-9]+)?")
 
 
 def cell(value: object) -> object:
     """Text that would run as a formula gets the apostrophe that marks it as text."""
     if isinstance(value, str):
-        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+        is_formula = value.lstrip().startswith(("=", "+", "-", "@")) and not NEGATIVE_NUMBER.fullmatch(value)
+        return f"'{value}" if is_formula else value
     if isinstance(value, list):
         return json.dumps(value, ensure_ascii=False) if value else "[]"
     return None if value != value else value  # NaN is an empty cell

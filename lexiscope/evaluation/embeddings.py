@@ -60,7 +60,7 @@ def _named(name: str, text: str, materials: Materials) -> Embedder:
         return materials.embedder(materials.config.embeddings[text])
     is_name = text in load_catalogue() or not (os.path.exists(text) or "." in text or "/" in text)  # noqa: PTH110
     entry = EmbeddingEntry.model_construct(name=text) if is_name else EmbeddingEntry(name=name, **embedding_at(text))
-    return materials.embedder(resolve(entry, "embeddings"))
+    return materials.embedder(resolve(entry, "embeddings", materials.config.keys.language))
 
 
 def _sentence_transformer(name: str, model: "SentenceTransformer", materials: Materials) -> Embedder:

@@ -11,6 +11,7 @@ from lexiscope.evaluation.embeddings import Embedding, embedder_for
 from lexiscope.evaluation.materials import Materials
 from lexiscope.evaluation.result import Evaluation
 from lexiscope.modelling.model import Model
+from lexiscope.modelling.placement import on_device
 from lexiscope.modelling.regressor import Regressor
 from lexiscope.modelling.resources import Fitted, Resources
 from lexiscope.modelling.threads import one_thread
@@ -29,7 +30,7 @@ Models = str | Sequence[str] | Mapping[str, Regressor | str]
 def evaluate(
     embeddings: "Mapping[str, Embedding]",
     tasks: str | Sequence[str] | None = None,
-    config: Overlay | Sequence[Overlay] = (),
+    config: Overlay | Sequence[Overlay] | None = None,
     models: Models | None = None,
 ) -> Evaluation:
     """Score embeddings against human data.
@@ -37,16 +38,16 @@ def evaluate(
     embeddings: by a name of your choice, gensim's KeyedVectors, a mapping from word to vector, a function from a
         list of texts to a matrix, a SentenceTransformer, a path, or a name from the config or the catalogue.
     tasks: by default, all that the config has data for.
-    config: a path, a mapping or a list of them, with the workflow's keys.
+    config: a path, a mapping or a list of them, with the workflow's keys. By default, that of `run --quick`.
     models: names of the tasks' models, or a mapping from a name of your choice to a scikit-learn regressor.
         By default each task runs its quick model.
     """
     _check_names(embeddings)
-    resolved = Config(validate(merged(config)), needs_embedding=False)
+    resolved = Config(validate(merged("configs/quick.yaml" if config is None else config)), needs_embedding=False)
     wanted = _chosen_tasks(tasks, resolved.plan)
     chosen = _chosen_models(models, wanted, resolved.plan)
     materials = Materials(resolved)
-    with one_thread():
+    with one_thread(), on_device(resolved.keys.device):
         embedders = {name: embedder_for(name, given, materials) for name, given in embeddings.items()}
         runner = _Runner(materials, Resources.of(materials.language, embedders, {}))
         tables = {task: runner.score(task, own) for task, own in chosen.items()}

@@ -95,9 +95,11 @@ class Materials:
     def _vectors(self, source: Input) -> Path | EncoderName:
         if hub := source.record.model:
             folder = fetch_model(hub.model, hub.revision, self.config.mirror)
-            return preparation.examined_model(self.cache, EncoderName(hub.model, hub.revision, str(folder)))
+            return preparation.examined_model(
+                self.cache, EncoderName(hub.model, hub.revision, str(folder), source.prompt)
+            )
         if source.is_encoder and source.path:
-            return preparation.examined_model(self.cache, EncoderName(str(source.path.resolve())))
+            return preparation.examined_model(self.cache, EncoderName(str(source.path.resolve()), prompt=source.prompt))
         return self._table(source)
 
     def _table(self, source: Input) -> Path:

@@ -1,13 +1,34 @@
 """Where torch computes, and in which precision."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import torch
 
+from lexiscope.errors import NOTE, LexiscopeError
+from lexiscope.modelling.placement import WANTED_DEVICE
+
 
 def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    wanted = WANTED_DEVICE.get()
+    has_gpu = wanted != "cpu" and _gpu_works()
+    if wanted == "cuda" and not has_gpu:
+        raise LexiscopeError("The config has `device: cuda`, but torch can use no GPU here. Set `device: auto`.")
+    return torch.device("cuda" if has_gpu else "cpu")
+
+
+@cache
+def _gpu_works() -> bool:
+    """torch also calls a card available that its build has no code for."""
+    try:
+        return torch.cuda.is_available() and bool(
+            (torch.ones(2, 2, device="cuda") @ torch.ones(2, device="cuda")).all()
+        )
+    except RuntimeError as error:
+        print(f"{NOTE}torch cannot use this GPU ({str(error).splitlines()[0]}), so the CPU is used.", file=sys.stderr)
+        return False
 
 
 def fast_precision(place: torch.device) -> torch.autocast:
@@ -28,7 +49,7 @@ def training() -> Iterator[None]:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)  # Adam's moments of unused weights decay into denormals, which are slow
     try:
-        with torch.random.fork_rng(devices=range(torch.cuda.device_count())), torch.enable_grad():
+        with torch.random.fork_rng(devices=[0] if device().type == "cuda" else []), torch.enable_grad():
             torch.manual_seed(0)
             yield
     finally:

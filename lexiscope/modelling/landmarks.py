@@ -14,6 +14,7 @@ from lexiscope.modelling import ridge
 Views = dict[str, np.ndarray]  # by name, a matrix with a row for each item
 # With many items, the nearest are near enough for a sharper kernel.
 MANY_ITEMS, SHARPNESS_OF_FEW, SHARPNESS_OF_MANY = 1000, 1.0, 2.0
+NOISE_OF_MANY = 0.1  # as a share of the kernel's variance
 ROWS_AT_ONCE = 1024
 JITTER = 1e-4
 TOLERANCE = 2e-3
@@ -39,6 +40,8 @@ class KernelRidge:
         )
         kernels = np.array([_kernel(own, own, sharpness) for own in _centered(views, centers, sample).values()], float)
         mixture, penalty = ridge.mix_kernels(kernels, np.nan_to_num(targets[sample, :tuned_on]))
+        # A small sample can be fitted with hardly any penalty, but many items need one.
+        penalty += NOISE_OF_MANY * mixture.sum() if len(targets) > MANY_ITEMS else 0
         chosen = order[:most_landmarks]
         unsolved = cls(centers, _centered(views, centers, chosen), sharpness, mixture.astype(np.float32), np.empty(0))
         similarities = unsolved._similarities(views)
@@ -84,6 +87,9 @@ def _solve(similarities: np.ndarray, among_landmarks: np.ndarray, targets: np.nd
     kernel = among_landmarks.astype(float, order="F")
     kernel[diagonal] *= 1 + JITTER
     root = cholesky(kernel, overwrite_a=True, check_finite=False)
+    # What the landmarks miss of the other items is noise too. Without this, a held-out landmark is fitted wildly.
+    sample = solve_triangular(root, similarities[:: 1 + count // ROWS_AT_ONCE].T, trans="T", check_finite=False)
+    penalty += max(among_landmarks.diagonal().mean() - (sample**2).sum(axis=0).mean(), 0)
     guess = dlauum(root)[0]  # root @ root.T
     guess *= count / size
     guess[diagonal] += penalty

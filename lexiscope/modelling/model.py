@@ -24,6 +24,9 @@ class Model(ABC, Generic[Data]):
     embeddings: ClassVar[Literal["none", "each", "all"]] = "each"  # fitted without, once for each, or on all at once
     # Raise it when stored models of this class would be misread. Queries then refit them from their folder's tables.
     revision: ClassVar[int] = 1
+    can_use_gpu: ClassVar[bool] = False
+    # Whether its large matrices bear being stored in 16 bits. An inverse does not.
+    has_coarse_tables: ClassVar[bool] = False
 
     @abstractmethod
     def fit(self, data: Data, resources: Resources) -> Self: ...

@@ -32,7 +32,7 @@ def configured(model: Chosen, changes: Mapping[str, object], name: str) -> Chose
         if get_origin(kinds[key]) is Literal:
             check_known(f"value of `{key}` in {name}", str(value), get_args(kinds[key]))
         try:
-            checked[key] = msgspec.convert(value, kinds[key])
+            checked[key] = msgspec.convert(value, kinds[key], strict=False)  # to YAML, 1e-3 is text
         except msgspec.ValidationError:
             raise LexiscopeError(
                 f"{name}: `{key}` cannot be {value!r}. Its default is {model.settings[key]!r}."

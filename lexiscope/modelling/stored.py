@@ -14,6 +14,7 @@ from lexiscope.modelling.model import Model
 from lexiscope.modelling.resources import Fitted, Resources
 
 Kind = TypeVar("Kind", bound=Model)
+LARGE_MATRIX = 200_000  # numbers
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def save_model(fitted: Fitted[Model], path: Path) -> None:
         if isinstance(value, np.generic):
             return value.item()
         name = f"array{len(arrays)}"
-        arrays[name] = np.asarray(value)
+        arrays[name] = _halved(np.asarray(value)) if fitted.model.has_coarse_tables else np.asarray(value)
         return name
 
     model, resources = fitted.model, fitted.resources
@@ -64,6 +65,11 @@ def save_model(fitted: Fitted[Model], path: Path) -> None:
         name: np.frombuffer(msgspec.json.encode(part, enc_hook=set_aside), np.uint8) for name, part in parts.items()
     }
     write_arrays(texts | arrays, path)
+
+
+def _halved(array: np.ndarray) -> np.ndarray:
+    is_large = array.ndim == 2 and array.dtype == np.float32 and array.size >= LARGE_MATRIX
+    return array.astype(np.float16) if is_large and not (np.abs(array) > 1000).any() else array
 
 
 def read_header(path: Path) -> Header | None:
@@ -79,7 +85,8 @@ def read_model(path: Path, kind: type[Kind]) -> Kind:
         if isinstance(stored, list):
             *names, shape = stored
             return csr_array(tuple(arrays[name] for name in names), shape=tuple(shape))
-        return arrays[str(stored)]
+        array = arrays[str(stored)]
+        return array.astype(np.float32) if array.dtype == np.float16 else array
 
     with reading(path):
         return msgspec.json.decode(arrays["fields"].tobytes(), type=kind, dec_hook=put_back)

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import get_type_hints
 
 from lexiscope.cache.entries import Cache
+from lexiscope.core import progress
 from lexiscope.core.files import from_builtins, read_json, write_json, writing
 from lexiscope.errors import LexiscopeError
 from lexiscope.locations import SCRIPTS
+from lexiscope.modelling.placement import Device, on_device
 from lexiscope.runs.folder import ResultsFolder
 from lexiscope.runs.receipts import Receipt, library_versions, read_receipt
 
@@ -28,6 +30,7 @@ class Call:
     outputs: dict[str, Path]
     log: Path
     threads: int
+    device: Device
     cache: Path
     results: Path
     receipt: Path
@@ -45,6 +48,7 @@ class _Finished:
 
 def run(call: Call) -> None:
     started, cache, folder = time.perf_counter(), Cache(call.cache, announces=True), ResultsFolder(call.results)
+    progress.begin(str(call.log))
     checksums = {Path(path).name: own for path, own in call.checksums.items()}
     checksums |= {path.name: cache.content_hash(path) for path in call.downloaded}
     outputs = [
@@ -56,7 +60,7 @@ def run(call: Call) -> None:
     call.receipt.parent.mkdir(parents=True, exist_ok=True)
     # Until the job is done, its receipt matches no signature but still says which files are the run's.
     write_json(Receipt("", outputs), call.receipt)
-    with ExitStack() as stack:
+    with on_device(call.device), ExitStack() as stack:
         for path in call.outputs.values():
             for leftover in path.parent.glob(f".{path.name}.*.partial"):
                 leftover.unlink(missing_ok=True)

@@ -28,7 +28,7 @@ class Config:
         self.wordnet = _resolve_wordnet(keys.wordnet) if keys.language == "en" else None
         self.left_out: list[str] = []  # for being in another language than the run
         embeddings = self._in_language([*keys.embeddings, *keys.extra_embeddings, *keys.added_embeddings])
-        self.embeddings = _resolve_all(embeddings, "embeddings")
+        self.embeddings = _resolve_all(embeddings, "embeddings", keys.language)
         self.knowledge = _resolve_all(self._in_language(keys.knowledge), "knowledge")
         sections = {task: keys.section(task) for task in TASKS}
         sections = {
@@ -97,9 +97,9 @@ def _resolve_wordnet(place: str) -> Input:
     )
 
 
-def _resolve_all(entries: Sequence[InputEntry], role: str) -> dict[str, Input]:
+def _resolve_all(entries: Sequence[InputEntry], role: str, language: str = "en") -> dict[str, Input]:
     check_distinct(entry.name for entry in entries)
-    return {entry.name: resolve(entry, role) for entry in entries}
+    return {entry.name: resolve(entry, role, language) for entry in entries}
 
 
 def _task_plan(task: Task, section: TaskSection, kinds: set[str]) -> TaskPlan:

@@ -15,6 +15,7 @@ from types import SimpleNamespace
 
 import msgspec
 from snakemake.io import ancient
+from snakemake.iocontainers import ResourceList as Resources
 from snakemake.rules import Rule
 from snakemake.settings.types import DeploymentMethod
 from snakemake.workflow import Workflow
@@ -23,6 +24,7 @@ from lexiscope.cache.code import Symbol, code_hash
 from lexiscope.cache.entries import Cache
 from lexiscope.core.files import to_json, write_json
 from lexiscope.locations import PACKAGE, SCRIPTS
+from lexiscope.modelling.placement import Device
 from lexiscope.pipeline.call import Call
 from lexiscope.runs.folder import ResultsFolder
 from lexiscope.runs.receipts import JobOutline, read_receipt
@@ -72,10 +74,10 @@ class Script:
     unsigned: Mapping[str, object]
     code: object
 
-    def __call__(self, wildcards: Wildcards, output: Sequence[str], threads: int) -> str:
+    def __call__(self, wildcards: Wildcards, output: Sequence[str], threads: int, resources: Resources) -> str:
         job = self.graph.job_making(Path(output[0]))
         assert job
-        return to_json(job.call(threads)).decode()
+        return to_json(job.call(threads, self.graph.device if resources.get("gpu") else "cpu")).decode()
 
 
 @dataclass(eq=False)
@@ -156,7 +158,7 @@ class Job:
         read = receipt.checksums if receipt else {}
         return any(read.get(path.name) != self.graph.cache.content_hash(path) for path in present)
 
-    def call(self, threads: int) -> Call:
+    def call(self, threads: int, device: Device) -> Call:
         unsigned = {name: _for_job(value, self.wildcards) for name, value in self.script.unsigned.items()}
         return Call(
             package=PACKAGE,
@@ -166,6 +168,7 @@ class Job:
             outputs=self.outputs,
             log=self.log,
             threads=threads,
+            device=device,
             cache=self.graph.cache.place,
             results=self.graph.folder.root,
             receipt=self.receipt,
@@ -181,8 +184,8 @@ class Job:
 
 
 class Graph:
-    def __init__(self, workflow: Workflow, folder: ResultsFolder, cache: Cache) -> None:
-        self.workflow, self.folder, self.cache = workflow, folder, cache
+    def __init__(self, workflow: Workflow, folder: ResultsFolder, cache: Cache, device: Device) -> None:
+        self.workflow, self.folder, self.cache, self.device = workflow, folder, cache, device
         self._rules: list[Rule] = []
         self._jobs: dict[tuple[str, ...], Job] = {}
         self._makers: dict[Path, Job | None] = {}
@@ -224,6 +227,11 @@ class Graph:
             visit(job)
         return list(found)
 
+    def due_jobs(self) -> list[Job]:
+        """Those that Snakemake is about to run."""
+        outputs = (own.output[0] for own in self.workflow.dag.needrun_jobs() if own.output)
+        return list(filter(None, (self.job_making(Path(output)) for output in outputs)))
+
     def outline(self, targets: Iterable[Path]) -> list[JobOutline]:
         return [job.outline() for job in self.jobs_behind(targets)]
 
@@ -259,13 +267,3 @@ class Graph:
             return []
         self.workflow.dag.forcefiles.add(str(self.folder.trigger))
         return [str(self.folder.trigger)]
-
-
-def needs(megabytes: int | Callable[[SimpleNamespace], int], minutes: int) -> dict[str, Callable[..., int]]:
-    """A rule's resources, doubled on each retry."""
-    return {
-        "mem_mb": lambda wildcards, attempt: (
-            (megabytes(wildcards) if callable(megabytes) else megabytes) * 2 ** (attempt - 1)
-        ),
-        "runtime": lambda wildcards, attempt: minutes * 2 ** (attempt - 1),
-    }

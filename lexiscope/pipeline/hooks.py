@@ -1,10 +1,19 @@
-"""What the workflow does when it starts, and says when it fails."""
+"""What the workflow does when it starts, and says when it ends."""
 
+import shlex
 import sys
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+
+from lexiscope.core.progress import Planned, PlannedJob, emit
+from lexiscope.pipeline.config import Config
+from lexiscope.pipeline.demands import guessed_seconds
+from lexiscope.pipeline.graph import Job
+from lexiscope.runs.folder import ResultsFolder
+from lexiscope.tasks.registry import TASKS
 
 
 @cache  # keeps the lock alive
@@ -20,6 +29,23 @@ def hold_lock(path: Path) -> FileLock:
     return lock
 
 
+def announce(jobs: Sequence[Job], config: Config, folder: ResultsFolder) -> None:
+    size = sum(dataset.size for task in config.datasets.values() for dataset in task.values())
+    planned = {str(job.log): PlannedJob(job.script.name, job.name, guessed_seconds(job, size)) for job in jobs}
+    emit(Planned(planned, str(folder.root / "logs" / "snakemake.txt")))
+
+
+def summary(config: Config, folder: ResultsFolder) -> str:
+    """The scorecard, and what to do next."""
+    queries = [query for task in config.plan.tasks for query in TASKS[task].queries()]
+    lines = [folder.scorecard.read_text(encoding="utf-8").rstrip(), "", f"Report: {folder.report}"]
+    if queries:
+        query = queries[0]
+        words = query.example if query.example and config.wordnet else " ".join(query.arguments).upper()
+        lines.append(f"Try:    lexiscope {query.name} {words} --results {shlex.quote(str(folder.root))}")
+    return "\n".join(["", *lines])
+
+
 def causes_of_failure(log_folders: list[Path], since: float) -> str:
     """The error of each job that failed in this run, which Snakemake's own output would bury."""
     causes = []
@@ -28,4 +54,4 @@ def causes_of_failure(log_folders: list[Path], since: float) -> str:
             _, found, cause = f"\n{log.read_text(encoding='utf-8', errors='replace')}".rpartition("\nError: ")
             if found:
                 causes.append(f"Error: {cause.strip()}")
-    return "\n".join(["", *dict.fromkeys(causes), "Finished jobs are kept. The same command goes on from here.", ""])
+    return "\n".join(["", *dict.fromkeys(causes), "Finished jobs are kept. The same command goes on from here."])

@@ -17,6 +17,7 @@ from lexiscope.sources.schemas import ReadOptions
 from lexiscope.tasks.registry import TASKS
 
 Entry = TypeVar("Entry", bound=InputEntry)
+HUB_HINT = "A hub model is written with its owner, as in `model: sentence-transformers/all-MiniLM-L6-v2`."
 KIND_OF_FORMAT = {
     "conceptnet": "commonsense",
     "vg-attributes": "visual",
@@ -38,6 +39,7 @@ class Input:
     path: Path | None = None
     files: tuple[RemoteFile, ...] = ()  # to download, where it has no path
     words: Path | None = None  # of a matrix
+    prompt: str | None = None  # of an encoder
 
     @property
     def name(self) -> str:
@@ -53,7 +55,9 @@ class Input:
 
     @property
     def size(self) -> int:
-        return self.path.stat().st_size if self.path else sum(file.size or 0 for file in self.files)
+        if self.path is None:
+            return sum(file.size or 0 for file in self.files)
+        return sum(file.stat().st_size for file in (self.path, *self.path.glob("*")) if file.is_file())
 
 
 def _readers(role: str) -> Mapping[str, str]:
@@ -73,7 +77,8 @@ def local_path(text: str | Path) -> Path:
 def existing_path(text: str | Path, owner: str) -> Path:
     path = local_path(text)
     if not path.exists():
-        raise LexiscopeError(f"{owner}: {text} does not exist. Paths are relative to {Path.cwd()}.")
+        hint = f" {HUB_HINT}" if owner.startswith("embeddings") else ""
+        raise LexiscopeError(f"{owner}: {text} does not exist. Paths are relative to {Path.cwd()}.{hint}")
     return path
 
 
@@ -84,7 +89,7 @@ def embedding_at(place: str) -> dict[str, str]:
     return {"model": place} if path.is_dir() or is_hub_name else {"path": place}
 
 
-def resolve(entry: InputEntry, role: str) -> Input:
+def resolve(entry: InputEntry, role: str, language: str = "en") -> Input:
     owner = f"{role} '{entry.name}'"
     if entry.path and _model(entry):
         raise LexiscopeError(f"{owner} has both `path` and `model`. Keep one.")
@@ -118,7 +123,11 @@ def resolve(entry: InputEntry, role: str) -> Input:
     )
     reading = entry.model_dump(include={own.name for own in fields(ReadOptions)} - {"words"})
     words = existing_path(entry.words, owner) if isinstance(entry, EmbeddingEntry) and entry.words else None
-    return Input(record, ReadOptions(role, **reading), path, listed.files if listed else (), words)
+    prompt = entry.prompt if isinstance(entry, EmbeddingEntry) else None
+    if prompt and format_name != "encoder":
+        raise LexiscopeError(f"{owner} is a file of vectors, which takes no `prompt`. Remove it.")
+    options = ReadOptions(role, **reading, language=language.partition("-")[0])
+    return Input(record, options, path, listed.files if listed else (), words, prompt)
 
 
 def language_of(entry: InputEntry) -> str | None:
@@ -136,7 +145,8 @@ def _model(entry: InputEntry) -> str | None:
 def _listed(name: str, role: str) -> CatalogueEntry:
     catalogue = {name: listed for name, listed in load_catalogue().items() if role in listed.roles}
     if name not in catalogue:
-        raise LexiscopeError(f"{unknown_name(f'{role} source', name, catalogue)} Your own needs a `path`.")
+        hint = f" {HUB_HINT}" if role == "embeddings" else ""
+        raise LexiscopeError(f"{unknown_name(f'{role} source', name, catalogue)} Your own needs a `path`.{hint}")
     return catalogue[name]
 
 

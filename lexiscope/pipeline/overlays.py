@@ -18,8 +18,8 @@ def merged(config: Overlay | Sequence[Overlay]) -> dict[str, object]:
     overlays = [config] if isinstance(config, str | os.PathLike | Mapping) else config
     given: dict[str, object] = {}
     for overlay in overlays:
-        given = _overlaid(given, overlay if isinstance(overlay, Mapping) else _read_config(os.fspath(overlay)))
-    keys = _overlaid(_read_config(str(WORKFLOW_ROOT / "config.yaml")), given)
+        given = _overlaid(given, overlay if isinstance(overlay, Mapping) else read_config(os.fspath(overlay)))
+    keys = _overlaid(read_config(str(WORKFLOW_ROOT / "config.yaml")), given)
     return msgspec.to_builtins(without_unasked_data(keys, given), enc_hook=str)  # paths become text
 
 
@@ -33,9 +33,22 @@ def without_unasked_data(keys: Mapping[str, object], given: Mapping[str, object]
     return kept
 
 
-def _read_config(path: str) -> Mapping[str, object]:
+class _DistinctKeys(yaml.SafeLoader):
+    """YAML's readers let the last of a repeated key win."""
+
+    def compose_mapping_node(self, anchor: str | None) -> yaml.MappingNode:
+        node, lines = super().compose_mapping_node(anchor), dict[str, int]()
+        for key, _ in node.value:
+            name, line = str(key.value), key.start_mark.line + 1
+            if name in lines:
+                raise yaml.YAMLError(f"line {line} repeats the key `{name}` of line {lines[name]}. Join the two.")
+            lines[name] = line
+        return node
+
+
+def read_config(path: str) -> Mapping[str, object]:
     try:
-        keys = yaml.safe_load(shipped(path).read_bytes()) or {}
+        keys = yaml.load(shipped(path).read_bytes(), _DistinctKeys) or {}
     except (OSError, yaml.YAMLError) as error:
         raise LexiscopeError(f"Cannot read the config file {path}: {error}") from None
     if not isinstance(keys, dict):

@@ -1,6 +1,5 @@
 """Which folder a run writes to, whether it may, and what it keeps from the run before."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -9,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from lexiscope.core.files import write_json
+from lexiscope.core.progress import say
 from lexiscope.core.schema import EmbeddingEntry
 from lexiscope.errors import LexiscopeError, NewerFormatError, check_known
 from lexiscope.locations import WORKFLOW_ROOT
@@ -119,13 +119,12 @@ class Ownership:
         )
         write_json(claim, folder.claim)
         if config.left_out:
-            print(f"Left out, as they are not in the run's language: {', '.join(config.left_out)}.", file=sys.stderr)
+            say(f"Left out, as they are not in the run's language: {', '.join(config.left_out)}.")
         added = [str(entry["name"]) for entry in (previous.added_embeddings if previous else [])]
         for name in {*added, *(self._manifest.embeddings if self._manifest else ())} - config.embeddings.keys():
-            print(
+            say(
                 f"The embedding {name} is dropped from {folder.root}. To keep it, list it in `extra_embeddings`, "
-                "or give it with --add-embedding.",
-                file=sys.stderr,
+                "or give it with --add-embedding."
             )
 
 

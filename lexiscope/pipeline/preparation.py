@@ -99,12 +99,11 @@ def examined_model(cache: Cache, name: EncoderName) -> EncoderName | Path:
                 EncoderName("", fingerprint=fingerprint(model), has_layers=has_layers(model)), folder / "encoder.json"
             )
 
-    folder = cache.entry("models", name.model, [examined_model, Path(name.folder or name.model)], build)
+    folder = cache.entry("models", name.model, [examined_model, Path(name.folder or name.model), name.prompt], build)
     if (folder / TABLE).exists():
         return folder / TABLE
-    return replace(
-        read_json(folder / "encoder.json", EncoderName), model=name.model, revision=name.revision, folder=name.folder
-    )
+    examined = read_json(folder / "encoder.json", EncoderName)
+    return replace(name, fingerprint=examined.fingerprint, has_layers=examined.has_layers)
 
 
 def everyday_encodings(cache: Cache, encoder: EncoderName, language: LanguageFiles, words: Path) -> Path:

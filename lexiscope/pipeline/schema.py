@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError, create_model, field_validator
 
 from lexiscope.core.schema import EmbeddingEntry, Section, TableEntry, TaskSection
 from lexiscope.errors import LexiscopeError
+from lexiscope.modelling.placement import Device
 from lexiscope.tasks.registry import TASKS
 
 
@@ -42,6 +43,7 @@ class Keys(Section):
     mirror: str | None
     language: str
     wordnet: str
+    device: Device
     embeddings: list[EmbeddingEntry]
     extra_embeddings: list[EmbeddingEntry]
     added_embeddings: list[EmbeddingEntry] = []  # these two are set by `lexiscope run`

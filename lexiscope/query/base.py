@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, TypeVar
 
 from lexiscope.core.items import Use
+from lexiscope.errors import check_known
 from lexiscope.modelling.model import Model
 
 if TYPE_CHECKING:
@@ -31,7 +32,12 @@ class Row:
         return {name: value for name, value in vars(self).items() if name not in ROW_FIELDS}
 
     def record(self) -> Record:
-        record = {**self.columns(), "status": self.status, "note": self.note, **self.origin}
+        return self._with_carried(self.own_record())
+
+    def own_record(self) -> Record:
+        return {**self.columns(), "status": self.status, "note": self.note, **self.origin}
+
+    def _with_carried(self, record: Record) -> Record:
         for name, value in (self.carried or {}).items():
             while name in record:
                 name = f"input_{name}"
@@ -73,9 +79,19 @@ class Request:
         return self.run.final_model(task, kind, self.dataset or dataset, self.model, self.embedding)
 
     def for_task(self, task: str) -> "Request":
-        """For a query on several tasks, where `dataset` names a data set of just one."""
-        names = [own.name.lower() for own in self.run.manifest.datasets if own.role == task]
-        return self if self.dataset and self.dataset.lower() in names else replace(self, dataset=None)
+        """For a query on several tasks, of which only some may have the data set or model that was asked for."""
+        models = self.run.manifest.models
+
+        def own(what: str, asked: str | None, names: Sequence[tuple[str, str]]) -> str | None:
+            if asked:
+                check_known(what, asked.lower(), list(dict.fromkeys(name.lower() for _, name in names)))
+            return next((name for role, name in names if asked and (role, name.lower()) == (task, asked.lower())), None)
+
+        return replace(
+            self,
+            dataset=own("data set", self.dataset, [(record.task, record.dataset) for record in models]),
+            model=own("model", self.model, [(record.task, record.model) for record in models]),
+        )
 
     def datasets(self, task: str) -> list[str | None]:
         """The one that was asked for, or else all of the task's. With none, `final_model` says so."""
@@ -92,6 +108,7 @@ class Query(ABC, Generic[Answer]):
     name: str
     arguments: tuple[str, ...] = ("word",)  # a lone `word` may be repeated
     optional: tuple[str, ...] = ()
+    example = ""  # English words to try it with
     takes_sentence = False
     takes_scales = False
     takes_search = False  # its words are those to search, and may be left out

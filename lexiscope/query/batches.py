@@ -36,7 +36,9 @@ def questions_of(
     if pos and pos.lower() not in POS_CODES:
         raise LexiscopeError(f"'{pos}' is no part of speech. Use n, v, a or r: noun, verb, adjective or adverb.")
     if query.takes_search:
-        return _from_file(Path(file), ["word"], [], ("pos",), None, None) if file else []
+        return (
+            _from_file(Path(file), ["word"], [], ("sentence", "pos"), None, None, shows_sentence=False) if file else []
+        )
     columns, is_single = [*query.arguments, *query.optional], query.arguments == ("word",)
     given = (
         [word for group in arguments for word in _as_list(group)]
@@ -70,11 +72,13 @@ def _from_file(
     headed: Sequence[str],
     sentence: str | None,
     pos: str | None,
+    shows_sentence: bool = True,
 ) -> list[Question]:
     from lexiscope.sources.user_table import items_in, other_columns, read_item_table
 
     table = read_item_table(file, required, optional, headed)
-    rows, carried = items_in(table, required), other_columns(table, kept=["pos"])
+    kept = ["pos"] if shows_sentence else ["pos", "sentence"]
+    rows, carried = items_in(table, required), other_columns(table, kept=kept)
     # The column may be a position, or have classes such as "determiner" that WordNet lacks.
     if others := sorted({row["pos"] for row in rows if "pos" in row and row["pos"].lower() not in POS_CODES}):
         print(

@@ -22,6 +22,7 @@ from lexiscope.vectors.meanings import meanings
 COUNTED = ("length", "frequency")
 SHORTEST_ROOT = 5
 PROBE_PENALTY = 1.0
+LEAST_SHARE = 0.15  # of the score of the word's likeliest property
 
 
 @dataclass
@@ -72,8 +73,8 @@ class Range:
 
 def _rater_of(name: str, request: Request) -> Rater:
     """Of several data sets with a scale of this name, the one with the most ratings on it."""
-    run, found = request.run, dict[str, tuple[int, str, str]]()
-    for dataset in request.for_task("ratings").datasets("ratings"):
+    run, request, found = request.run, request.for_task("ratings"), dict[str, tuple[int, str, str]]()
+    for dataset in request.datasets("ratings"):
         for scale, count in run.counts("ratings", dataset, "scale").items() if dataset else ():
             for spelling in (scale.lower(), f"{dataset}.{scale}".lower()):
                 found[spelling] = max(found.get(spelling, (0, "", "")), (count, str(dataset), scale))
@@ -118,6 +119,7 @@ class Property:
             )
             raise LexiscopeError(near)
         self._predictors = Predictors(self._request, list(self._names))
+        self.outside: dict[int, str | None] = {}  # by place, why a word could not be judged
 
     def _matching(self, listed: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
         """By data set. By spelling, else by terms (wings for has_wings), else by a root (danger for dangerous)."""
@@ -165,26 +167,24 @@ class Property:
         }
 
     def passing(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        """Those that some norms cover. Norms of single words list "hot" for cold, which is not hot."""
+        """Those for which people listed it, or among whose likely properties it is."""
         passed, language = [], self._run.language
         for own, (found,) in zip(candidates, self._predictors.predict([[own.use] for own in candidates]), strict=True):
             dataset, properties = found.final.record.dataset, found.final.model.properties
             columns = np.flatnonzero(np.isin(properties, self._names[dataset]))
-            if (
-                found.item
-                and found.scores is not None
-                and len(columns)
-                and self._text not in language.opposites(found.item)
-            ):
+            if found.item is None or found.scores is None:
+                self.outside[own.place] = found.note
+            # Norms of single words list "hot" for cold, which is not hot.
+            elif len(columns) and self._text not in language.opposites(found.item):
                 best = columns[found.scores[columns].argmax()]
-                human = (
-                    found.final.human(self._human.get((dataset, found.item.text), 0.0)) if found.was_normed else None
-                )
-                values = {
-                    "property": str(properties[best]),
-                    "probability": float(found.scores[best]),
-                    "human": human,
-                    "dataset": dataset,
-                }
-                passed.append(replace(own, score=own.score * float(found.scores[best]), values=values | own.values))
+                score, listed = float(found.scores[best]), self._human.get((dataset, found.item.text), 0.0)
+                human = found.final.human(listed) if found.was_normed else None
+                if human or score >= LEAST_SHARE * found.scores.max():
+                    values = {
+                        "property": str(properties[best]),
+                        "probability": score,
+                        "human": human,
+                        "dataset": dataset,
+                    }
+                    passed.append(replace(own, score=own.score * score, values=values | own.values))
         return passed

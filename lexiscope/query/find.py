@@ -42,14 +42,16 @@ class Find(Query[FoundRow]):
     arguments = ()
     optional = ("property",)
     takes_search = takes_offensive = True
-    default_top = TOP
+    default_top = None  # all of the user's own words, or TOP of the everyday ones
     columns_if_empty = ("word", "sense", "rank", "score", "status", "note", "run")
 
     def answer(self, request: Request) -> Iterator[list[FoundRow]]:
         run, origin = request.run, {"run": request.run.name}
         uses = request.uses or _everyday(request)
         unknown = run.vocabulary.unknown([use.text for use in request.uses])
-        found = _search([Candidate(place, use) for place, use in enumerate(uses) if use.text not in unknown], request)
+        wanted = Property(request.search.property, request) if request.search.property else None
+        candidates = [Candidate(place, use) for place, use in enumerate(uses) if use.text not in unknown]
+        found = _search(candidates, wanted, request)
         rows = {
             own.place: FoundRow(own.use.text, _item(own, run).sense_name, rank, own.score, own.values, origin=origin)
             for rank, own in enumerate(found, 1)
@@ -58,6 +60,9 @@ class Find(Query[FoundRow]):
         for place, use in enumerate(uses):
             if note := unknown.get(use.text):
                 rows[place] = FoundRow(use.text, values=blank, origin=origin, status="unknown", note=note)
+            elif wanted and request.uses and place in wanted.outside:
+                note = wanted.outside[place]
+                rows[place] = FoundRow(use.text, values=blank, origin=origin, status="outside", note=note)
         if not found:
             print(f"None of the {len(uses):,} words meets all the conditions.", file=sys.stderr)
         return ([rows[place]] if place in rows else [] for place in range(len(uses)))
@@ -76,7 +81,8 @@ class Find(Query[FoundRow]):
 
 
 def _item(candidate: Candidate, run: Run) -> Item:
-    return run.language.read([candidate.use])[0].item if candidate.use.pos else run.language.item(candidate.use.text)
+    use = candidate.use
+    return run.language.read([use])[0].item if use.pos or use.sentence else run.language.item(use.text)
 
 
 def _everyday(request: Request) -> list[Use]:
@@ -95,7 +101,7 @@ def _everyday(request: Request) -> list[Use]:
     return [Use(word) for word in words if is_wanted(language.item(word))]
 
 
-def _search(candidates: list[Candidate], request: Request) -> list[Candidate]:
+def _search(candidates: list[Candidate], wanted: Property | None, request: Request) -> list[Candidate]:
     run, search, conditions = request.run, request.search, parse(request.search.where)
     if search.unassociated and not search.like:
         raise LexiscopeError("--unassociated needs a word to compare with. Give it with --like.")
@@ -103,7 +109,6 @@ def _search(candidates: list[Candidate], request: Request) -> list[Candidate]:
         raise LexiscopeError("Say what to find: a PROPERTY, --where 'length < 6', or --like WORD.")
     names = dict.fromkeys(own.name for own in conditions)
     ranges = [Range(name, [own for own in conditions if own.name == name], request) for name in names]
-    wanted = Property(search.property, request) if search.property else None
     filters: list[Range | Unassociated] = [own for own in ranges if not own.is_cheap]
     for own in ranges:
         candidates = own.passing(candidates) if own.is_cheap else candidates
@@ -113,7 +118,7 @@ def _search(candidates: list[Candidate], request: Request) -> list[Candidate]:
     elif not wanted:
         for candidate in candidates:
             candidate.score = round(run.language.frequency(_item(candidate, run).word), 2)
-    top = request.top or len(candidates)
+    top = request.top or (len(candidates) if request.uses else TOP)
     if not (wanted and candidates):
         return list(islice(_passing(sorted(candidates, key=lambda own: -own.score), filters), top))
     promise = wanted.promise([_item(own, run) for own in candidates])

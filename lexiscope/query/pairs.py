@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lexiscope.core.items import Item, Use
-from lexiscope.errors import check_known
 from lexiscope.query.base import Query, Record, Request, Row
 from lexiscope.query.batches import in_batches
 from lexiscope.query.run import Run
@@ -63,9 +62,6 @@ class Pairs(Query[PairRow]):
 
     def answer(self, request: Request) -> Iterator[list[PairRow]]:
         run, roles = request.run, {own.role for own in request.run.manifest.datasets}
-        if request.dataset:
-            names = [own.name.lower() for own in run.manifest.datasets if own.role in ("norms", "association")]
-            check_known("data set", request.dataset.lower(), names)
         predictors = Predictors(request.for_task("norms")) if "norms" in roles else None
         associates = word_associates(request.for_task("association")) if "association" in roles else None
         for batch in in_batches(request.asked, PAIRS_AT_ONCE):

@@ -1,5 +1,7 @@
 """Put the report together as one page that needs no other file."""
 
+import gzip
+import json
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -75,6 +77,12 @@ def _data_url(content: bytes, format: str) -> str:
     return f"data:{kind};base64,{b64encode(content).decode()}"
 
 
+def _packed(indexes: Sequence[object]) -> str:
+    """Compressed, since the search would otherwise be half of the page."""
+    text = json.dumps(indexes, separators=(",", ":"), allow_nan=False)
+    return b64encode(gzip.compress(text.encode(), mtime=0)).decode()
+
+
 def _templates() -> Environment:
     templates = Environment(
         loader=FileSystemLoader(ASSETS),
@@ -83,7 +91,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
-    templates.filters |= {"listing": listing, "data_url": _data_url}
+    templates.filters |= {"listing": listing, "data_url": _data_url, "packed": _packed}
     templates.tests["figure"] = lambda cell: isinstance(cell, Number)
     return templates

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from lexiscope.errors import LexiscopeError
-from lexiscope.sources.user_table import Table
+from lexiscope.sources.headers import COUNTED, PEOPLE, RATERS_OWN, header_key, words_of
+from lexiscope.sources.user_table import Table, is_missing
 
 Choice = TypeVar("Choice")
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
-MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "–", ".", "#n/a", "#null!", "#div/0!"}
+LABELS = {"id", "no", "nr", "number", "code", "name"}
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -24,13 +25,23 @@ def items(table: Table, *names: str) -> list[list[str]]:
     return [list(column) for column in zip(*merged, strict=True)]
 
 
-def is_missing(cell: str) -> bool:
-    return cell.lower() in MISSING
+def holds_numbers(table: Table, at: int) -> bool:
+    cells = [cell.replace("\N{MINUS SIGN}", "-") for cell in table.column(at) if not is_missing(cell)]
+    return 2 * sum(bool(NUMBER.fullmatch(cell.rstrip("% "))) for cell in cells) > len(cells)
+
+
+def is_count(table: Table, name: str) -> bool:
+    return header_key(table.header.cells[table.header.positions[name]]) in map(header_key, (*COUNTED, "n"))
+
+
+def rater_column(table: Table) -> int | None:
+    headers = [set(words_of(header)) for header in table.header.cells]
+    return next((at for at, words in enumerate(headers) if words & PEOPLE and words <= PEOPLE | LABELS), None)
 
 
 def numbers(table: Table, name: str, may_be_missing: bool = False) -> list[float]:
     """A missing one is NaN."""
-    given = ["" if is_missing(cell) else cell for cell in table.cells(name)] if may_be_missing else table.filled(name)
+    given = table.cells(name, may_be_missing) if may_be_missing else table.filled(name)
     cells = [cell.replace("\N{MINUS SIGN}", "-") for cell in given]
     values = [float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else math.nan for cell in cells]
     for row, value in enumerate(values):
@@ -54,8 +65,10 @@ def _check_decimal_marks(table: Table, name: str, cells: list[str]) -> None:
             f"the {name} is '{cells[second]}' here but '{cells[first]}' on line {table.rows[first][0]}. "
             "Use one decimal mark throughout, and no thousands separator.",
         )
-    # Semicolons come from the locales that group thousands with a point.
-    doubtful = commas or (points if table.header.grid.delimiter == ";" else [])
+    # Semicolons come from the locales that group thousands with a point, and counts are whole.
+    has_hundreds = any(cell.isdigit() and len(cell) == 3 for cell in cells)
+    may_group = table.header.grid.delimiter == ";" or is_count(table, name) or has_hundreds
+    doubtful = commas or (points if may_group and not table.header.grid.sheet else [])
     if doubtful and all(THOUSANDS.fullmatch(cells[row]) for row in doubtful):
         cell = cells[doubtful[0]]
         raise table.error(
@@ -83,10 +96,9 @@ def refuse_negative(table: Table, name: str, values: list[float]) -> None:
 def refuse_unused_numbers(table: Table, name: str) -> None:
     """Ask whether a numeric column is the optional column `name`, which the table seems to lack."""
     header = table.header
+    used = [*header.positions.values(), rater_column(table)]
     for at, title in enumerate(header.cells):
-        cells = [row[at] for _, row in table.rows if row[at]]
-        numeric = sum(bool(NUMBER.fullmatch(cell.rstrip("% "))) for cell in cells) > len(cells) / 2
-        if title and numeric and at not in header.positions.values():
+        if title and at not in used and title.lower() not in RATERS_OWN and holds_numbers(table, at):
             raise LexiscopeError(
                 f"{header.grid.source}, line {header.line}: there is no {name} column, but '{title}' holds "
                 f"numbers. Is it the {name}? If so, set `columns: {{{name}: {title}}}`; "

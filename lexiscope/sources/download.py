@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from filelock import FileLock
 
@@ -103,7 +104,9 @@ class _Fetch:
 
     def _download(self, url: str, partial: Path) -> Path:
         inherited = held_bytes(partial)
-        transfer(url, partial, self.file.size, verifiable=bool(self.accepted))
+        # One request at a time, since hosts limit their rate, and a wait that one asks for holds for all its files.
+        with FileLock(self.partials.with_name(f"{urlsplit(url).hostname}.host.lock")):
+            transfer(url, partial, self.file.size, verifiable=bool(self.accepted))
         try:
             return self._admit(partial)
         except AddressError:

@@ -7,14 +7,23 @@ from dataclasses import dataclass
 from itertools import islice
 
 from lexiscope.errors import LexiscopeError, unknown_name
-from lexiscope.sources.grids import Grid, QuotationError, Row
+from lexiscope.sources.delimited import QuotationError
+from lexiscope.sources.rows import Grid, Row, trimmed
 
 SEARCHED_ROWS = 30
 TERM = re.compile(r"[\w().'-]+( [\w().'-]+)?[,;|]*")
 WORD = ("word", "words", "stimulus", "stimuli", "item", "items", "concept", "concepts", "cue", "cues", "term")
+TITLE = re.compile(r".*(\d|:|\b(lists?|stimuli|study|experiment|table|words|items|norms|ratings|set)\b).*", re.I)
+LONGEST_PHRASE = 4  # words; a longer line above the header is a title
+PEOPLE = {"participant", "participants", "subject", "subjects", "subj", "rater", "respondent", "responseid", "pid"}
+RATERS_OWN = {"age", "sex", "gender"}  # scales in some norms, but the rater's own in a table of single answers
+# Beside a column of words, "item" holds their numbers. Beside one of responses, "R1" holds their counts.
+LAST_RESORT = ("item", "items", "r1")
+COUNTED = ("frequency", "freq", "count", "prod freq", "production frequency", "pf")
 # The first header of each is preferred to the others, which must not compete.
 SYNONYMS = {
-    **{name: (name, *WORD) for name in ("word", "concept", "cue")},
+    **{name: (name, *WORD) for name in ("word", "concept")},
+    "cue": ("cue", *WORD, "prime", "primes", "word1", "first"),
     "sentence": ("sentence", "sentences"),
     "scale": ("scale", "dimension", "measure", "variable", "attribute"),
     "rating": ("rating", "value", "score", "response", "mean"),
@@ -22,19 +31,21 @@ SYNONYMS = {
     "first": ("first", "sentence1", "prime", "primes", "word1", "cue"),
     "second": ("second", "sentence2", "target", "targets", "word2"),
     "property": ("property", "properties", "feature", "features"),
-    "frequency": ("frequency", "freq", "count", "prod freq", "production frequency", "pf"),
+    "frequency": COUNTED,
     # Not "category" itself, which is usually the concept's.
     "category": ("property type", "feature type", "br label"),
-    "target": ("target", "targets", "response", "associate"),
-    "strength": ("strength", "fsg", "count", "frequency", "freq", "score", "rating", "weight"),
-    "pivot": ("pivot", "word1", "concept1"),
-    "comparison": ("comparison", "word2", "concept2"),
+    "target": ("target", "targets", "word2", "second", "response", "associate", "r1"),
+    "strength": ("strength", "fsg", "r1 strength", "r123 strength", *COUNTED, "score", "rating", "weight"),
+    "pivot": ("pivot", "word1", "concept1", "first", "word", "concept"),
+    "comparison": ("comparison", "word2", "concept2", "second"),
     "attribute": ("attribute", "feature", "property"),
     "label": ("label", "gold", "discriminative"),
     "relation": ("relation", "predicate"),
     "value": ("value", "object", "gloss", "definition"),
     "weight": ("weight", "count", "frequency"),
 }
+# In a list of stimuli, a column of responses is not what the user asks about.
+STRICT_SYNONYMS = {"target": ("target", "targets", "word2", "second")}
 
 
 @dataclass(frozen=True)
@@ -42,7 +53,8 @@ class Wanted:
     required: Sequence[str]
     optional: Sequence[str]
     renamed: Mapping[str, str]  # our column -> the user's header, or "none" to do without
-    exact: Sequence[str] = ()  # columns that no other header may stand for
+    exact: Sequence[str] = ()  # columns for which looser headers may not stand
+    has_config: bool = True  # where `columns` can be set
 
     def __post_init__(self) -> None:
         for name in self.renamed:
@@ -64,22 +76,19 @@ class Wanted:
         taken = {header_key(header) for header in self.renamed.values()}
         found = {}
         for name in self.names:
+            synonyms = (STRICT_SYNONYMS if name in self.exact else SYNONYMS).get(name, [name])
             if name in self.renamed:
                 choices = [header_key(self.renamed[name])]
             else:
-                choices = [
-                    key
-                    for key in map(header_key, [name] if name in self.exact else SYNONYMS.get(name, [name]))
-                    if key not in taken
-                ]
+                choices = [key for key in map(header_key, synonyms) if key not in taken]
             preferred = [at for at, key in enumerate(keys) if key in choices[:1]]
-            # Beside a column of words, one headed "item" holds their numbers.
-            preferred = preferred or [
-                at for at, key in enumerate(keys) if key in choices and not key.startswith("item")
-            ]
+            preferred = preferred or [at for at, key in enumerate(keys) if key in choices and key not in LAST_RESORT]
             if matches := preferred or [at for at, key in enumerate(keys) if key in choices]:
                 found[name] = matches
         return found
+
+    def advice(self, name: str) -> str:
+        return f", or name yours in the config with `columns: {{{name}: HEADER}}`." if self.has_config else "."
 
 
 @dataclass(frozen=True)
@@ -94,10 +103,14 @@ def header_key(header: str) -> str:
     return re.sub(r"[\W_]+", "", header.casefold()) or header
 
 
+def words_of(header: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).casefold())
+
+
 def first_rows(grid: Grid) -> list[Row]:
     rows: list[Row] = []
     with suppress(QuotationError):  # raised again if this grid is the one that is read
-        rows.extend(islice(grid.rows(), SEARCHED_ROWS))
+        rows.extend((line, trimmed(cells)) for line, cells in islice(grid.rows(), SEARCHED_ROWS))
     return rows
 
 
@@ -107,14 +120,14 @@ def find_header(grids: list[Grid], wanted: Wanted) -> Header | None:
         raise LexiscopeError(
             f"{found[0].grid.source}: several sheets have these columns "
             f"({', '.join(header.grid.sheet for header in found)}). "
-            "Choose one with `sheet:`, or save it as a file of its own."
+            f"Save one as a file of its own{', or choose it with `sheet:`' if wanted.has_config else ''}."
         )
     # The right delimiter makes the most cells, and leaves none of its own kind inside them.
     return max(found, key=lambda header: (len(header.cells), -len("".join(header.cells))), default=None)
 
 
 def _header_of(grid: Grid, wanted: Wanted) -> Header | None:
-    words_above, previous_line = 0, 0
+    words_above, previous_line, above = 0, 0, ""
     rows = first_rows(grid)
     # A title such as "Stimuli" would pass for a header, were the real one not right below it.
     if len(rows) > 1 and len(rows[0][1]) == 1 < len(rows[1][1]) and wanted.positions(rows[1][1]):
@@ -129,12 +142,25 @@ def _header_of(grid: Grid, wanted: Wanted) -> Header | None:
                     rivals = " and ".join(f"'{cells[at]}'" for at in matches)
                     raise LexiscopeError(
                         f"{grid.source}, line {line}: {rivals} could each be the {name}. Give the right one "
-                        f"alone the header '{name}', or name it with `columns: {{{name}: HEADER}}`."
+                        f"alone the header '{name}'{wanted.advice(name)}"
                     )
+            if len(cells) == 1 and line == previous_line + 1 and _may_be_phrase(above):
+                raise LexiscopeError(
+                    f"{grid.source}, line {line}: is '{cells[0]}' the header, under the title '{above}', or are both "
+                    f"among the words? Delete the title, or else add a first line with the header {wanted.names[0]}."
+                )
             return Header(grid, line, cells, {name: matches[0] for name, matches in positions.items()})
-        words_above = max(words_above, sum(bool(TERM.fullmatch(cell)) for cell in cells))
-        previous_line = line
+        words_above = max(words_above, sum(bool(TERM.fullmatch(cell)) and not _is_title(cell) for cell in cells))
+        previous_line, above = line, cells[0]
     return None
+
+
+def _is_title(text: str) -> bool:
+    return " " in text and bool(TITLE.fullmatch(text))
+
+
+def _may_be_phrase(text: str) -> bool:
+    return 0 < len(text.split()) <= LONGEST_PHRASE and not _is_title(text) and not text.startswith(("#", "sep="))
 
 
 def missing_header(grids: list[Grid], wanted: Wanted) -> LexiscopeError:
@@ -148,8 +174,7 @@ def missing_header(grids: list[Grid], wanted: Wanted) -> LexiscopeError:
         f"{grid.source}, line {line}: no column for "
         f"{', '.join(repr(wanted.renamed.get(name, name)) for name in missing)} "
         f"among {', '.join(repr(cell[:30]) for cell in cells[:12])}. "
-        f"Add a header row with {', '.join(wanted.required)}, "
-        f"or name your own headers in the config with `columns: {{{missing[0]}: HEADER}}`."
+        f"Add a header row with {', '.join(wanted.required)}{wanted.advice(missing[0])}"
     )
     if "property" in missing:
         message += " A table with a column of numbers for each scale holds ratings: list it under ratings.datasets."

@@ -9,25 +9,29 @@ from lexiscope.errors import LexiscopeError
 SETTINGS = ["*.json", "*.txt", "*.model"]  # configuration, vocabularies and tokenisers
 OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*"]
 WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")  # in order of preference
+DESCRIPTIONS = ("modules.json", "config.json")  # a plain transformer has only the second
+USUAL_OWNER = "sentence-transformers"
 WEIGHTLESS_MODULES = ("Pooling", "Normalize")
 
 
 def fetch_model(name: str, revision: str | None, mirror: Path | None) -> Path:
     """Look in the mirror (for a folder named like the model), the hub's cache and then the hub."""
     for folder in [mirror / name, mirror / name.rpartition("/")[2]] if mirror else []:
-        if (folder / "modules.json").is_file():
+        if any((folder / file).is_file() for file in DESCRIPTIONS):
             return folder.resolve()
-    try:
-        return cached_model(name, revision) or _download(name, revision)
-    except Exception as error:  # the hub's errors come from whichever HTTP client its release uses
-        cause = str(error).strip().partition("\n")[0]
-        raise LexiscopeError(
-            f"could not get the model {name} from the Hugging Face hub ({cause}).\nYou can:\n"
-            "  - check its name and the connection, and run again\n"
-            f"  - save it as a folder named {name.rpartition('/')[2]} in the `mirror` folder\n"
-            "  - set `model` to a local folder, or drop this embedding from the config\n"
-            "  - try the starter data, which needs no download: lexiscope run --starter"
-        ) from error
+    # The hub still answers to some old names without an owner, such as bert-base-uncased.
+    for full_name in [name] if "/" in name else [f"{USUAL_OWNER}/{name}", name]:
+        try:
+            return cached_model(full_name, revision) or _download(full_name, revision)
+        except Exception as error:  # the hub's errors come from whichever HTTP client its release uses
+            cause = str(error).strip().partition("\n")[0]
+    raise LexiscopeError(
+        f"could not get the model {name} from the Hugging Face hub ({cause}).\nYou can:\n"
+        "  - check its name, which is OWNER/MODEL, and the connection, and run again\n"
+        f"  - save it as a folder named {name.rpartition('/')[2]} in the `mirror` folder\n"
+        "  - set `model` to a local folder, or drop this embedding from the config\n"
+        "  - try the starter data, which needs no download: lexiscope run --starter"
+    )
 
 
 def cached_model(name: str, revision: str | None) -> Path | None:

@@ -5,24 +5,26 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from lexiscope.errors import LexiscopeError, unknown_name
-from lexiscope.sources.cells import NUMBER, is_missing
-from lexiscope.sources.headers import header_key
+from lexiscope.sources.cells import holds_numbers, rater_column
+from lexiscope.sources.headers import PEOPLE, RATERS_OWN, header_key, words_of
 from lexiscope.sources.user_table import Table
 
 MEANS = ("mean", "means", "average", "avg", "m")
 SPREADS = ("sd", "std", "stdev", "stddev")
 COUNTS = ("n", "rat", "raters", "count", "nobs")
 STATISTICS = {*MEANS, *SPREADS, *COUNTS}
-PEOPLE = {"participant", "participants", "subject", "subjects", "subj", "rater", "respondent", "responseid", "pid"}
+SPELT_OUT_SPREAD = re.compile(r"(\bs\.d\b\.?|standard[ _.]?deviation|\bstd?[ _.]+dev\w*|(?<=[a-z]{2})sd$)", re.I)
 # Numbers about a word, a rater or the experiment, which nobody rated.
 NOT_RATED = {
     *STATISTICS,
     *PEOPLE,
-    *"""bigram block condition freq frequency id index item items known len length letters list min max no nr number
-    order orth phonemes pos prevalence rank row rt se sem session subtlex syllables total trial unknown unnamed var
-    variance wc zipf""".split(),  # noqa: SIM905
+    *"""bigram block ci condition frame freq frequency id index iqr item items known len length letters list mdn median
+    min max mode no nr number order orth phonemes pos prevalence rank row rt se sem session started stopped subtlex
+    syllables total trial unknown unnamed var variance wc zipf""".split(),  # noqa: SIM905
 }
-RATERS_OWN = {"age", "sex", "gender"}  # scales in some norms, but the rater's own in a table of single ratings
+COUNTED_IN_CORPUS = re.compile(r"(lo?g\d*(wf|cd|freq\w*)?|[op]ld\d\d|n(syll|phon|morph|let)\w*)")
+SAID_TO_BE_RATED = {"subjective", "rated", "rating"}
+ONE_RATER = re.compile(rf"(p|s|r|{'|'.join(sorted(PEOPLE))})\d+")
 
 
 class Scale(NamedTuple):
@@ -32,13 +34,9 @@ class Scale(NamedTuple):
     size: int | None
 
 
-def words_of(header: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).casefold())
-
-
 def _stem(header: str, markers: Sequence[str]) -> list[str] | None:
     """The header's words without the first marker that it has, or None if it has none."""
-    words = words_of(header)
+    words = words_of(SPELT_OUT_SPREAD.sub(" sd ", header))
     marker = next((marker for marker in markers if marker in words), None)
     if marker is None:
         return None
@@ -49,7 +47,10 @@ def _stem(header: str, markers: Sequence[str]) -> list[str] | None:
 def find_scales(table: Table, chosen: Sequence[str] | Mapping[str, str] | None) -> list[Scale]:
     headers = table.header.cells
     if chosen is None:
-        named = _guessed(table)
+        named = guessed_scales(table)
+        raters = [at for at, header in enumerate(headers) if ONE_RATER.fullmatch(header_key(header))]
+        if raters and not named:  # one scale, on which they are averaged
+            return [Scale("rating", at, None, None) for at in raters]
     else:
         pairs = chosen.items() if isinstance(chosen, Mapping) else zip(chosen, chosen, strict=True)
         named = [(name, _place_of(header, table)) for name, header in pairs]
@@ -79,23 +80,24 @@ def _place_of(header: str, table: Table) -> int:
     return places[0]
 
 
-def _guessed(table: Table) -> list[tuple[str, int]]:
+def guessed_scales(table: Table) -> list[tuple[str, int]]:
     """Columns of numbers, but for spreads, counts, and facts about the word such as its length or frequency."""
     headers = table.header.cells
-    has_raters = any(PEOPLE.intersection(words_of(header)) for header in headers)
+    unrated = NOT_RATED - {"m"} | (RATERS_OWN if rater_column(table) is not None else set())
+    if "neg" in map(header_key, headers):
+        unrated -= {"pos"}
     found = []
     for at, header in enumerate(headers):
-        stem = None if _stem(header, (*SPREADS, *COUNTS)) is not None else _stem(header, MEANS)
-        words = set(words_of(header) if stem is None else stem)
-        is_unrated = words & (NOT_RATED - {"m"}) or (has_raters and words <= RATERS_OWN and words)
+        is_companion = _stem(header, (*SPREADS, *COUNTS)) is not None
+        stem = _stem(header, MEANS)
+        words = words_of(header) if stem is None else stem
+        marks = {word for word in words if word in unrated or COUNTED_IN_CORPUS.fullmatch(word)}
+        if SAID_TO_BE_RATED.intersection(words) or "acquisition" in words:
+            marks -= {"freq", "frequency", "age"}
+        is_unrated = marks or is_companion or ONE_RATER.fullmatch(header_key(header))
         if header and at not in table.header.positions.values() and not is_unrated and holds_numbers(table, at):
-            found.append((" ".join(words_of(header) if stem is None else stem) or "rating", at))
+            found.append((" ".join(words) or "rating", at))
     return found
-
-
-def holds_numbers(table: Table, at: int) -> bool:
-    cells = [cells[at].replace("\N{MINUS SIGN}", "-") for _, cells in table.rows if not is_missing(cells[at])]
-    return 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def _companions(headers: Sequence[str], at: int) -> tuple[int | None, int | None]:
@@ -107,8 +109,10 @@ def _companions(headers: Sequence[str], at: int) -> tuple[int | None, int | None
         return next((place for place, header in enumerate(headers) if _stem(header, markers) == wanted), None)
 
     def after(place: int | None, markers: Sequence[str]) -> int | None:
-        is_next = place is not None and place + 1 < len(headers) and _stem(headers[place + 1], markers) is not None
-        return place + 1 if place is not None and is_next else None
+        if place is None or place + 1 == len(headers) or (own := _stem(headers[place + 1], markers)) is None:
+            return None
+        is_anothers = own and any(own in (words_of(header), _stem(header, MEANS)) for header in headers)
+        return None if is_anothers else place + 1
 
     spread = (named(SPREADS, stem) if stem else None) or after(at, SPREADS)
     size = (named(COUNTS, stem) if stem else None) or after(spread, COUNTS) or named((*COUNTS, "total"), [])

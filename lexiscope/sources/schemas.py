@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from lexiscope.core.items import Use
+
 # `category` is the type of the property, where the data set gives one.
 NORMS = pa.schema({"concept": pa.string(), "property": pa.string(), "frequency": pa.float64(), "category": pa.string()})
 # Where single ratings are known: the mean of the raw ones, the median of the standardised ones, and the
@@ -27,6 +29,7 @@ RATINGS = pa.schema(
         **dict.fromkeys(["rating", "noise"], pa.float64()),
     }
 )
+Rating = tuple[Use, str, float, float]  # with its scale, and its sampling variance or NaN
 # `split` is train, validation or test, or null where the source has no splits.
 ATTRIBUTES = pa.schema(
     {
@@ -54,12 +57,13 @@ ITEM_COLUMNS = {"word", "concept", "cue", "target", "pivot", "comparison", "attr
 class ReadOptions:
     role: str  # embeddings, knowledge, or a task's name
     member: str | None = None  # the file to take from a zip archive
-    words: Path | None = None  # the word list of an .npy matrix
+    words: Path | None = None  # the word list of a file that has numbers alone
     sheet: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)  # our column -> the user's header
     scales: list[str] | dict[str, str] | None = None  # of ratings: headers, or a name for each
     min_frequency: float = 0
     normalize: bool = False  # divide association counts by their cue's total
+    language: str = "en"  # which words to keep, where a vector file marks theirs
     threads: int = 1
 
 

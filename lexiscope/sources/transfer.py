@@ -4,14 +4,19 @@ import re
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
 import requests
-from urllib3.exceptions import HTTPError
+from urllib3 import Retry
+from urllib3.exceptions import HTTPError, InvalidHeader
+
+from lexiscope.core.progress import advance
 
 TIMEOUT_SECONDS = (10, 60)  # to connect, and between bytes
 RETRY_SECONDS = (1, 3)  # the pauses between tries that get no further
+LONGEST_WAIT_SECONDS = 300  # that a host may ask for
 PROGRESS_SECONDS = 5
 CHUNK_BYTES = 2**16
 TRANSIENT_STATUSES = {408, 425, 429, 500, 502, 503, 504}
@@ -25,6 +30,10 @@ class AddressError(Exception):
 
 class TransientError(Exception):
     """Another try may succeed."""
+
+    def __init__(self, message: str, wait: float = 0) -> None:
+        super().__init__(message)
+        self.wait = wait
 
 
 def request(url: str, headers: dict[str, str]) -> requests.Response:
@@ -44,8 +53,8 @@ def describe(error: Exception) -> str:
 
 
 def is_stray_page(start: bytes, length: int | None, expected_size: int | None) -> bool:
-    """Some sources really are HTML, and those have the catalogue's size."""
-    return bool(WEB_PAGE.match(start)) and (length is None or length != expected_size)
+    """Some sources really are HTML, and have the catalogue's size. Where none is sent, the checksum decides."""
+    return bool(WEB_PAGE.match(start)) and (expected_size is None or length not in (None, expected_size))
 
 
 def held_bytes(partial: Path) -> int:
@@ -63,8 +72,9 @@ def transfer(url: str, partial: Path, expected_size: int | None, verifiable: boo
                 furthest, stalls = held_bytes(partial), 0
             if stalls == len(RETRY_SECONDS):
                 raise AddressError(describe(error)) from error
-            print(f"{url}: {describe(error)}; trying again", file=sys.stderr, flush=True)
-            time.sleep(RETRY_SECONDS[stalls])
+            wait = max(RETRY_SECONDS[stalls], error.wait if isinstance(error, TransientError) else 0)
+            print(f"{url}: {describe(error)}; trying again in {wait:.0f} s", file=sys.stderr, flush=True)
+            time.sleep(wait)
             stalls += 1
 
 
@@ -83,8 +93,7 @@ def _attempt(url: str, partial: Path, expected_size: int | None, verifiable: boo
             partial.unlink(missing_ok=True)
             raise TransientError("the server could not resume")
         if status not in (200, 206):
-            failure = TransientError if status in TRANSIENT_STATUSES else AddressError
-            raise failure(f"HTTP {status} {response.reason}")
+            raise _refusal(response)
         if status == 200:  # the server ignored the range, or the file has changed
             offset = 0
         length = response.raw.length_remaining
@@ -98,6 +107,17 @@ def _attempt(url: str, partial: Path, expected_size: int | None, verifiable: boo
             file.writelines(_with_progress(chain([first], chunks), url, offset, total))
 
 
+def _refusal(response: requests.Response) -> AddressError | TransientError:
+    message, wait = f"HTTP {response.status_code} {response.reason}", 0.0
+    with suppress(InvalidHeader):
+        wait = Retry().get_retry_after(response.raw) or 0
+    if response.status_code not in TRANSIENT_STATUSES:
+        return AddressError(message)
+    if wait > LONGEST_WAIT_SECONDS:
+        return AddressError(f"{message}; the host asks to try again in {wait / 60:.0f} minutes")
+    return TransientError(message, wait)
+
+
 def _with_progress(chunks: Iterator[bytes], url: str, done: int, total: int | None) -> Iterator[bytes]:
     """Print whole lines, which read as well in a log as in a terminal."""
     name, due = url.rsplit("/", 1)[-1], 0.0
@@ -106,5 +126,6 @@ def _with_progress(chunks: Iterator[bytes], url: str, done: int, total: int | No
         done += len(chunk)
         if time.monotonic() >= due or done == total:
             due = time.monotonic() + PROGRESS_SECONDS
+            advance(min(done / total, 1) if total else 0)
             share = f" of {total / 1e6:,.1f} MB ({done / total:.0%})" if total else " MB"
             print(f"{name}: {done / 1e6:,.1f}{share}", file=sys.stderr, flush=True)

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from lexiscope.errors import LexiscopeError
+from lexiscope.errors import NOTE, LexiscopeError
 from lexiscope.sources.limits import MAX_DIMENSIONS, MAX_WORDS
 from lexiscope.sources.streams import open_stream
+from lexiscope.sources.vector_tokens import unwrapper
 from lexiscope.vectors.writing import write_vectors
 
 BLOCK_ROWS = 1024
@@ -56,22 +57,30 @@ def matrix_blocks(source: Path, words: list[str], matrix: np.ndarray) -> Iterato
         yield words[start : start + BLOCK_ROWS], block
 
 
-def save_vectors(blocks: Iterable[WordVectors], source: Path, output: Path) -> None:
-    read = garbled = 0
+def save_vectors(blocks: Iterable[WordVectors], source: Path, output: Path, language: str) -> None:
+    read = kept = garbled = 0
 
-    def counted() -> Iterator[WordVectors]:
-        nonlocal read, garbled
-        for words, matrix in blocks:
-            read += len(words)
-            garbled += sum("\ufffd" in word for word in words)
+    def as_words() -> Iterator[WordVectors]:
+        nonlocal read, kept, garbled
+        unwrap = None
+        for tokens, matrix in blocks:
+            read += len(tokens)
             check_size(source, read, matrix.shape[1])
+            unwrap = unwrap or unwrapper(source, tokens, language)
+            words = unwrap(tokens)
+            if not all(words):
+                words, matrix = list(filter(None, words)), matrix[[bool(word) for word in words]]
+            kept += len(words)
+            garbled += sum("\ufffd" in word for word in words)
             yield words, matrix
 
-    rows, dimensions = write_vectors(counted(), output)
+    rows, dimensions = write_vectors(as_words(), output)
     if not rows:
-        raise LexiscopeError(f"{source} holds no vectors. Export or download it again.")
+        raise LexiscopeError(f"{source} holds no vectors of words. Check `language`, or export the file again.")
     print(f"{source}: read {rows:,} words of {dimensions} dimensions")
-    if read > rows:
-        print(f"{source}: {read - rows:,} rows repeat an earlier word, whose first vector is kept")
+    if read > kept:
+        print(f"{NOTE}{source}: skipped {read - kept:,} rows whose word is blank or marked as another language's")
+    if kept > rows:
+        print(f"{NOTE}{source}: {kept - rows:,} rows repeat an earlier word, whose first vector is kept")
     if garbled:
-        print(f"{source}: {garbled:,} words are not valid UTF-8, and have \\ufffd in place of the bad bytes")
+        print(f"{NOTE}{source}: {garbled:,} words are not valid UTF-8, and have \\ufffd in place of the bad bytes")

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
+import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import json
 
 from lexiscope.errors import LexiscopeError
+from lexiscope.sources.limits import MAX_IMAGE_BYTES
 from lexiscope.sources.output import Columns, write_batches
 from lexiscope.sources.parallel import ordered_map
 from lexiscope.sources.schemas import KNOWLEDGE, ReadOptions
@@ -20,7 +22,7 @@ NAMED = {"name": pa.string(), "names": pa.list_(pa.string())}
 # Arrow takes JSON documents of up to a million bytes, and pays for each call: so several small ones a call.
 DOCUMENT_BYTES = 2**18
 DOCUMENTS_PER_PIECE = 8
-MAX_IMAGE_BYTES = 400_000  # a document can hold two
+LARGEST_FOR_ARROW = 900_000
 IMAGE_KEY = b'"image_id":'
 STRING_OR_BRACE = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[{}]')
 REMEDY = "Check `format`, and copy or download the file again."
@@ -36,16 +38,22 @@ def convert_images(
     schema = pa.schema({"images": pa.list_(pa.struct({"image_id": pa.int64(), key: pa.list_(item)}))})
     parsing = json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
 
-    def parse(piece: tuple[int, bytes]) -> Columns:
-        offset, text = piece
-        reading = json.ReadOptions(use_threads=False, block_size=len(text) + 1)
+    def table_of(documents: list[bytes]) -> pa.Table:
+        if max(map(len, documents)) > LARGEST_FOR_ARROW:
+            return pa.Table.from_pylist(list(map(msgspec.json.decode, documents)), schema)
+        text = b"\n".join(documents)
+        return json.read_json(
+            pa.BufferReader(text), json.ReadOptions(use_threads=False, block_size=len(text) + 1), parsing
+        )
+
+    def parse(piece: tuple[int, list[bytes]]) -> Columns:
+        offset, documents = piece
         try:
-            table = json.read_json(pa.BufferReader(text), reading, parsing)
-            images = table["images"].combine_chunks().flatten()
+            images = table_of(documents)["images"].combine_chunks().flatten()
             items = pc.struct_field(images, key)
             image_ids = pc.struct_field(images, "image_id").take(pc.list_parent_indices(items))
             return _clean(*sightings(items.flatten(), image_ids))
-        except pa.ArrowInvalid as error:
+        except (pa.ArrowInvalid, pa.ArrowTypeError, msgspec.DecodeError) as error:
             raise LexiscopeError(
                 f"{path}, after byte {offset:,}: cut short or not Visual Genome's JSON ({error}). {REMEDY}"
             ) from error
@@ -73,10 +81,10 @@ def _plain(texts: pa.Array) -> pa.Array:
     return pc.if_else(pc.equal(words, ""), None, pc.utf8_lower(words)).take(encoded.indices)
 
 
-def _pieces(stream: Stream) -> Iterator[tuple[int, bytes]]:
+def _pieces(stream: Stream) -> Iterator[tuple[int, list[bytes]]]:
     documents = _documents(stream)
     while group := list(islice(documents, DOCUMENTS_PER_PIECE)):
-        yield group[0][0], b"\n".join(text for _, text in group)
+        yield group[0][0], [text for _, text in group]
 
 
 def _documents(stream: Stream) -> Iterator[tuple[int, bytes]]:
@@ -89,10 +97,10 @@ def _documents(stream: Stream) -> Iterator[tuple[int, bytes]]:
         if end := _last_boundary(text):
             yield offset, b"".join((b'{"images":[', memoryview(text)[:end], b"]}"))
             text, offset = text[end:].lstrip().removeprefix(b","), offset + end
-        elif len(text) > 2 * MAX_IMAGE_BYTES + DOCUMENT_BYTES:
+        elif len(text) > 2 * MAX_IMAGE_BYTES + DOCUMENT_BYTES:  # a document can hold two
             raise LexiscopeError(
                 f"{stream.name}, after byte {offset:,}: an image has no id, or is over the limit of "
-                f"{MAX_IMAGE_BYTES // 1000} kB. {REMEDY}"
+                f"{MAX_IMAGE_BYTES // 2**20} MB of JSON. Check `format`, or remove that image."
             )
         text += chunk
     yield offset, b'{"images":[' + text + b"}"

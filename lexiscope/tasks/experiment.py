@@ -1,24 +1,30 @@
 """Fit, predict and score, on objects in memory. The workflow and `evaluate` both do it through these."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
+from lexiscope.core.matrices import has_vector
+from lexiscope.core.progress import tracked
 from lexiscope.core.protocols import Dataset
 from lexiscope.core.scores import Score
+from lexiscope.errors import LexiscopeError
 from lexiscope.modelling.guard import independent_of
 from lexiscope.modelling.model import Model
 from lexiscope.modelling.resources import Fitted, Resources, task_of
 from lexiscope.runs.folder import Trial
 from lexiscope.tasks.base import Scoring, Task
+from lexiscope.vectors.embedders import StaticEmbedder
 
 
 def fit_final(model: Model, data: Dataset, offered: Resources) -> Fitted[Model]:
     """On all the data."""
     resources = independent_of(data, offered)
-    fitted = replace(model).fit(data, resources)
+    with _showing_vocabularies(data, resources):
+        fitted = replace(model).fit(data, resources)
     fitted.prepare_for_queries(resources)
     return Fitted(fitted, resources)
 
@@ -28,8 +34,26 @@ def predict_trial(
 ) -> pd.DataFrame:
     resources = independent_of(data, offered)
     variants = _ablations(resources) if variant == "ablations" else {variant: resources}
-    frames = [task.predict_test(model, data, own, name, repeats) for name, own in variants.items()]
+    with _showing_vocabularies(data, resources):
+        frames = [task.predict_test(model, data, own, name, repeats) for name, own in tracked(variants.items())]
     return pd.concat(frames) if frames else pd.DataFrame({"variant": pd.Series(dtype=str)})  # nothing to leave out
+
+
+@contextmanager
+def _showing_vocabularies(data: Dataset, resources: Resources) -> Iterator[None]:
+    """Where an embedding knows few of the words, its own tokens usually show why."""
+    try:
+        yield
+    except LexiscopeError as error:
+        for name, embedder in resources.embeddings.items():
+            known = int(has_vector(embedder.embed(data.items)).sum())
+            if isinstance(embedder, StaticEmbedder) and 2 * known < len(data.items):
+                raise LexiscopeError(
+                    f"{name} has vectors for {known:,} of the data set's {len(data.items):,} words, such as "
+                    f"{data.items[0].text!r}. Its own tokens are like "
+                    f"{', '.join(map(repr, embedder.some_words()))}. {error}"
+                ) from error
+        raise
 
 
 def _ablations(resources: Resources) -> dict[str, Resources]:

@@ -99,6 +99,10 @@ class StaticEmbedder(AveragingEmbedder):
     def listed(self, words: Iterable[str]) -> set[str]:
         return set(self._table.rows(words, any_case=True))
 
+    def some_words(self) -> list[str]:
+        words = self._table.words
+        return [word[:40] for word in words[:: max(len(words) // 4, 1)].to_pylist()]
+
     def _fetch(self, keys: list[str]) -> dict[str, np.ndarray]:
         return self._table.look_up(keys, any_case=True)
 

@@ -28,6 +28,7 @@ class EncoderName:
     model: str  # a hub name or a folder
     revision: str | None = None
     folder: str | None = None  # where the hub's model was
+    prompt: str | None = None  # put before every text, for a model that was trained so
     fingerprint: str | None = None
     has_layers: bool = True  # a transformer does, and a static model of word pieces does not
 
@@ -41,7 +42,7 @@ class Encoder:
     @cached_property
     def model(self) -> "SentenceTransformer":
         if self._loaded is not None:
-            return self._loaded
+            return _with_padding(self._loaded)
         model = load_model(self._name)
         if self._name.fingerprint not in (None, fingerprint(model)):
             raise LexiscopeError(
@@ -86,12 +87,22 @@ def load_model(name: EncoderName) -> "SentenceTransformer":
     logging.disable_progress_bar()
     place = name.folder if name.folder and Path(name.folder).is_dir() else name.model
     try:
-        return SentenceTransformer(place, revision=name.revision, device=str(device()))
+        model = SentenceTransformer(place, revision=name.revision, device=str(device()))
     except (OSError, ValueError, RuntimeError) as error:
         raise LexiscopeError(
             f"Cannot load the encoder {name.model}: {error}\nIt is needed for words that have no stored encoding. "
             "Restore the model, or choose a model on a static embedding with --embedding."
         ) from error
+    if name.prompt:
+        model.prompts, model.default_prompt_name = {**model.prompts, "config": name.prompt}, "config"
+    return _with_padding(model)
+
+
+def _with_padding(model: "SentenceTransformer") -> "SentenceTransformer":
+    """Language models such as GPT-2 have no token for it. Any will do, since it is masked."""
+    if getattr(model.tokenizer, "pad_token", "") is None:
+        model.tokenizer.pad_token = model.tokenizer.eos_token
+    return model
 
 
 def fingerprint(model: "SentenceTransformer") -> str:

@@ -1,8 +1,9 @@
-# PBS Pro. Needs the `cluster` extra: pip install ".[cluster]".
-# For SGE, submit with: qsub -terse -V -cwd -pe smp {threads} -l h_vmem={resources.mem_mb}M,h_rt=0:{resources.runtime}:0
+# PBS Pro, with job history on. Needs the `cluster` extra: pip install ".[cluster]".
 executor: cluster-generic
 cluster-generic-submit-cmd: >-
-  qsub -V -l select=1:ncpus={threads}:mem={resources.mem_mb}mb -l walltime=$(({resources.runtime} * 60))
+  qsub -V -l select=1:ncpus={threads}:mem={resources.mem_mb}mb:ngpus={resources.gpu}
+  -l walltime=$(({resources.runtime} * 60))
+cluster-generic-status-cmd: pbs-status.sh
 cluster-generic-cancel-cmd: qdel
 jobs: 100
 retries: 2

@@ -71,3 +71,10 @@ def test_an_incomplete_cache_is_not_a_model_but_a_mirror_is(hub_files, write, tm
     with pytest.raises(LexiscopeError, match=r"(?s)org/model.*no route.*mirror"):
         hub.fetch_model("org/model", None, tmp_path)
     assert hub.fetch_model("org/cache", None, tmp_path) == tmp_path / "cache"
+
+
+def test_a_plain_transformer_in_the_mirror_and_a_name_without_its_owner(hub_files, write, tmp_path, monkeypatch):
+    write("mirror/bert-base-uncased/config.json", "{}")
+    assert hub.fetch_model("google-bert/bert-base-uncased", None, tmp_path / "mirror").name == "bert-base-uncased"
+    monkeypatch.setattr(hub, "cached_model", lambda name, revision: name == "sentence-transformers/tiny" and tmp_path)
+    assert hub.fetch_model("tiny", None, None) == tmp_path

@@ -5,6 +5,8 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -29,6 +31,11 @@ class Handler(BaseHTTPRequestHandler):
         fault = server.faults.pop(0) if server.faults else None
         start = int(self.headers.get("Range", "bytes=0-")[len("bytes=") : -1])
         server.offsets.append(start)
+        server.times.append(time.monotonic())
+        if isinstance(fault, tuple):
+            self.send_response(429)
+            self.send_header("Retry-After", fault[0])
+            return self.end_headers()
         if isinstance(fault, int):
             return self.send_error(fault)
         body = {"page": PAGE, "corrupt": server.content[::-1]}.get(fault, server.content)
@@ -38,7 +45,8 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(416 if start >= len(body) else 206 if start else 200)
         span = "*" if start >= len(body) else f"{start}-{len(body) - 1}"
         self.send_header("Content-Range", f"bytes {span}/{len(body)}")
-        self.send_header("Content-Length", str(len(body[start:])))
+        if fault != "no length":
+            self.send_header("Content-Length", str(len(body[start:])))
         self.send_header("ETag", version)
         self.end_headers()
         self.wfile.write(body[start : HALF if fault in ("drop", "hang") else None])
@@ -52,7 +60,7 @@ class Handler(BaseHTTPRequestHandler):
 class Server(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.content, self.faults, self.offsets = CONTENT, [], []
+        self.content, self.faults, self.offsets, self.times = CONTENT, [], [], []
         self.finished = threading.Event()
 
     def file(self, sha256=SHA256, addresses=1):
@@ -124,8 +132,20 @@ def test_no_bad_file_gets_the_final_name(server, tmp_path, fault, cause):
     assert not stored_files(tmp_path)
 
 
-def test_a_source_may_itself_be_html(server, tmp_path):
-    server.content = PAGE
+def test_a_wait_that_the_host_asks_for_holds_for_all_its_files(server, tmp_path):
+    server.faults = [("1",)]
+    with ThreadPoolExecutor() as pool:
+        files = [replace(server.file(), name=f"{number}.bin") for number in range(4)]
+        assert all(path.read_bytes() == CONTENT for path in pool.map(lambda file: fetch(file, tmp_path, None), files))
+    assert len(server.times) == 5 and min(server.times[1:]) >= server.times[0] + 1
+    server.faults = [("3600",)]
+    with pytest.raises(LexiscopeError, match="try again in 60 minutes"):
+        fetch(server.file(), tmp_path, None)
+
+
+@pytest.mark.parametrize("faults", [[], ["no length"]])
+def test_a_source_may_itself_be_html(server, tmp_path, faults):
+    server.content, server.faults = PAGE, list(faults)
     assert fetch(server.file(hashlib.sha256(PAGE).hexdigest()), tmp_path, None).read_bytes() == PAGE
 
 

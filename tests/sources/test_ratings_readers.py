@@ -34,6 +34,15 @@ LAYOUTS = {
     "long": (
         "word,scale,rating\ndog,valence,7\nDog,valence,8\ndog,arousal,5\nnull,valence,4\nwar,valence,2\nwar,arousal,8\n"
     ),
+    "long, with M and SD": (
+        "word,dimension,M,SD,N\ndog,valence,7.5,1,9\ndog,arousal,5,1,9\nnull,valence,4,1,9\nwar,valence,2,1,9\n"
+        "war,arousal,8,1,9\n"
+    ),
+    "totals below": "word,valence,arousal\ndog,7.5,5\nnull,4,\nwar,2,8\n\nMean,4.5,6.5\nSD,2.78,2.12\nTotal,13.5,13\n",
+    "other statistics, and notes with no header": (
+        "word,Valence,Valence S.D.,ValenceMedian,Arousal,AROSD,Log10WF,OLD20,NSyll,\n"
+        "dog,7.5,1,7,5,1,3,1,1,\nnull,4,1,4,,,2,1,1,odd\nwar,2,1,2,8,1,3,1,1,\n"
+    ),
     "one row for each participant and word": (
         "participant,age,word,valence,arousal\n1,20,dog,7,5\n2,31,dog,8,n/a\n1,20,null,4,\n1,20,war,1,9\n2,31,war,3,7\n"
     ),
@@ -77,10 +86,35 @@ def test_a_column_for_each_word(tmp_path):
     assert frame["rating"].tolist() == [3] * 11 + [2] and frame["noise"][0] == 1 and set(frame["scale"]) == {"size"}
 
 
+def test_a_survey_export_keeps_to_the_words(tmp_path, capsys):
+    words = ["word", "age", *(f"thing{letter}" for letter in "abcdefghij")]
+    rows = [f"Participant,Gender,Seconds taken,scale,{','.join(words)}"]
+    rows += [f"{n},1,302,{scale}{f',{rating}' * 12}" for n in (1, 2) for scale, rating in (("size", 6), ("speed", 2))]
+    frame = read_text(tmp_path, "\n".join([*rows, f"Mean,1,302,{',4' * 12}"]))
+    assert cells(frame) == {(word, scale): own for word in words for scale, own in (("size", 6), ("speed", 2))}
+    assert "not taken for rated words: Gender, Seconds taken" in capsys.readouterr().out
+
+
+def test_raters_columns_are_averaged_and_mean_may_be_a_word(tmp_path):
+    frame = read_text(tmp_path, "word,P1,P2,P3\nkind,6,7,5\nfair,5,5,5\nmean,1,2,3\n")
+    assert cells(frame) == {("kind", "rating"): 6, ("fair", "rating"): 5, ("mean", "rating"): 2}
+
+
+def test_a_scale_never_borrows_anothers_spread(tmp_path):
+    frame = read_text(tmp_path, "word,valence,arousal,valence_sd,n\ndog,7,5,2,4\n").set_index("scale")
+    assert frame["noise"]["valence"] == 1 and pd.isna(frame["noise"]["arousal"])
+
+
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
         ("word,size\na,1\nb,2\nc,3\nd,999\n", {}, "line 5.*999.*empty the cell"),
+        ("word,size\na,1\nb,4\nc,7\nd,-1\n", {}, "line 5.*-1"),
+        ("word,size\na,1\nb,1\nd,88\n", {}, "line 4.*88"),
+        ("word,size,size sd\na,1,1\nb,2,999\n", {}, "line 3.*999"),
+        ("word,size\n" + "".join(f"w{n},{n % 7 + 1}\n" for n in range(30)) + "slip,55\n", {}, "line 32.*55"),
+        ("rater,word,question,rating\n1,dog,valence,8\n1,dog,arousal,2\n", {}, "line 3.*scale: question"),
+        ("word,sense,size\nbat,animal,2\nbat,club,4\n", {}, "line 3.*another 'sense'"),
         ("word,size\na,1\nb,2\nc,big\n", {}, "line 4.*'big'"),
         ("word,size\na,1\n", {"scales": ["sise"]}, "size"),
         ("word,size,Size\na,1,2\n", {}, "two columns"),

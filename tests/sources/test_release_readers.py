@@ -64,6 +64,17 @@ def test_visual_genome_is_cut_between_images(convert, write, monkeypatch, layout
     assert rows == [("stop sign", "attribute", value, 1, image) for image in range(30) for value in values]
 
 
+def test_a_crowded_image_is_read_and_the_limit_is_named(convert, write, monkeypatch):
+    crowded = [{"name": "sheep", "attributes": ["white"]}] * 30_000
+    path = write(
+        "a.json", json.dumps([{"image_id": 1 + n, "attributes": crowded[: 1 if n % 2 else None]} for n in range(4)])
+    )
+    assert len(convert(vg_attributes, path, "knowledge")) == 60_002
+    monkeypatch.setattr(visual_genome, "MAX_IMAGE_BYTES", 1000)
+    with pytest.raises(LexiscopeError, match="over the limit"):
+        convert(vg_attributes, path, "knowledge")
+
+
 def test_visual_genome_relationships(convert, write):
     seen = {"predicate": "ON", "subject": {"name": "Cup"}, "object": {"names": ["table"]}}
     text = json.dumps([{"relationships": [seen, seen], "image_id": 7}, {"relationships": [], "image_id": 8}])

@@ -10,6 +10,7 @@ from openpyxl import Workbook
 
 from lexiscope.errors import LexiscopeError
 from lexiscope.sources import grids
+from lexiscope.sources.delimited import DELIMITERS
 from lexiscope.sources.readers import cslb, mcrae, table
 from lexiscope.sources.user_table import read_items
 
@@ -48,7 +49,7 @@ def test_a_table_reads_the_same_however_it_was_saved(convert, write, form):
 
 def test_what_was_read_is_printed(convert, write, capsys):
     convert(table, write("norms.csv", AS_SAVED["other headers"]), "norms")
-    assert "3 rows; concept from 'Word', property from 'FEATURE', frequency from 'Freq'; ignored id" in (
+    assert "header on line 1; concept from 'Word', property from 'FEATURE', frequency from 'Freq'; ignored id" in (
         capsys.readouterr().out
     )
 
@@ -68,7 +69,7 @@ def test_what_was_read_is_printed(convert, write, capsys):
         (CLEAN + 'jar,round,"1,200"\n', "line 5: .* one decimal mark"),
         (HEADER + 'jar,round,"1,200"\n', "line 2: .* decimal or thousands"),
         ("concept;property;frequency\njar;round;1.200\n", "line 2: .* decimal or thousands"),
-        (HEADER + 'jar,"round,1\ncup,small,2\nmug,big",3\n', "line 2: a quoted cell runs on"),
+        (HEADER + 'jar,"round,1\ncup,small,2\nmug,big",3\n', "line 2: a quotation mark .* runs on"),
         (b"\x00\x01\x02", "not text"),
         (b"PK\x03\x04 cut short", "cut short"),
     ],
@@ -147,7 +148,7 @@ def test_knowledge_is_plain_words(convert, write):
 
 @given(
     st.dictionaries(st.text("abé;,|\"'=<", min_size=1), st.integers(1, 999), min_size=1, max_size=9),
-    st.sampled_from(grids.DELIMITERS),
+    st.sampled_from(DELIMITERS),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
 )
 def test_any_table_survives_a_round_trip(convert, tmp_path_factory, counts, delimiter, encoding):

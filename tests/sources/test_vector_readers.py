@@ -47,6 +47,36 @@ def test_odd_tokens_stay_words(convert, write, token):
     assert convert(vectors, path, "embeddings") == [(token, [1, 2, 3]), *ROWS]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the_DET 0.5 -1 2\ncat_NOUN 0.25 10 3\ncat_VERB 9 9 9\n",
+        "the|DT 0.5 -1 2\ncat|NN 0.25 10 3\n",
+        "/c/de/cat 9 9 9\n/c/en/the 0.5 -1 2\n/c/en/cat 0.25 10 3\n",
+        '"the" 0.5 -1 2\n"cat" 0.25 10 3\n',
+        '"V1" "V2" "V3"\n"the" 0.5 -1 2\n"cat" 0.25 10 3\n',
+        "\t0\t1\t2\nthe\t0.5\t-1\t2\ncat\t0.25\t10\t3\n",
+        "word,0,1,2\r\nthe,0.5,-1,2\r\ncat,0.25,10,3\r\n",
+        '"","V1","V2","V3"\n"the",0.5,-1,2\n"cat",0.25,10,3\n',
+        "3 3\nthe 0.5 -1 2\n  9 9 9\ncat 0.25 10 3\n",
+        " 9 9 9\nthe 0.5 -1 2\ncat 0.25 10 3\n",
+    ],
+)
+def test_other_programs_files_give_the_words_and_say_what_was_done(convert, write, capsys, text):
+    assert convert(vectors, write("v.txt", text), "embeddings") == ROWS
+    assert "Note: " in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("words", ["the\ncat\n", "word\tcount\nthe\t9\ncat\t2\n"])
+def test_the_projectors_two_files(convert, write, words):
+    path = write("v.tsv", "0.5\t-1\t2\n0.25\t10\t3\n")
+    assert convert(vectors, path, "embeddings", words=write("words.tsv", words)) == ROWS
+    with pytest.raises(LexiscopeError, match=r"numbers but no words. Add `words:`"):
+        convert(vectors, path, "embeddings")
+    with pytest.raises(LexiscopeError, match=r"2 rows, but .* 3 words"):
+        convert(vectors, path, "embeddings", words=write("words.tsv", words + "dog\n"))
+
+
 def test_a_token_cut_inside_a_character_is_kept_and_reported(convert, write, capsys):
     assert convert(vectors, write("cut.txt", TEXT + b"caf\xc3 1 2 3\n"), "embeddings")[2][0] == "caf\ufffd"
     assert "1 words are not valid UTF-8" in capsys.readouterr().out

@@ -1,7 +1,7 @@
 "use strict";
 // The search box. Each task's report.py describes the items. Their text is only ever added as text nodes.
 
-const indexes = JSON.parse(document.getElementById("predictions").textContent);
+const indexes = [];
 const queryBox = document.getElementById("query");
 
 function element(tag, className, ...children) {
@@ -161,7 +161,15 @@ function search() {
   document.getElementById("matches").replaceChildren(...results);
 }
 
-queryBox.addEventListener("input", search);
-for (const index of indexes.filter(({ items }) => items.length)) {
-  document.getElementById("suggestions").append(suggestion(nameOf(index.items[index.items.length >> 1], index)));
+async function start() {
+  const packed = Uint8Array.from(atob(document.getElementById("predictions").textContent), (byte) => byte.charCodeAt(0));
+  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  indexes.push(...(await new Response(unpacked).json()));
+  for (const index of indexes.filter(({ items }) => items.length)) {
+    document.getElementById("suggestions").append(suggestion(nameOf(index.items[index.items.length >> 1], index)));
+  }
+  queryBox.addEventListener("input", search);
+  queryBox.disabled = false;
 }
+
+start();

@@ -1,15 +1,14 @@
 """Buchanan, Valentine and Maxwell's (2019) norms, from the authors' working file of each cue's commonest features."""
 
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 from lexiscope.sources import cells
 from lexiscope.sources.grids import open_grids
-from lexiscope.sources.headers import Wanted, find_header, missing_header
+from lexiscope.sources.headers import Wanted
 from lexiscope.sources.output import in_batches, write_batches
 from lexiscope.sources.schemas import NORMS, ReadOptions
-from lexiscope.sources.user_table import rows_under
+from lexiscope.sources.user_table import read_table
 
 HEADERS = {
     "stage": "where",
@@ -22,10 +21,7 @@ HEADERS = {
 
 def convert(path: Path, output: Path, options: ReadOptions) -> None:
     """A property is the root of what people wrote, so the frequencies of its forms add up."""
-    grids, wanted = open_grids(path, options.sheet, options.member), Wanted(list(HEADERS), [], HEADERS)
-    if (header := find_header(grids, wanted)) is None:
-        raise missing_header(grids, wanted)
-    table = rows_under(replace(header, cells=[*header.cells, "note"]))
+    table = read_table(open_grids(path, options.sheet, options.member), Wanted(list(HEADERS), [], HEADERS))
     # A spreadsheet has made TRUE and FALSE of two words.
     concepts, forms, roots = ([cell.lower() for cell in table.filled(name)] for name in ("concept", "form", "property"))
     rows = list(zip(table.cells("stage"), concepts, forms, roots, cells.amounts(table, "frequency"), strict=True))

@@ -34,4 +34,4 @@ def convert(path: Path, output: Path, options: ReadOptions) -> None:
             f"{path} is cut short, or is a supervised or quantised model ({error}). "
             "Copy it again, or use its .vec file with `format: vectors`."
         ) from error
-    save_vectors(matrix_blocks(path, vectors.index_to_key, vectors.vectors), path, output)
+    save_vectors(matrix_blocks(path, vectors.index_to_key, vectors.vectors), path, output, options.language)

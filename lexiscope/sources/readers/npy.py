@@ -6,10 +6,10 @@ from tokenize import TokenError
 import numpy as np
 
 from lexiscope.errors import LexiscopeError
-from lexiscope.sources.lines import read_lines
 from lexiscope.sources.schemas import ReadOptions
 from lexiscope.sources.streams import unpacked
 from lexiscope.sources.vector_checks import check_size, matrix_blocks, read_start, save_vectors
+from lexiscope.sources.vector_layouts import check_word_count, read_words
 
 SAVE_AGAIN = "Save a words x dimensions array of floats with numpy.save."
 
@@ -21,13 +21,9 @@ def convert(path: Path, output: Path, options: ReadOptions) -> None:
         raise LexiscopeError(f"{path} needs its word list. Add `words:` with a file of one word per line.")
     with unpacked(path, options.member, output.parent) as plain:
         matrix = _open_matrix(path, plain)
-        words = _read_words(Path(options.words))
-        if len(words) != len(matrix):
-            raise LexiscopeError(
-                f"{path} has {len(matrix):,} rows, but {options.words} has {len(words):,} words. "
-                "Give one word per line, in the order of the rows, with no header."
-            )
-        save_vectors(matrix_blocks(path, words, matrix), path, output)
+        words = read_words(Path(options.words))
+        check_word_count(path, len(matrix), options.words, len(words))
+        save_vectors(matrix_blocks(path, words, matrix), path, output, options.language)
 
 
 def _open_matrix(path: Path, plain: Path) -> np.ndarray:
@@ -39,15 +35,3 @@ def _open_matrix(path: Path, plain: Path) -> np.ndarray:
         raise LexiscopeError(f"{path} holds {matrix.dtype} of shape {matrix.shape}. {SAVE_AGAIN}")
     check_size(path, *matrix.shape)
     return matrix
-
-
-def _read_words(path: Path) -> list[str]:
-    words = []
-    for number, line in read_lines(path):
-        try:
-            words.append(line.decode())
-        except UnicodeDecodeError:
-            raise LexiscopeError(f"{path}, line {number}: not UTF-8. Save the list as UTF-8.") from None
-        if b"\t" in line:
-            raise LexiscopeError(f"{path}, line {number}: more than one column. Keep only the words.")
-    return words

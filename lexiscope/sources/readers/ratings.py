@@ -9,36 +9,76 @@ from pathlib import Path
 from statistics import fmean, variance
 
 from lexiscope.core.items import POS_CODES, Use
-from lexiscope.errors import check_known
+from lexiscope.errors import NOTE, check_known
 from lexiscope.sources import cells
-from lexiscope.sources.grids import Grid, open_grids
-from lexiscope.sources.headers import Header, Wanted, find_header, first_rows, missing_header
+from lexiscope.sources.grids import open_grids
+from lexiscope.sources.headers import RATERS_OWN, Header, Wanted, find_header, first_rows, missing_header, words_of
 from lexiscope.sources.output import in_batches, write_batches
-from lexiscope.sources.scales import PEOPLE, STATISTICS, Scale, find_scales, holds_numbers, words_of
-from lexiscope.sources.schemas import RATINGS, ReadOptions
+from lexiscope.sources.participants import by_participant, participants_header
+from lexiscope.sources.scales import STATISTICS, Scale, find_scales, guessed_scales
+from lexiscope.sources.schemas import RATINGS, Rating, ReadOptions
+from lexiscope.sources.stray_values import numbers_at, refuse_strays, without_summaries
 from lexiscope.sources.user_table import Table, rows_under
-
-Rating = tuple[Use, str, float, float]  # with its scale, and its sampling variance or NaN
-MISSING_CODES = (-999, -99, -9, -1, 99, 999, 9999)
-FEWEST_WORD_COLUMNS = 10
 
 
 def convert(path: Path, output: Path, options: ReadOptions) -> None:
     grids = open_grids(path, options.sheet, options.member)
     wanted = Wanted(["word"], ["scale", "rating", "pos", "sentence"], options.columns, exact=["sentence"])
-    if header := _participants_header(grids):
-        ratings = _by_participant(rows_under(header), options)
+    if header := participants_header(grids, options):
+        ratings = by_participant(rows_under(header), options)
     elif header := find_header(grids, wanted):
-        table = rows_under(_with_second_row(header))
-        is_long = "scale" in table and "rating" in table
-        ratings = (
-            _long(table, options)
-            if is_long
-            else wide(table, find_scales(_only_words(table), options.scales), _uses(table))
-        )
+        ratings = _by_word(_with_true_columns(rows_under(_with_second_row(header))), options)
     else:
         raise missing_header(grids, wanted)
     write_ratings(ratings, path, output)
+
+
+def _by_word(table: Table, options: ReadOptions) -> Iterator[Rating]:
+    if "scale" in table:
+        return _long(table, options)
+    scales = find_scales(table, options.scales)
+    table = without_summaries(table, table.header.positions["word"], scales[0].mean)
+    if "scale" not in options.columns:
+        _refuse_hidden_scale(table)
+    return wide(table, scales, _uses(table), were_guessed=options.scales is None)
+
+
+def _with_true_columns(table: Table) -> Table:
+    """A long table names its scales in words. In a wide one, "rating", "scale" and "pos" may be scales themselves."""
+    positions = {
+        name: at
+        for name, at in table.header.positions.items()
+        if name in ("word", "sentence") or (name != "rating" and not cells.holds_numbers(table, at))
+    }
+    plain = replace(table, header=replace(table.header, positions=positions))
+    if "scale" in positions and "rating" in table:
+        positions["rating"] = table.header.positions["rating"]
+    elif "scale" in positions and len(guessed := guessed_scales(plain)) == 1:
+        positions["rating"] = guessed[0][1]
+    else:
+        positions.pop("scale", None)
+    return plain
+
+
+def _refuse_hidden_scale(table: Table) -> None:
+    """Rows of one word are averaged, which is wrong where an unused column says that they measure different things."""
+    header, rater = table.header, cells.rater_column(table)
+    places = [*header.positions.values(), *([] if rater is None else [rater])]
+    others = [
+        at
+        for at, title in enumerate(header.cells)
+        if title and at not in places and title.lower() not in RATERS_OWN and not cells.holds_numbers(table, at)
+    ]
+    earlier: dict[tuple[str, ...], list[str]] = {}
+    for row, (_, own) in enumerate(table.rows):
+        first = earlier.setdefault(tuple(own[at] for at in places), own)
+        for at in (at for at in others if own[at] and first[at] and own[at] != first[at]):
+            raise table.error(
+                row,
+                f"'{own[header.positions['word']]}' comes again, with another '{header.cells[at]}'. If that names the "
+                f"scale, set `columns: {{scale: {header.cells[at]}}}`. If it is a sense, write it as in "
+                "'bat (animal)'. To average the rows, set `columns: {scale: none}`.",
+            )
 
 
 def write_ratings(ratings: Iterable[Rating], source: Path, output: Path) -> None:
@@ -56,15 +96,16 @@ def write_ratings(ratings: Iterable[Rating], source: Path, output: Path) -> None
     write_batches(in_batches((row(*key, own) for key, own in groups.items()), RATINGS.names), RATINGS, source, output)
 
 
-def wide(table: Table, scales: Sequence[Scale], uses: Sequence[Use]) -> Iterator[Rating]:
+def wide(table: Table, scales: Sequence[Scale], uses: Sequence[Use], were_guessed: bool = False) -> Iterator[Rating]:
     used = {*table.header.positions.values(), *(at for scale in scales for at in scale[1:])}
     taken = ", ".join(f"{scale.name} from '{table.header.cells[scale.mean]}'" for scale in scales)
     ignored = [header for at, header in enumerate(table.header.cells) if header and at not in used]
-    source = table.header.grid.source
-    print(f"{source}: read {len(table.rows):,} rows; {taken}; ignored {', '.join(ignored[:12]) or 'nothing'}")
+    summary = table.summary(f"{taken}; ignored {', '.join(ignored[:12]) or 'nothing'}")
+    print(NOTE + summary.removeprefix(NOTE) if were_guessed and ignored else summary)
     for scale in scales:
-        means, spreads, sizes = (_column(table, at) for at in scale[1:])
-        _refuse_codes(table, means)
+        means, spreads, sizes = (numbers_at(table, at) for at in scale[1:])
+        refuse_strays(table, means)
+        refuse_strays(table, spreads)
         for use, mean, spread, size in zip(uses, means, spreads, sizes, strict=True):
             yield use, scale.name, mean, spread**2 / size if size > 0 else math.nan
 
@@ -80,35 +121,15 @@ def _long(table: Table, options: ReadOptions) -> Iterator[Rating]:
     for listed in names:
         check_known(f"scale of {table.header.grid.source}", listed, sorted(set(map(str.lower, scales))))
     (columns,) = find_scales(table, [table.header.cells[table.header.positions["rating"]]])
-    means, spreads, sizes = (_column(table, at) for at in columns[1:])
+    means, spreads, sizes = (numbers_at(table, at) for at in columns[1:])
+    refuse_strays(table, spreads)
     for name in names:
-        _refuse_codes(
+        refuse_strays(
             table, [mean if scale.lower() == name else math.nan for scale, mean in zip(scales, means, strict=True)]
         )
     for use, scale, mean, spread, size in zip(_uses(table), scales, means, spreads, sizes, strict=True):
         if scale.lower() in names:
             yield use, names[scale.lower()], mean, spread**2 / size if size > 0 else math.nan
-
-
-def _participants_header(grids: Sequence[Grid]) -> Header | None:
-    """Of a table with a row for each participant and a column for each word."""
-    for grid in grids:
-        for line, headers in first_rows(grid)[:3]:
-            names = Wanted(["word"], [], {}).positions(headers)
-            if len(headers) > FEWEST_WORD_COLUMNS and PEOPLE.intersection(words_of(headers[0])) and not names:
-                return Header(grid, line, headers, {"participant": 0})
-    return None
-
-
-def _by_participant(table: Table, options: ReadOptions) -> Iterator[Rating]:
-    """Its one scale has the name that `scales` gives."""
-    scale = next(iter(options.scales or ["rating"]))
-    columns = {at: word for at, word in enumerate(table.header.cells) if at and word and holds_numbers(table, at)}
-    print(f"{table.header.grid.source}: read {len(table.rows):,} participants' {scale} of {len(columns):,} words")
-    for at, word in columns.items():
-        ratings = _column(table, at)
-        _refuse_codes(table, ratings)
-        yield from ((Use(word), scale, rating, math.nan) for rating in ratings)
 
 
 def _with_second_row(header: Header) -> Header:
@@ -128,12 +149,6 @@ def _with_second_row(header: Header) -> Header:
     return header
 
 
-def _only_words(table: Table) -> Table:
-    """In a wide table, a column headed `rating` is a scale like any other."""
-    positions = {name: at for name, at in table.header.positions.items() if name not in ("rating", "scale")}
-    return replace(table, header=replace(table.header, positions=positions))
-
-
 def _uses(table: Table) -> list[Use]:
     (words,) = cells.items(table, "word")
     sentences, classes = (table.cells(name) if name in table else [""] * len(words) for name in ("sentence", "pos"))
@@ -141,25 +156,3 @@ def _uses(table: Table) -> list[Use]:
         Use(word, sentence or None, POS_CODES.get(pos.lower()))
         for word, sentence, pos in zip(words, sentences, classes, strict=True)
     ]
-
-
-def _column(table: Table, at: int | None) -> list[float]:
-    if at is None:
-        return [math.nan] * len(table.rows)
-    name = f"value of '{table.header.cells[at]}'"
-    return cells.numbers(replace(table, header=replace(table.header, positions={name: at})), name, may_be_missing=True)
-
-
-def _refuse_codes(table: Table, ratings: Sequence[float]) -> None:
-    """Statistics packages mark a missing value with a number such as 999, which would pass for a rating."""
-    others = [rating for rating in ratings if not math.isnan(rating) and rating not in MISSING_CODES]
-    if len(set(others)) < 3:
-        return
-    low, high = min(others), max(others)
-    for row, rating in enumerate(ratings):
-        if rating in MISSING_CODES and not 2 * low - high <= rating <= 2 * high - low:
-            raise table.error(
-                row,
-                f"{rating:g} lies far outside the other ratings, {low:g} to {high:g}. "
-                "If it marks a missing one, empty the cell.",
-            )

@@ -1,19 +1,18 @@
 """A user's own table of norms, associations, attribute triples or knowledge."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from lexiscope.sources import cells
+from lexiscope.sources.association_table import convert_associations
 from lexiscope.sources.grids import open_grids
 from lexiscope.sources.headers import Wanted
 from lexiscope.sources.norms_table import convert_norms
 from lexiscope.sources.output import in_batches, write_batches
-from lexiscope.sources.schemas import ASSOCIATION, ATTRIBUTES, KNOWLEDGE, ReadOptions
+from lexiscope.sources.schemas import ATTRIBUTES, KNOWLEDGE, ReadOptions
 from lexiscope.sources.user_table import Table, read_table
 
-Key = TypeVar("Key", bound=Hashable)
 Rows = Iterator[tuple[object, ...]]
 LABELS = {
     **dict.fromkeys(["1", "1.0", "true", "yes", "y"], True),
@@ -30,30 +29,14 @@ def convert(path: Path, output: Path, options: ReadOptions) -> None:
     if options.role == "norms":
         convert_norms(path, output, options, headers={})
         return
+    if options.role == "association":
+        convert_associations(path, output, options)
+        return
     schema, required, optional, make_rows = ROLES[options.role]
     grids = open_grids(path, options.sheet, options.member)
     table = read_table(grids, Wanted(required, optional, options.columns))
     print(table.describe())
     write_batches(in_batches(make_rows(table, options), [*required, *optional]), schema, path, output)
-
-
-def _add_up(keys: Iterable[Key], values: Iterable[float]) -> dict[Key, float]:
-    totals: dict[Key, float] = defaultdict(float)
-    for key, value in zip(keys, values, strict=True):
-        totals[key] += value
-    return totals
-
-
-def _associations(table: Table, options: ReadOptions) -> Rows:
-    cues, targets = cells.items(table, "cue", "target")
-    strengths = cells.numbers(table, "strength")
-    if options.normalize:
-        cells.refuse_negative(table, "strength", strengths)
-    cue_totals = _add_up(cues, strengths)
-    for (cue, target), strength in _add_up(zip(cues, targets, strict=True), strengths).items():
-        # Standardised ratings can be negative, so no threshold is not a threshold of 0.
-        if not options.min_frequency or strength >= options.min_frequency:
-            yield cue, target, strength / cue_totals[cue] if options.normalize and strength else strength
 
 
 def _triples(table: Table, options: ReadOptions) -> Rows:
@@ -79,7 +62,10 @@ def _facts(table: Table, options: ReadOptions) -> Rows:
         cells.refuse_unused_numbers(table, "weight")
     concepts, relations, values = (cells.items(table, name)[0] for name in ("concept", "relation", "value"))
     facts = zip(_plain_words(concepts), relations, _plain_words(values), strict=True)
-    for fact, weight in _add_up(facts, cells.amounts(table, "weight")).items():
+    totals: dict[tuple[str, str, str], float] = defaultdict(float)
+    for fact, weight in zip(facts, cells.amounts(table, "weight"), strict=True):
+        totals[fact] += weight
+    for fact, weight in totals.items():
         if weight > 0 and weight >= options.min_frequency:
             yield *fact, weight
 
@@ -89,7 +75,6 @@ def _plain_words(texts: list[str]) -> list[str]:
 
 
 ROLES = {
-    "association": (ASSOCIATION, ["cue", "target", "strength"], [], _associations),
     "attributes": (ATTRIBUTES, ["pivot", "comparison", "attribute", "label"], ["split"], _triples),
     "knowledge": (KNOWLEDGE, ["concept", "relation", "value"], ["weight"], _facts),
 }

@@ -17,9 +17,9 @@ from lexiscope.sources.parallel import ordered_map
 from lexiscope.sources.schemas import ReadOptions
 from lexiscope.sources.streams import Stream, open_stream
 from lexiscope.sources.vector_checks import WordVectors, check_size, read_start, save_vectors
+from lexiscope.sources.vector_layouts import NUMBER, as_plain_lines
 
 HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*\n")
-NUMBER = re.compile(rb"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
 EXPECTED = (
     "Text vectors are UTF-8, with a word and then numbers such as 0.25 on each line, separated by spaces. "
     "For a binary file set `format` to word2vec, fasttext or npy."
@@ -35,10 +35,10 @@ class Layout:
 def convert(path: Path, output: Path, options: ReadOptions) -> None:
     read_start(path, options.member)
     with open_stream(path, options.member) as stream:
-        save_vectors(_read(stream, options.threads), path, output)
+        save_vectors(_read(stream, options), path, output, options.language)
 
 
-def _read(stream: Stream, threads: int) -> Iterator[WordVectors]:
+def _read(stream: Stream, options: ReadOptions) -> Iterator[WordVectors]:
     blocks = read_blocks(stream)
     first = next(blocks, None)
     if first is None or first.text.isspace():
@@ -47,11 +47,13 @@ def _read(stream: Stream, threads: int) -> Iterator[WordVectors]:
         promised, dimensions = int(header[1]), int(header[2])
         first = Block(first.source, 1 + header[0].count(b"\n"), first.text[header.end() :])
     else:
+        blocks = as_plain_lines(chain([first], blocks), options.words)
+        first = next(blocks)
         promised, dimensions = 0, _count_dimensions(first)
     check_size(stream.name, promised, dimensions)
     layout = Layout(dimensions, first.text.endswith((b" \n", b" \r\n")))
     rows = 0
-    for words, matrix in ordered_map(partial(_parse, layout), chain([first], blocks), threads):
+    for words, matrix in ordered_map(partial(_parse, layout), chain([first], blocks), options.threads):
         rows += len(words)
         yield words, matrix
     if header and rows != promised:
@@ -62,7 +64,9 @@ def _read(stream: Stream, threads: int) -> Iterator[WordVectors]:
 
 
 def _count_dimensions(block: Block) -> int:
-    index, line = next((index, line) for index, line in enumerate(block.text.split(b"\n")) if line.strip())
+    lines = [(index, line) for index, line in enumerate(block.text.split(b"\n", 100)[:100]) if line.strip()]
+    # A line that starts with a space may be that of a blank token.
+    index, line = next((own for own in lines if not own[1][:1].isspace()), lines[0] if lines else (0, b""))
     dimensions = len(list(takewhile(NUMBER.fullmatch, line.split()[:0:-1])))
     if not dimensions:
         raise block.error(index, f"no numbers follow the word. {EXPECTED}")
@@ -103,6 +107,8 @@ def _parse_by_line(layout: Layout, block: Block) -> tuple[list[bytes], np.ndarra
         if not line.strip():
             continue
         token, *fields = line.strip().rsplit(None, layout.dimensions)
+        if line[:1].isspace() and len(fields) == layout.dimensions - 1 and NUMBER.fullmatch(token):
+            token, fields = b"", [token, *fields]
         try:
             with np.errstate(over="ignore"):
                 row = np.array([float(field) for field in fields], np.float32)

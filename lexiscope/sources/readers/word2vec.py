@@ -33,7 +33,7 @@ def convert(path: Path, output: Path, options: ReadOptions) -> None:
         raise LexiscopeError(f"{path} is cut short or damaged ({error}). Copy or export it again.") from error
     # gensim leaves an empty slot at the end for each repeated word.
     words = [word for word in vectors.index_to_key if word is not None]
-    save_vectors(matrix_blocks(path, words, vectors.vectors[: len(words)]), path, output)
+    save_vectors(matrix_blocks(path, words, vectors.vectors[: len(words)]), path, output, options.language)
 
 
 def _refuse_text(path: Path, member: str | None, header: re.Match[bytes]) -> None:

@@ -18,6 +18,8 @@ MIN_TRAINING_PAIRS = 20
 
 @dataclass
 class AssociationModel(Model[Pairs]):
+    has_coarse_tables = True
+
     items: list[Item] = learned()
 
     def fit(self, data: Pairs, resources: Resources) -> Self:

@@ -48,6 +48,7 @@ class Evoke(Query[EvokeRow]):
     """What does a word bring to mind, and what brings it to mind?"""
 
     name = "evoke"
+    example = "dog"
     arguments = ("cue",)
     optional = ("target",)
     takes_sentence = takes_offensive = True

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lexiscope.core.metrics import Split
+from lexiscope.core.progress import tracked
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.association.data import Links, Options, Pairs
 from lexiscope.tasks.association.model import AssociationModel
@@ -23,7 +24,7 @@ def score_pairs(
         return pd.DataFrame({"variant": [], "split": [], "row": np.empty(0, int), "score": []})
     covered = resources.covers(pairs.items)
     frames = []
-    for split, training, test in splits:
+    for split, training, test in tracked(splits):
         ranks_targets = pairs.options.produced_only and split == "unseen" and not is_ablation(variant)
         fitted = replace(model).fit(replace(pairs.subset(training), options=Options(ranks_targets)), resources)
         rows = test[covered[pairs.cues[test]] & covered[pairs.targets[test]]]

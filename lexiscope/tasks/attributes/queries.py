@@ -40,6 +40,7 @@ class Explain(Query[ExplainRow]):
     """Does the attribute tell the pivot from the comparison, and why?"""
 
     name = "explain"
+    example = "zebra horse stripes"
     arguments = Triple._fields
     takes_top = False
     takes_verbose = True

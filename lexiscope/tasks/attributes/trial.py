@@ -7,6 +7,7 @@ import pandas as pd
 
 from lexiscope.core.items import take
 from lexiscope.core.metrics import Split
+from lexiscope.core.progress import tracked
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.attributes.data import Triples
 from lexiscope.tasks.attributes.model import AttributeModel, covers
@@ -17,7 +18,7 @@ def answer_triples(
 ) -> pd.DataFrame:
     """`row` is the triple's place in the data set. A triple without vectors gets no answer."""
     covered, records = covers(data.triples, resources), []
-    for split, training, test in splits:
+    for split, training, test in tracked(splits):
         fitted = replace(model).fit(data.subset(training), resources)
         rows = test[covered[test]]
         answers = fitted.predict(take(data.triples, rows), resources) if len(rows) else []

@@ -3,9 +3,7 @@
 from pydantic import Field, PositiveInt
 
 from lexiscope.core.schema import DatasetEntry, TaskSection
-
-# The paper's vectors lacked these, so its figures are for the other 538.
-LEFT_OUT_OF_MCRAE = ["armour", "axe", "dunebuggy"]
+from lexiscope.tasks.norms.data import LEFT_OUT_OF_MCRAE
 
 
 class NormsEntry(DatasetEntry):

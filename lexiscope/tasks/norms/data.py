@@ -12,11 +12,13 @@ from lexiscope.core.holdout import hold_out, with_relatives
 from lexiscope.core.items import Item, take
 from lexiscope.core.metrics import Split
 from lexiscope.core.protocols import Language
-from lexiscope.errors import LexiscopeError
+from lexiscope.errors import LexiscopeError, unknown_name
 from lexiscope.language.words import normalize
 from lexiscope.vectors.embedders import texts_to_encode
 
 TEST_SHARE = 138 / 538  # the paper's
+# The paper's vectors lacked these, so its figures are for the other 538.
+LEFT_OUT_OF_MCRAE = ["armour", "axe", "dunebuggy"]
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class Norms:
         """They depend on the concepts' names alone, so all models share them."""
         excluded, listed = set(map(normalize, self.options.exclude)), self.options.test
         names = [normalize(item.text) for item in self.items]
+        for name in sorted(excluded.difference(names, LEFT_OUT_OF_MCRAE)):
+            raise LexiscopeError(unknown_name("concept in `exclude`", name, names))
         rows = {name: row for row, name in enumerate(names) if name not in excluded}
         usable = np.array(sorted(rows.values()), int)
         families = take(self.families or [item.lemma for item in self.items], usable)

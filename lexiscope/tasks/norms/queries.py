@@ -92,6 +92,7 @@ class Properties(WordQuery[PropertyRow]):
     """What is a thing like? The likeliest properties of each word."""
 
     name = "properties"
+    example = "flamingo"
     takes_offensive = True
 
     def on_screen(self, row: PropertyRow) -> Record:
@@ -204,8 +205,8 @@ class MatrixRow(WordRow):
     def results(self) -> Record:
         return {}
 
-    def record(self) -> Record:
-        about, scores = super().record(), self.prediction.scores
+    def own_record(self) -> Record:
+        about, scores = super().own_record(), self.prediction.scores
         names = [f"property:{name}" if name in about else name for name in self.properties]
         if scores is None:
             return about | dict.fromkeys(names)

@@ -9,6 +9,7 @@ import pandas as pd
 from lexiscope.core.items import Item, take, texts_of
 from lexiscope.core.matrices import blocks
 from lexiscope.core.metrics import Split
+from lexiscope.core.progress import tracked
 from lexiscope.errors import LexiscopeError
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.data import Norms
@@ -20,7 +21,7 @@ RANKS = 50
 def rank_properties(model: NormsModel, norms: Norms, splits: Sequence[Split], resources: Resources) -> pd.DataFrame:
     """A test concept without a vector gets no rows."""
     covered, frames = resources.covers(norms.items), []
-    for split in splits:
+    for split in tracked(splits):
         fitted = replace(model).fit(norms.subset(split.training), resources)
         concepts = take(norms.items, split.test[covered[split.test]])
         if not concepts:

@@ -34,6 +34,7 @@ class RatingsQuery(Query[RatingRow]):
     """How concrete, pleasant or large is it? Every scale, with a 90% interval from low to high."""
 
     name = "ratings"
+    example = "flamingo"
     takes_sentence = takes_scales = True
     takes_top = False
     shown = ("dataset", "scale", "score", "low", "high", "human")

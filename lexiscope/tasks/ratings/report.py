@@ -66,8 +66,11 @@ def _within_words(study: Study) -> Section:
 def search_items(study: Study, predictions: pd.DataFrame) -> SearchItems:
     """[word, [[scale, rating, score, low, high]]], for an even sample of the words where they are many."""
     words: dict[str, list[list[object]]] = {}
+    repeated = set(predictions["word"][predictions.duplicated(["word", "scale"])])
     for row in predictions.itertuples():
-        words.setdefault(row.word, []).append([row.scale, *map(short, (row.gold, row.score, row.low, row.high))])
+        use = row.sense if pd.isna(row.sentence) else row.sentence
+        scale = f"{row.scale} ({use})" if row.word in repeated and not pd.isna(use) else row.scale
+        words.setdefault(row.word, []).append([scale, *map(short, (row.gold, row.score, row.low, row.high))])
     items, most = sorted(words.items()), SEARCHED_CELLS // max(predictions["scale"].nunique(), 3)
     step = ceil(len(items) / most)
     return SearchItems([item for start in range(step) for item in items[start::step]], most)

@@ -60,9 +60,11 @@ def score(data: Ratings, predictions: pd.DataFrame, scoring: Scoring, scores: Sc
     headline = headline.assign(
         word=texts_of(data.items)[rows], scale=np.array(data.scales)[columns], gold=data.values[rows, columns]
     )
-    return scores.frames() | {
-        "predictions": headline[["embedding", "model", "split", "word", "scale", "gold", "score", "low", "high"]]
-    }
+    sentences = np.array([item.sentence for item in data.items], object)
+    senses = np.array([item.sense_name for item in data.items], object)
+    headline = headline.assign(sentence=pd.array(sentences[rows], "string"), sense=pd.array(senses[rows], "string"))
+    names = ["embedding", "model", "split", "word", "sentence", "sense", "scale", "gold", "score", "low", "high"]
+    return scores.frames() | {"predictions": headline[names]}
 
 
 def _score_systems(data: Ratings, predictions: pd.DataFrame, common: np.ndarray, scores: Scores) -> None:

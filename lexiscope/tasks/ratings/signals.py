@@ -19,10 +19,13 @@ SENSES_BLENDED = 4
 
 def signals_of(items: Sequence[Item], resources: Resources) -> Iterator[Signal]:
     language = resources.language
+    synonyms = [_synonyms(item, language) for item in items]
     for name, embedder in resources.embeddings.items():
         yield Signal(f"word:{name}", _words(embedder, items, language), means="The vector of the word, in its sense.")
         if language.code == "en":
             yield Signal(f"gloss:{name}", _glosses(embedder, items, language), means="The vector of its definition.")
+        if language.code == "en" and not embedder.reads_sentences:
+            yield Signal(f"synonyms:{name}", unit_rows(embedder.texts(synonyms)), means="The vector of its synonyms.")
     yield Signal(
         "form", _forms(items, language), means="How common and how long the word is, and how many senses it has."
     )
@@ -51,6 +54,12 @@ def _glosses(embedder: Embedder, items: Sequence[Item], language: Language) -> n
         if others:
             vectors[list(others)] += np.nan_to_num(unit_rows(embedder.texts(list(others.values())))) / (rank + 1)
     return unit_rows(vectors)
+
+
+def _synonyms(item: Item, language: Language) -> str:
+    senses = [item.sense] if item.is_chosen and item.sense else language.senses(item.lemma)[:SENSES_BLENDED]
+    words = dict.fromkeys(lemma.replace("_", " ") for sense in senses for lemma in sense.lemmas)
+    return " ".join(words) or item.word
 
 
 def _forms(items: Sequence[Item], language: Language) -> np.ndarray:

@@ -37,8 +37,8 @@ class RatingsTask(Task[Ratings, RatingsModel]):
     title = "Ratings"
     lead = (
         "How concrete, pleasant or large is a word? A model predicts people's mean rating on each scale, for words "
-        "that it was not trained on in any sense or form. The headline is Pearson's r, averaged over the scales. "
-        "Intervals come from resampling whole words."
+        "that it was not trained on in any sense or, in English, any form. The headline is Pearson's r, "
+        "averaged over the scales. Intervals come from resampling whole words."
     )
     readers = {"table": "lexiscope.sources.readers.ratings", "binder": "lexiscope.sources.readers.binder"}
     models = {"mean": MeanRating(), "ridge": Ridge(), "kernel": RatingKernel(), "fused": FusedRatings()}

@@ -22,6 +22,8 @@ TYPICAL_LENGTH = 3.5  # of GloVe's synset vectors, for which the learning rate w
 
 @dataclass
 class Bilinear(AssociationModel):
+    can_use_gpu = True
+
     out: str = "embedding"
     into: str = "embedding"
     freeze: Literal["neither", "out", "into"] = "neither"

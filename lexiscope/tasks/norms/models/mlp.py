@@ -22,6 +22,8 @@ INPUT_SPREAD = 0.4  # about that of word2vec and GloVe
 
 @dataclass
 class Mlp(NormsModel):
+    can_use_gpu = has_coarse_tables = True
+
     dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.5
     epochs: Count = 70
     rate: Amount = 0.003
