@@ -3,14 +3,18 @@
 import random
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
 import yaml
 
 from benchmarks.measure import Measurement, Result, measure_command
+from lexiscope.core.files import read_json
 from lexiscope.core.spreadsheet import write_csv
+from lexiscope.language.common import CommonWords
+from lexiscope.locations import WORKFLOW_ROOT
 from lexiscope.query.run import Run
 from lexiscope.tasks.attributes.model import AttributeModel
 from lexiscope.vectors.stored import encoder_of
@@ -27,13 +31,21 @@ lexiscope.evaluate({"new": vectors}, tasks=["norms"], config=sys.argv[2:])
 """
 
 
-def workflow(folder: Path, config: Path, cores: int) -> Measurement:
+def workflow(folder: Path, config: Path, cores: int, *settings: str) -> Measurement:
     """A clean run into `folder`, with an empty cache."""
     cache = folder.with_name(f"{folder.name}-cache")
     for place in (folder, cache):
         shutil.rmtree(place, ignore_errors=True)
-    options = ("--cores", str(cores), "--quiet", "rules", "--configfile", str(config), "--config", f"results={folder}")
-    return measure_command([*LEXISCOPE, "run", *options, f"cache={cache}"])
+    options = ("--cores", str(cores), "--configfile", str(config), "--config", f"results={folder}")
+    return measure_command([*LEXISCOPE, "run", *options, f"cache={cache}", *settings])
+
+
+def quick_run(folder: Path, mirror: Path | None) -> Result:
+    """The encoder should be in the hub's cache already, or else its download counts."""
+    configs, settings = WORKFLOW_ROOT / "configs", [f"mirror={mirror}"] if mirror else []
+    starter = workflow(folder / "starter", configs / "starter.yaml", 2)
+    quick = workflow(folder / "quick", configs / "quick.yaml", 2, f"downloads={folder / 'downloads'}", *settings)
+    return Result("`lexiscope run --quick`", "the starter", quick, starter, 1 / 8)
 
 
 def _median(commands: Sequence[Sequence[str]], repeats: int = 7) -> list[Measurement]:
@@ -56,6 +68,22 @@ def queries(run: Run, folder: Path) -> list[Result]:
         *(Result(f"Cold `{q}`", "import pandas", own, pandas, 1 / 3) for q, own in zip(QUERIES, each, strict=True)),
         Result(f"{BATCH:,} random triples through `edam`", "one query", batch, one, 1 / 20),
     ]
+
+
+def batches(run: Run, folder: Path) -> Iterator[Result]:
+    """Long files of everyday words, each beside a tenth of itself."""
+    common = read_json(run.folder.common_words, CommonWords)
+    words = list(dict.fromkeys([*common["nouns"], *common["words"]]))
+
+    def timed(query: str, count: int) -> Measurement:
+        with (folder / "words.csv").open("w", encoding="utf-8", newline="") as file:
+            write_csv(["word"], ([word] for word in islice(cycle(words), count)), file)
+        options = ("--file", str(folder / "words.csv"), "--results", str(run.folder.root), "--format", "csv")
+        return measure_command([*LEXISCOPE, query, *options])
+
+    for query, count, megabytes in (("matrix", 20_000, 1024), ("evoke", 2000, None)):
+        few, many = timed(query, count // 10), timed(query, count)
+        yield Result(f"`{query}` for {count:,} words", "a tenth of them", many, few, 1 / 12, megabytes)
 
 
 def new_embedding(run: Run, config: Path, folder: Path) -> list[Result]:

@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from wordfreq import top_n_list
@@ -48,7 +47,7 @@ def _zipf_words(rng: random.Random, vocabulary: int, offset: int) -> Callable[[]
 
 
 @contextmanager
-def _renamed_when_done(path: Path) -> Iterator[Path]:
+def renamed_when_done(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".partial")
     yield partial
@@ -61,7 +60,7 @@ def text_vectors(folder: Path, scale: float = 1, dimensions: int = 300) -> Path:
     if not path.exists():
         rng = np.random.default_rng(0)
         numbers = np.array([f"{number:.5g}" for number in rng.normal(0, 0.4, 200_000)], dtype=object)
-        with _renamed_when_done(path) as partial, partial.open("w") as file:
+        with renamed_when_done(path) as partial, partial.open("w") as file:
             for row in range(int(VOCABULARY * scale)):
                 file.write(f"word{row} {' '.join(numbers[rng.integers(len(numbers), size=dimensions)])}\n")
     return path
@@ -73,7 +72,7 @@ def conceptnet(folder: Path, scale: float = 1) -> Path:
     if not path.exists():
         rng = random.Random(0)
         draw = _zipf_words(rng, 300_000, 300)
-        with _renamed_when_done(path) as partial, gzip.open(partial, "wt", compresslevel=6) as file:
+        with renamed_when_done(path) as partial, gzip.open(partial, "wt", compresslevel=6) as file:
             for relation, share in RELATIONS.items():
                 lines = int(CONCEPTNET_LINES * scale * share / 100)
                 english = lines * CONCEPTNET_ENGLISH // CONCEPTNET_LINES
@@ -104,7 +103,7 @@ def vg_relationships(folder: Path, scale: float = 1) -> Path:
     rng = random.Random(0)
     draw = _zipf_words(rng, 30_000, 2)
 
-    def relationships(image: int) -> list[dict[str, Any]]:
+    def relationships(image: int) -> list[dict[str, object]]:
         objects = [_object(rng, image, draw()) for _ in range(RELATIONSHIPS_PER_IMAGE)]
         return [
             {
@@ -125,7 +124,7 @@ def vg_attributes(folder: Path, scale: float = 1) -> Path:
     rng = random.Random(1)
     draw = _zipf_words(rng, 30_000, 2)
 
-    def objects(image: int) -> list[dict[str, Any]]:
+    def objects(image: int) -> list[dict[str, object]]:
         found = [_object(rng, image, draw()) for _ in range(OBJECTS_PER_IMAGE)]
         for described in found[::2]:
             described["attributes"] = [draw() for _ in range(rng.randint(1, 2))]
@@ -134,7 +133,7 @@ def vg_attributes(folder: Path, scale: float = 1) -> Path:
     return _images(folder, scale, "attributes", objects)
 
 
-def _object(rng: random.Random, image: int, name: str) -> dict[str, Any]:
+def _object(rng: random.Random, image: int, name: str) -> dict[str, object]:
     named = {"name": name} if rng.random() < 0.7 else {"names": [name], "merged_object_ids": [image]}
     box = {side: rng.randrange(500) for side in "hwyx"}
     return {
@@ -145,11 +144,11 @@ def _object(rng: random.Random, image: int, name: str) -> dict[str, Any]:
     }
 
 
-def _images(folder: Path, scale: float, key: str, items: Callable[[int], list[dict[str, Any]]]) -> Path:
+def _images(folder: Path, scale: float, key: str, items: Callable[[int], list[dict[str, object]]]) -> Path:
     path = folder / f"vg-{key}-{scale:g}.json.zip"
     if not path.exists():
         with (
-            _renamed_when_done(path) as partial,
+            renamed_when_done(path) as partial,
             zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive,
             archive.open(f"{key}.json", "w") as file,
         ):

@@ -23,9 +23,18 @@ COARSE = OBSCENE | set(
 )
 # These are proper words, but a guess that ties one to another word embarrasses.
 SEXUAL = set(
-    """anus babe breast brothel condom erection erotic fetish foreplay genital genitalia genitals hunk intercourse kinky
+    """anal anus babe breast brothel condom erection erotic fetish foreplay genital genitalia genitals hunk intercourse kinky
     lust masturbate masturbation mistress naked nipple nude orgasm orgy penis pervert pornography prostitute
     prostitution seduce semen sex sexual sexuality sexy sperm stripper testicle vagina virgin""".split()  # noqa: SIM905
+)
+# Embeddings learn prejudice, so no insult is guessed for a word that names a group of people, or the reverse.
+GROUPS = set(
+    """african arab asian autistic black blind blonde chinese christian deaf disabled female foreigner gay girl gypsy
+    hispanic homosexual immigrant indian jew jewish lesbian mexican muslim refugee transgender woman""".split()  # noqa: SIM905
+)
+INSULTS = set(
+    """criminal disgusting dumb fairy freak greedy idiot inferior lame lazy moron savage scum sissy stupid terrorist
+    thug ugly""".split()  # noqa: SIM905
 )
 
 
@@ -45,7 +54,9 @@ def is_offensive(item: Item) -> bool:
 def is_unwelcome(answer: Item, asked: Item, was_said: bool) -> bool:
     """`was_said` is whether people gave this answer."""
     is_sexual = [not SEXUAL.isdisjoint([own.lemma, *WORD.findall(own.word)]) for own in (answer, asked)]
-    return is_offensive(answer) or (is_sexual == [True, False] and not was_said)
+    both = {answer.lemma, asked.lemma}
+    is_prejudice = bool(both & GROUPS and both & INSULTS)
+    return is_offensive(answer) or ((is_sexual == [True, False] or is_prejudice) and not was_said)
 
 
 def polite_lemmas(sense: Synset) -> list[str]:

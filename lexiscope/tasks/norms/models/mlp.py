@@ -16,7 +16,6 @@ from lexiscope.tasks.norms.model import NormsModel
 
 HIDDEN = (800, 1500, 2000)
 PAPER_CONCEPTS = 400
-BATCH = 200
 INPUT_SPREAD = 0.4  # about that of word2vec and GloVe
 
 
@@ -25,8 +24,9 @@ class Mlp(NormsModel):
     can_use_gpu = has_coarse_tables = True
 
     dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.5
-    epochs: Count = 70
-    rate: Amount = 0.003
+    epochs: Count = 40
+    rate: Amount = 0.002
+    batch: Count = 100
 
     center: np.ndarray = learned()
     scale: np.ndarray = learned()
@@ -70,7 +70,7 @@ class Mlp(NormsModel):
         # Data sets under half the paper's size get narrower layers.
         width = min(2 * len(vectors) / PAPER_CONCEPTS, 1.0)
         sizes = list(pairwise([vectors.shape[1], *(round(width * units) for units in HIDDEN), shares.shape[1]]))
-        per_epoch = max(round(len(inputs) / BATCH), 2)
+        per_epoch = max(round(len(inputs) / self.batch), 2)
         with training():
             weights = [torch.nn.init.xavier_uniform_(torch.empty(b, a, device=place)) for a, b in sizes]
             biases = [torch.zeros(b, device=place) for _, b in sizes]
