@@ -1,4 +1,4 @@
-"""Stand-ins for the default run's sources, under their own file names. They have real words, so models can be fitted."""
+"""Stand-ins for the default run's sources, under their file names. They have real words, so models can be fitted."""
 
 import csv
 import gzip

@@ -43,6 +43,8 @@ def workflow(folder: Path, config: Path, cores: int, *settings: str) -> Measurem
 def quick_run(folder: Path, mirror: Path | None) -> Result:
     """The encoder should be in the hub's cache already, or else its download counts."""
     configs, settings = WORKFLOW_ROOT / "configs", [f"mirror={mirror}"] if mirror else []
+    if mirror and (wordnet := next(mirror.rglob("wordnet.zip"), None)):  # any packing of it will do
+        settings.append(f"wordnet={wordnet}")
     starter = workflow(folder / "starter", configs / "starter.yaml", 2)
     quick = workflow(folder / "quick", configs / "quick.yaml", 2, f"downloads={folder / 'downloads'}", *settings)
     return Result("`lexiscope run --quick`", "the starter", quick, starter, 1 / 8)

@@ -101,9 +101,10 @@ def run(folder: Path, data: Path, glove: Path, scale: float, arguments: Sequence
         _point_at(project / "resources" / "sources.yaml", served, address)
         start = time.perf_counter()
         peak = max(_peak_of_run(command, project, KILLED_AFTER_JOBS), _peak_of_run(command, project, None))
+    minutes = (time.perf_counter() - start) / 60
     (results,) = (project / "results").glob("[!.]*")
     places_used = {"downloads": project / "resources" / "downloads", "cache": project / "cache", "results": results}
     disk = ", ".join(f"{name} {megabytes_in(place):,.0f} MB" for name, place in places_used.items())
-    yield f"\nThe default run took {(time.perf_counter() - start) / 60:.0f} min on two cores, and {peak:,.0f} MB at most."
+    yield f"\nThe default run took {minutes:.0f} min on two cores, and {peak:,.0f} MB at most."
     yield f"On disk: {disk}.\n"
     yield from _jobs_table(results)

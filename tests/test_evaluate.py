@@ -133,3 +133,9 @@ def test_the_guides_code_runs(glove, tmp_path, monkeypatch):
     for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "evaluate.md").read_text(), re.DOTALL):
         exec(code, names)
     assert (tmp_path / "scorecard.pdf").exists() and "forest" in set(names["result"].scores["model"])
+
+
+def test_an_embedding_that_knows_few_words_shows_its_own_tokens():
+    vectors = {f"WORD#{number}": np.ones(3) for number in range(8)}
+    with pytest.raises(lexiscope.LexiscopeError, match=r"mine has vectors for 0 of .* tokens are like 'WORD#0'"):
+        lexiscope.evaluate({"mine": vectors}, tasks="norms", config="configs/starter.yaml")

@@ -52,6 +52,16 @@ def test_a_model_learns_each_scale_in_its_unit_and_is_stored_whole(name, tmp_pat
     assert (read_model(tmp_path / "m", type(model)).predict(new, resources).score == score).all()
 
 
+def test_intervals_hold_their_share_where_only_some_words_are_landmarks():
+    random = np.random.default_rng(0)
+    vectors = random.normal(size=(1600, 40))
+    values = vectors[:, :1] + 0.1 * random.normal(size=(1600, 1))
+    data, resources = Ratings(items(1600), ["a"], values, texts_of(items(1600))), resources_with(vectors)
+    model = replace(TASK.models["kernel"], landmarks=650).fit(data.subset(np.arange(900)), resources)
+    _, low, high = model.predict(data.items[900:], resources)
+    assert 0.86 < ((low <= values[900:]) & (values[900:] <= high)).mean() < 0.95
+
+
 def test_intervals_widen_for_unfamiliar_words():
     data, vectors = made_up(400)
     vectors = np.c_[vectors, np.zeros(400)]

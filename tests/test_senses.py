@@ -131,6 +131,8 @@ def test_offensive_words_and_senses_are_known(real):
     assert not any(flagged("woman", "kick.v.01", "donkey", "rooster", "buttocks", "grape"))
     sex, girl, condom = map(real.language.item, ("sex", "girl", "condom"))
     assert real.language.is_unwelcome(sex, girl, was_said=False)
+    stupid = real.language.item("stupid")
+    assert real.language.is_unwelcome(stupid, girl, False) and not real.language.is_unwelcome(stupid, stupid, False)
     assert not real.language.is_unwelcome(sex, girl, True) and not real.language.is_unwelcome(sex, condom, False)
 
 

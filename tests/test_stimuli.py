@@ -101,6 +101,28 @@ def test_find_words_that_are_alike_but_not_associated(results):
     assert "cat" in alike - apart and len(alike & apart) > 5 and not {"dog", "dogs"} & alike
 
 
+def test_find_lists_all_of_a_file_that_has_the_property_and_nothing_else(results, tmp_path):
+    (tmp_path / "w.csv").write_text("word\n" + "\n".join(NORMS.index))
+    assert len(results.find(file=tmp_path / "w.csv", where="length < 99")) == len(NORMS)
+    found = results.find("has wings", file=tmp_path / "w.csv", dataset="STARTER-NORMS").query("status == 'ok'")
+    assert set(NORMS.query("has_wings > 0").index) <= set(found["word"]) and "dog" not in set(found["word"])
+    with pytest.raises(lexiscope.LexiscopeError, match="unknown data set 'nonsense'"):
+        results.find("has wings", dataset="nonsense")
+
+
+def test_a_model_that_one_task_lacks_and_a_column_named_like_a_property(results, tmp_path):
+    assert results.pairs("dog", "cat", model="kernel")["forward"].notna().all()
+    (tmp_path / "w.csv").write_text("word,has_wings\nowl,yes\n")
+    row = results.matrix(file=tmp_path / "w.csv").iloc[0]
+    assert row["has_wings"] > 0.5 and row["input_has_wings"] == "yes"
+
+
+def test_an_empty_answer_keeps_its_header(starter_run, tmp_path):
+    command = ["find", "--where", "length < 2", "--results", starter_run, "--output", tmp_path / "none.csv"]
+    subprocess.run([sys.executable, "-m", "lexiscope", *command], check=False)
+    assert list(pd.read_csv(tmp_path / "none.csv"))[:2] == ["word", "sense"]
+
+
 def test_find_searches_the_users_file(results, tmp_path):
     (tmp_path / "w.csv").write_text("word,list\nhammer,1\nzebar,2\nflamingo,3\ntruth,4\n")
     frame = results.find("flies", file=tmp_path / "w.csv")

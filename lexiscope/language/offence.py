@@ -23,14 +23,15 @@ COARSE = OBSCENE | set(
 )
 # These are proper words, but a guess that ties one to another word embarrasses.
 SEXUAL = set(
-    """anal anus babe breast brothel condom erection erotic fetish foreplay genital genitalia genitals hunk intercourse kinky
-    lust masturbate masturbation mistress naked nipple nude orgasm orgy penis pervert pornography prostitute
+    """anal anus babe breast brothel condom erection erotic fetish foreplay genital genitalia genitals hunk intercourse
+    kinky lust masturbate masturbation mistress naked nipple nude orgasm orgy penis pervert pornography prostitute
     prostitution seduce semen sex sexual sexuality sexy sperm stripper testicle vagina virgin""".split()  # noqa: SIM905
 )
 # Embeddings learn prejudice, so no insult is guessed for a word that names a group of people, or the reverse.
 GROUPS = set(
     """african arab asian autistic black blind blonde chinese christian deaf disabled female foreigner gay girl gypsy
-    hispanic homosexual immigrant indian jew jewish lesbian mexican muslim refugee transgender woman""".split()  # noqa: SIM905
+    hispanic homosexual immigrant indian jew jewish lesbian mexican muslim refugee transgender
+    woman""".split()  # noqa: SIM905
 )
 INSULTS = set(
     """criminal disgusting dumb fairy freak greedy idiot inferior lame lazy moron savage scum sissy stupid terrorist
