@@ -44,7 +44,8 @@ def test_a_norms_model_gives_new_items_their_clusters_property(clusters, tmp_pat
     model = replace(TASKS["norms"].models[name]).fit(norms, resources)
     scores = model.predict(items(120)[100:], resources)
     assert (scores.argmax(axis=1) == kinds[100:]).all()
-    assert (stored_and_read(model, resources, tmp_path / "m").predict(items(120)[100:], resources) == scores).all()
+    stored = stored_and_read(model, resources, tmp_path / "m").predict(items(120)[100:], resources)
+    np.testing.assert_allclose(stored, scores, rtol=0, atol=1e-3 if model.has_coarse_tables else 0)
 
 
 @pytest.mark.parametrize("name", ["cosine", "bilinear", "fused"])

@@ -100,8 +100,9 @@ def _by_degree(triple: Triple, is_yes: bool, contributions: Sequence[Contributio
         or abs(gap) < (CLEAR_GAP if first.is_exact else CLEAR_GAP_IF_RELATED)
     ):
         return None
-    pivot, comparison, _ = triple.texts
+    pivot, comparison, attribute = triple.texts
+    reading = f' There, lower means more "{attribute}".' if first.direction < 0 else ""
     return (
         f'On the scale "{first.scale}" ({first.dataset}), {pivot} is predicted to be rated {first.rating:.1f}, '
-        f"and {comparison} {second.rating:.1f}."
+        f"and {comparison} {second.rating:.1f}.{reading}"
     )
