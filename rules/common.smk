@@ -69,3 +69,7 @@ def one_of(names):
 
 def log_file(name):
     return folder.root / "logs" / f"{name}.log"
+
+
+def model_uses_gpu(wildcards):
+    return USES_GPU and plan.model(trial_of(wildcards)).can_use_gpu

@@ -2,10 +2,6 @@
 TRIAL = Trial("{task}", "{dataset}", "{model}", "{embedding}", "{variant}")
 
 
-def model_uses_gpu(wildcards):
-    return USES_GPU and plan.model(trial_of(wildcards)).can_use_gpu
-
-
 rule predict_test_items:
     """Fit a model on each split's training items, and predict its test items."""
     input:

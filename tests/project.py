@@ -77,7 +77,9 @@ class Project:
 
     @property
     def environment(self):
-        return os.environ | {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "LEXISCOPE_CACHE": str(self.cache)}
+        # Without bytecode, each of a run's jobs would compile the package again.
+        changes = {"HF_HUB_DISABLE_PROGRESS_BARS": "1", "PYTHONDONTWRITEBYTECODE": ""}
+        return os.environ | changes | {"LEXISCOPE_CACHE": str(self.cache)}
 
     def run(self, *arguments, prefix=(), **options):
         return self.execute([*prefix, *self.command(*arguments)], **options)

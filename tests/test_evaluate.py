@@ -62,7 +62,7 @@ def test_every_kind_of_embedding_scores_alike(glove, hub_models, tmp_path, monke
     assert values["function"].tolist() == pytest.approx(values["keyed"].tolist(), abs=0.03)
     assert len(result.comparisons.query("kind == 'embeddings' and task == 'norms'")) == 21
     labels = [label.get_text() for label in result.plot().axes[0].get_yticklabels()]
-    assert sorted(labels) == sorted(f"kernel on {name}" for name in embeddings)
+    assert sorted(labels) == sorted(embeddings)
     assert not list(tmp_path.iterdir())
 
 

@@ -94,7 +94,7 @@ def test_small_tables_with_senses_and_splits(project):
     few = norms["concept"].unique()[::10]
     norms[norms["concept"].isin(few)].replace({few[0]: f"{few[0]}.n.01"}).to_csv(project.root / "n.csv", index=False)
     pairs[:150].to_csv(project.root / "p.csv", index=False)
-    triples[::8].assign(split=["train"] * 50 + ["validation"] * 5 + ["test"] * 15).to_csv(
+    triples[:560:8].assign(split=["train"] * 50 + ["validation"] * 5 + ["test"] * 15).to_csv(
         project.root / "t.csv", index=False
     )
     (project.root / "k.csv").write_text("concept,relation,value\nzebra.n.01,HasA,mane.n.01\nbat_(animal),HasA,fur\n")
@@ -104,6 +104,7 @@ def test_small_tables_with_senses_and_splits(project):
             "datasets": [{"name": "n", "path": "n.csv", "test": list(few[-3:])}],
             "models": ["plsr-100", "mlp", "fused"],
         },
+        ratings={"datasets": []},
         association={"datasets": [{"name": "p", "path": "p.csv", "normalize": True}]},
         attributes={"datasets": [{"name": "t", "path": "t.csv"}], "models": ["ckg", "fused"]},
         fused={"ablations": False},

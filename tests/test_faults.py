@@ -114,7 +114,7 @@ def test_a_run_killed_in_training_keeps_finished_work(project):
     metrics, name = (project.results / "metrics.csv").read_text(), "norms/starter-norms/mlp/starter-glove/default"
     log = project.results / "logs" / "predict_test_items" / f"{name}.log"
     log.unlink()
-    project.edit("lexiscope/tasks/norms/models/mlp.py", "BATCH = 200", "BATCH = 100 + 100")
+    project.edit("lexiscope/tasks/norms/models/mlp.py", "PAPER_CONCEPTS = 400", "PAPER_CONCEPTS = 200 + 200")
     kill_when(project, log.exists, f"results/starter/trials/{name}.parquet")
     aggregates = {"score_task/norms", "gather_metrics", "write_report", "write_manifest"}
     pending = project.pending()

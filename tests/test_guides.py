@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pandas as pd
-from project import ROOT
+from project import QUICK, ROOT
 
 GUIDES = (ROOT / "docs" / "guides.md").read_text().split("\n## ")[1:]
 STARTER = ROOT / "resources" / "starter"
@@ -44,7 +44,8 @@ def test_stimulus_words(project):
 def test_own_embedding(project):
     lines = gzip.decompress((STARTER / "glove.50d.txt.gz").read_bytes()).splitlines()
     (project.root / "vectors.txt").write_bytes(b"\n".join(line for line in lines if not line.startswith(b"jar ")))
-    assert "a_bird" in follow(GUIDES[1], project)
+    project.configure(**{**QUICK, "norms": {"models": ["kernel", "fused"]}}, fused={"ablations": False})
+    assert "a bird" in follow(GUIDES[1], project)
     coverage = pd.read_parquet(project.results / "analyses" / "norms-coverage.parquet").set_index("embedding")
     assert coverage["missing"].to_dict() == {"mine": "jar", "starter-glove": ""}
     assert "embeddings" in set(pd.read_parquet(project.results / "analyses" / "norms-comparisons.parquet")["kind"])

@@ -64,9 +64,9 @@ def test_a_mock_gpu_that_torch_cannot_use_gives_the_cpu(monkeypatch, capsys):
 
 
 def test_only_jobs_that_use_a_gpu_declare_it(small_project):
-    small_project.configure(device="cuda", norms={"models": ["mlp", "kernel"]})
-    jobs = [job for job in small_project.run("--dry-run").split("\n\n") if "rule fit_final_model" in job]
-    assert sorted(("model=mlp" in job, "gpu=1" in job) for job in jobs) == [(False, False), (True, True)]
+    small_project.configure(device="cuda", norms={"models": ["mlp", "knn-5"]})
+    jobs = [job for job in small_project.run("--dry-run").split("\n\n") if "rule predict_test_items" in job]
+    assert {("model=mlp" in job, "gpu=1" in job) for job in jobs} == {(False, False), (True, True)}
 
 
 def commands(folder, **scripts):

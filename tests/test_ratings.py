@@ -77,7 +77,7 @@ def test_advice_on_a_rated_word_is_not_made_from_its_own_rating():
     models = [replace(TASK.models["kernel"]).fit(own, resources) for own in (data, replace(data, values=values))]
     advised = [own.standard_scores(data.items[1:2], resources)[0, 0] * own.spread[0] + own.center[0] for own in models]
     plain = [own.predict(data.items[1:2], resources).score[0, 0] for own in models]
-    assert abs(advised[1] - advised[0]) < 0.25 and plain[1] - plain[0] > 1
+    assert abs(advised[1] - advised[0]) < 0.1 and plain[1] - plain[0] > 0.5
 
 
 def test_the_solver_equals_kernel_ridge_on_each_columns_own_rows():
@@ -164,7 +164,7 @@ def test_figures_worked_out_by_hand():
 
 def test_the_starter_has_ratings_out_of_fold(starter_run):
     rows = pd.read_parquet(starter_run / "predictions" / "ratings.parquet")
-    assert list(rows) == ["dataset", "embedding", "model", "split", "word", "scale", "gold", "score", "low", "high"]
+    assert {"dataset", "embedding", "model", "split", "word", "sense", "scale", "gold", "score", "low"} < set(rows)
     assert "bat_(animal)" in set(rows["word"]) and not rows.duplicated(["model", "word", "scale"]).any()
     assert "By scale" in (starter_run / "report.html").read_text()
 

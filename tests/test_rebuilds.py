@@ -76,7 +76,7 @@ def test_a_results_folder_is_whole_without_the_cache(project):
     assert "norms.csv" in project.lexiscope("cache")
     project.lexiscope("cache", "--clear")
     assert not list(project.cache.iterdir()) and project.pending() == set()
-    assert "a_bird" in project.lexiscope("properties", "flamingo")
+    assert "a bird" in project.lexiscope("properties", "flamingo")
 
 
 def test_forcing_a_job_reruns_what_follows_it(project):
@@ -142,7 +142,7 @@ def test_changed_content_with_an_older_date_reruns_its_dependents(project):
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns - 10**15))
     readers = {"read_knowledge/starter-visual", "index_edges/starter-visual"}
     edam = jobs_of("attributes", "vfm", "none") | jobs_of("attributes", "edam", "none")
-    assert project.pending() == readers | edam | fused_jobs(*DATASETS)
+    assert project.pending() == readers | edam | fused_jobs("norms", "association", "attributes")
 
 
 def test_a_change_inside_a_folder_reruns_its_reader(project):
@@ -164,11 +164,12 @@ def test_an_added_or_removed_embedding_runs_only_what_it_touches(project):
 
     project.configure(fused={"embeddings": ["starter-glove"]}, norms={"models": ["kernel", "fused"]})
     assert {job for job in project.pending() if "shorty" not in job} == {j for j in others if "fused" not in j}
+    project.configure(**{task: {"datasets": []} for task in ("ratings", "association", "attributes")})
     project.run()
     assert "shorty" in (project.results / "report.html").read_text()
 
     project.configure(extra_embeddings=[])
-    assert project.pending() == {job for job in others if "fused" not in job}
+    assert project.pending() == {"score_task/norms"} | AGGREGATES
     assert "shorty is dropped" in project.run()
     assert not list(project.results.glob("[mt]*/**/*shorty*"))
     for name in ("report.html", "metrics.csv", "manifest.json"):

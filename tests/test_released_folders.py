@@ -49,7 +49,7 @@ def test_a_kill_during_the_refit_loses_nothing(frozen):
     assert "Refitting" in query.stderr.readline()
     os.kill(query.pid, signal.SIGKILL)
     query.wait()
-    assert "a_bird" in frozen.lexiscope("properties", "flamingo") and contents(frozen.results) == before
+    assert "a bird" in frozen.lexiscope("properties", "flamingo") and contents(frozen.results) == before
 
 
 def test_it_answers_where_no_cache_can_be_written(frozen):

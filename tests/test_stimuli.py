@@ -128,8 +128,8 @@ def test_find_searches_the_users_file(results, tmp_path):
     frame = results.find("flies", file=tmp_path / "w.csv")
     assert frame[["word", "list", "status"]].to_numpy().tolist() == [
         ["flamingo", 3, "ok"],
-        ["hammer", 1, "ok"],
         ["zebar", 2, "unknown"],
+        ["truth", 4, "outside"],
     ]
 
 

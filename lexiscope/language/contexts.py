@@ -125,6 +125,7 @@ class ContextReader:
 
     def similarity(self, first: Reading, second: Reading) -> float:
         """Up to 1. Without an encoder, it is how far the two uses' probabilities of senses overlap."""
+        first, second = self._without_compound(first), self._without_compound(second)
         chances = {sense.name: chance for sense, chance in first.senses}
         overlap = sum(min(chance, chances.get(sense.name, 0)) for sense, chance in second.senses)
         uses = [
@@ -141,6 +142,16 @@ class ContextReader:
         ]
         definition, other_definition = unit_rows(np.array(expected))
         return float(overlap + one @ other + definition @ other_definition) / 3
+
+    def _without_compound(self, reading: Reading) -> Reading:
+        """A compound makes one use certain, which would set it apart from a less certain use in the same sense."""
+        item = reading.item
+        if not (item.sentence and item.span):
+            return reading
+        kinds = self._compound_kinds(item.sentence[: item.span[0]], item.lemma)
+        odds = [chance / math.exp(WEIGHTS.compound * (sense.name in kinds)) for sense, chance in reading.senses]
+        senses = [(sense, own / sum(odds)) for (sense, _), own in zip(reading.senses, odds, strict=True)]
+        return reading._replace(senses=senses)
 
     def _vectors_of(self, reading: Reading) -> np.ndarray:
         candidates = [Candidate(sense, reading.item.lemma, 0, 0, 0) for sense, _ in reading.senses]
