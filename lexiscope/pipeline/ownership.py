@@ -119,7 +119,7 @@ class Ownership:
         )
         write_json(claim, folder.claim)
         if config.left_out:
-            say(f"Left out, as they are not in the run's language: {', '.join(config.left_out)}.")
+            say(f"Left out, as they are not in the run's language: {', '.join(dict.fromkeys(config.left_out))}.")
         added = [str(entry["name"]) for entry in (previous.added_embeddings if previous else [])]
         for name in {*added, *(self._manifest.embeddings if self._manifest else ())} - config.embeddings.keys():
             say(

@@ -19,6 +19,7 @@ KEY = (
     f"{AHEAD} reliably ahead of every other embedding. {BEHIND} reliably behind the leader. "
     "Without a mark, no difference from the leader was detected."
 )
+CLOSE_PLACES = 0.25
 
 
 class Entry(NamedTuple):
@@ -126,8 +127,10 @@ class Scorecard:
         behind = sum(
             entry[:1] == (best,) and entry.score.mark == BEHIND for own in self.contests for entry in own.entries
         )
+        close = [name for name, own in others if own - place < CLOSE_PLACES]
+        margin = f", but only just ahead of {listing(close)}, so choose by your task" if close else ""
         return (
-            f"{best} ranks first overall. It leads on {len(led)} of {len(self.contests)} data sets, "
+            f"{best} ranks first overall{margin}. It leads on {len(led)} of {len(self.contests)} data sets, "
             f"is reliably ahead of all others on {reliably}, and is reliably behind the leader on {behind}."
         )
 
