@@ -1,19 +1,19 @@
-# Real human data for all four tasks from a small download, and only the models that the queries need.
+# Real human data for all four tasks from a small download, with `fused` for the queries and one model for the scorecard.
 embeddings: [minilm]
 knowledge: [usf]
 norms:
   datasets: [mcrae, {name: buchanan, most_splits: 1}]
-  models: [fused]
+  models: [kernel, fused]
   splits: 3
 ratings:
   datasets: [binder, glasgow]
-  models: [fused]
+  models: [kernel, fused]
   folds: 3
 association:
   datasets: [usf]
-  models: [fused]
+  models: [cosine, fused]
 attributes:
   datasets: [semeval]
-  models: [fused]
+  models: [cosine, fused]
 fused:
   ablations: false

@@ -38,7 +38,7 @@ def announce(jobs: Sequence[Job], config: Config, folder: ResultsFolder) -> None
 def summary(config: Config, folder: ResultsFolder) -> str:
     """The scorecard, and what to do next."""
     queries = [query for task in config.plan.tasks for query in TASKS[task].queries()]
-    lines = [folder.scorecard.read_text(encoding="utf-8").rstrip(), "", f"Report: {folder.report}"]
+    lines = [f"{folder.scorecard.read_text(encoding='utf-8')}\n\nReport: {folder.report}".lstrip()]
     if queries:
         query = queries[0]
         words = query.example if query.example and config.wordnet else " ".join(query.arguments).upper()

@@ -39,7 +39,7 @@ def test_cells(test: Comparison | None) -> list[Cell]:
 
 
 def overview(study: Study) -> Section:
-    colours = dict(zip(study.run.embeddings, cycle(COLOURS)))
+    colours = dict(zip(sorted(study.run.embeddings), cycle(COLOURS)))
     work, charts = published(study), []
     for split in study.splits:
         dots = [

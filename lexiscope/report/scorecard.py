@@ -130,8 +130,8 @@ class Scorecard:
         close = [name for name, own in others if own - place < CLOSE_PLACES]
         margin = f", but only just ahead of {listing(close)}, so choose by your task" if close else ""
         return (
-            f"{best} ranks first overall{margin}. It leads on {len(led)} of {len(self.contests)} data sets, "
-            f"is reliably ahead of all others on {reliably}, and is reliably behind the leader on {behind}."
+            f"{best} ranks first overall{margin}. Of {len(self.contests)} data sets, {best} leads on {len(led)}, "
+            f"is reliably best on {reliably}, and is reliably beaten on {behind}."
         )
 
     def sentences(self) -> Iterator[tuple[Task, str]]:
@@ -149,7 +149,7 @@ class Scorecard:
     def table(self) -> Table:
         places = self.mean_places
         overall: list[Cell] = [
-            Number(1 + sum(other < own for other in places.values()), style=".0f", remark=f"mean place {own:.1f}")
+            Number(1 + sum(other < own for other in places.values()), style=".0f", remark=f"mean place {own:.2f}")
             for own in places.values()
         ]
         rows: list[list[Cell]] = [["overall rank", "", *overall]]

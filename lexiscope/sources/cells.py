@@ -34,9 +34,13 @@ def is_count(table: Table, name: str) -> bool:
     return header_key(table.header.cells[table.header.positions[name]]) in map(header_key, (*COUNTED, "n"))
 
 
+def names_rater(header: str) -> bool:
+    words = set(words_of(header))
+    return bool(words & PEOPLE and words <= PEOPLE | LABELS) or header_key(header) == "responseid"
+
+
 def rater_column(table: Table) -> int | None:
-    headers = [set(words_of(header)) for header in table.header.cells]
-    return next((at for at, words in enumerate(headers) if words & PEOPLE and words <= PEOPLE | LABELS), None)
+    return next((at for at, header in enumerate(table.header.cells) if names_rater(header)), None)
 
 
 def numbers(table: Table, name: str, may_be_missing: bool = False) -> list[float]:

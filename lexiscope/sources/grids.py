@@ -13,13 +13,13 @@ from lexiscope.sources.rows import Grid, Row, tidy
 from lexiscope.sources.streams import open_stream
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+OTHER_DOCUMENTS = (".xls", ".xlsb", ".ods", ".numbers", ".rtf", ".doc", ".docx", ".pdf", ".json", ".sav")
 
 
 def open_grids(
     path: Path, sheet: str | None = None, member: str | None = None, usual_member: str | None = None
 ) -> list[Grid]:
-    if path.suffix.lower() in OTHER_SPREADSHEETS:
+    if path.suffix.lower() in OTHER_DOCUMENTS:
         raise LexiscopeError(f"{path}: {path.suffix} files are not read. Save it as .xlsx or CSV.")
     with open_stream(path, member, usual_member) as stream:
         content = stream.read(MAX_TABLE_BYTES + 1)
@@ -38,7 +38,8 @@ def open_grids(
     # The library's own ranking takes short UTF-8 files for Windows-1252, so ours decides.
     readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
     text = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
-    if text is None or "\0" in str(text):
+    is_mac_roman = text and text.encoding == "cp1252" and b"\r" in content and b"\n" not in content
+    if text is None or "\0" in str(text) or is_mac_roman:
         raise LexiscopeError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8.")
 
     def rows(delimiter: str) -> Iterator[Row]:

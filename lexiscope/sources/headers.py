@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
 from lexiscope.errors import LexiscopeError, unknown_name
 from lexiscope.sources.delimited import QuotationError
@@ -15,7 +15,7 @@ TERM = re.compile(r"[\w().'-]+( [\w().'-]+)?[,;|]*")
 WORD = ("word", "words", "stimulus", "stimuli", "item", "items", "concept", "concepts", "cue", "cues", "term")
 TITLE = re.compile(r".*(\d|:|\b(lists?|stimuli|study|experiment|table|words|items|norms|ratings|set)\b).*", re.I)
 LONGEST_PHRASE = 4  # words; a longer line above the header is a title
-PEOPLE = {"participant", "participants", "subject", "subjects", "subj", "rater", "respondent", "responseid", "pid"}
+PEOPLE = {"participant", "participants", "subject", "subjects", "subj", "rater", "respondent", "pid"}
 RATERS_OWN = {"age", "sex", "gender"}  # scales in some norms, but the rater's own in a table of single answers
 # Beside a column of words, "item" holds their numbers. Beside one of responses, "R1" holds their counts.
 LAST_RESORT = ("item", "items", "r1")
@@ -132,10 +132,12 @@ def _header_of(grid: Grid, wanted: Wanted) -> Header | None:
     # A title such as "Stimuli" would pass for a header, were the real one not right below it.
     if len(rows) > 1 and len(rows[0][1]) == 1 < len(rows[1][1]) and wanted.positions(rows[1][1]):
         del rows[0]
-    for line, cells in rows:
+    usual_gap = min((second - first for (first, _), (second, _) in pairwise(rows)), default=1)
+    for place, (line, cells) in enumerate(rows):
         positions = wanted.positions(cells)
-        # In a bare list, "item" or "word" can be one of the words. A title is unlike them, or set apart.
-        among_data = len(positions) == 1 and len(cells) <= words_above and line == previous_line + 1
+        # In a bare list, "item" or "word" can be one of the words. A title is unlike them, or one line set apart.
+        is_set_apart = place == 1 and line - previous_line > usual_gap
+        among_data = len(positions) == 1 and len(cells) <= words_above and not is_set_apart
         if all(name in positions for name in wanted.needed) and not among_data:
             for name, matches in positions.items():
                 if len(matches) > 1:
@@ -144,7 +146,7 @@ def _header_of(grid: Grid, wanted: Wanted) -> Header | None:
                         f"{grid.source}, line {line}: {rivals} could each be the {name}. Give the right one "
                         f"alone the header '{name}'{wanted.advice(name)}"
                     )
-            if len(cells) == 1 and line == previous_line + 1 and _may_be_phrase(above):
+            if len(cells) == 1 and not is_set_apart and _may_be_phrase(above):
                 raise LexiscopeError(
                     f"{grid.source}, line {line}: is '{cells[0]}' the header, under the title '{above}', or are both "
                     f"among the words? Delete the title, or else add a first line with the header {wanted.names[0]}."
@@ -160,7 +162,7 @@ def _is_title(text: str) -> bool:
 
 
 def _may_be_phrase(text: str) -> bool:
-    return 0 < len(text.split()) <= LONGEST_PHRASE and not _is_title(text) and not text.startswith(("#", "sep="))
+    return 0 < len(text.split()) <= LONGEST_PHRASE and not _is_title(text) and not re.search("^#|[,;|]", text)
 
 
 def missing_header(grids: list[Grid], wanted: Wanted) -> LexiscopeError:

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from statistics import median, quantiles
 
 from lexiscope.core.items import Use
-from lexiscope.errors import NOTE
-from lexiscope.sources.cells import NUMBER, holds_numbers
+from lexiscope.errors import NOTE, LexiscopeError
+from lexiscope.sources.cells import NUMBER, holds_numbers, names_rater
 from lexiscope.sources.headers import PEOPLE, RATERS_OWN, Header, Wanted, first_rows, words_of
 from lexiscope.sources.rows import Grid
 from lexiscope.sources.schemas import Rating, ReadOptions
 from lexiscope.sources.stray_values import numbers_at, refuse_strays, without_summaries
 from lexiscope.sources.user_table import Table
 
-FEWEST_WORD_COLUMNS = 10
+FEWEST_WORD_COLUMNS, FEWEST_BESIDE_TEXT = 2, 10
 ABOUT_THE_RATER = {*RATERS_OWN, *PEOPLE, "condition", "duration", "education", "finished", "group", "handedness"}
 ABOUT_THE_RATER |= {"consent", "id", "list", "order", "progress", "session", "status", "version"}
 
@@ -24,16 +24,19 @@ def participants_header(grids: Sequence[Grid], options: ReadOptions) -> Header |
     for grid in grids:
         rows = first_rows(grid)
         for place, (line, headers) in enumerate(rows[:3]):
-            if len(headers) > FEWEST_WORD_COLUMNS and PEOPLE.intersection(words_of(headers[0])):
-                # Above numbers, "word" and "scale" are among the rated words.
-                below = [cells for _, cells in rows[place + 1 :]]
-                named = {
-                    name: at
-                    for name, places in wanted.positions(headers).items()
-                    for at in places
-                    if _is_text(below, at)
-                }
-                return None if "word" in named else Header(grid, line, headers, {"participant": 0, **named})
+            below = [cells for _, cells in rows[place + 1 :]]
+            texts = {at for at in range(len(headers)) if _is_text(below, at)}
+            # Above numbers, "word" and "scale" are among the rated words.
+            named = {
+                name: at for name, places in wanted.positions(headers).items() for at in texts.intersection(places)
+            }
+            if "word" in named:
+                return None
+            rater = next((at for at, header in enumerate(headers) if names_rater(header)), None)
+            # With few columns, another one of text is more likely to hold the words.
+            fewest = FEWEST_BESIDE_TEXT if texts - {rater} else FEWEST_WORD_COLUMNS
+            if rater is not None and len(headers) - rater > fewest:
+                return Header(grid, line, headers, {"participant": rater, **named})
     return None
 
 
@@ -45,10 +48,16 @@ def _is_text(rows: Sequence[list[str]], at: int) -> bool:
 def by_participant(table: Table, options: ReadOptions) -> Iterator[Rating]:
     """The scale is named by a column, by the headers' endings as in dog_valence, or else by `scales`."""
     headers, name = table.header.cells, next(iter(options.scales or ["rating"]))
-    numeric = [at for at, header in enumerate(headers) if at and header and holds_numbers(table, at)]
-    table = without_summaries(table, 0, numeric[-1]) if numeric else table
+    rater = table.header.positions["participant"]
+    numeric = [at for at, header in enumerate(headers) if at > rater and header and holds_numbers(table, at)]
+    if 2 * sum(any(map(str.isdigit, headers[at])) for at in numeric) >= len(numeric):
+        raise LexiscopeError(
+            f"{table.header.grid.source}, line {table.header.line}: each row seems to be a participant, but the "
+            "headers are not words. Head each column of ratings with its word."
+        )
+    table = without_summaries(table, rater, numeric[-1])
     columns = _rated({at: numbers_at(table, at) for at in numeric}, headers)
-    ignored = ", ".join(header for at, header in enumerate(headers) if at and header and at not in columns)
+    ignored = ", ".join(header for at, header in enumerate(headers) if at != rater and header and at not in columns)
     print(table.summary(f"each is a participant's ratings in {len(columns):,} columns"))
     if ignored:
         print(f"{NOTE}{table.header.grid.source}: these columns are not taken for rated words: {ignored}")

@@ -3,7 +3,7 @@
 import re
 
 from lexiscope.errors import LexiscopeError
-from lexiscope.sources.headers import SYNONYMS, Header, Wanted, first_rows, header_key
+from lexiscope.sources.headers import SYNONYMS, WORD, Header, Wanted, first_rows, header_key, words_of
 from lexiscope.sources.rows import Grid, Row
 
 # What people head a column of words with, beside the headers that are understood.
@@ -39,11 +39,15 @@ def _characters_per_row(rows: list[Row]) -> float:
     return sum(len(cell) for _, cells in rows for cell in cells) / len(rows)
 
 
+def _is_header_like(cell: str) -> bool:
+    return bool(NUMBERED.fullmatch(cell)) or (" " in cell and (HEADER_LIKE | set(WORD)).issuperset(words_of(cell)))
+
+
 def _may_be_header(rows: list[Row], wanted: Wanted) -> bool:
     """By its words, or by being written unlike all the other rows."""
     first, others = [cell for cell in rows[0][1] if cell], [cell for _, cells in rows[1:] for cell in cells]
     known = HEADER_LIKE | ({header_key(own) for names in SYNONYMS.values() for own in names} if first[1:] else set())
-    named = [header_key(cell) in known or bool(NUMBERED.fullmatch(cell)) for cell in first]
+    named = [header_key(cell) in known or _is_header_like(cell) for cell in first]
     is_capitalised = all(cell != cell.lower() for cell in first) and all(cell == cell.lower() for cell in others)
     is_joined = all("_" in cell and "(" not in cell for cell in first) and not any("_" in cell for cell in others)
     stands_out = len(others) > 1 and (is_capitalised or is_joined)

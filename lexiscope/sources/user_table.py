@@ -13,6 +13,7 @@ from lexiscope.sources.rows import Grid, Row, Unreadable, trimmed
 from lexiscope.sources.unheaded import implied_header
 
 PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+][0-9]{1,2})?")
+WITH_NUMBER = re.compile(r'"?\d+[".)]? .+|.+ [\d.,]+')
 MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "–", ".", "#n/a", "#null!", "#div/0!"}
 
 
@@ -94,6 +95,13 @@ def items_in(table: Table, columns: Sequence[str]) -> list[dict[str, str]]:
     for name in columns:
         if len(header.cells) > len(columns) and all(map(str.isdigit, values[name])):
             raise table.error(0, f"the column taken for the {name} has only numbers. Head the right one '{name}'.")
+        if (
+            len(header.cells) == 1
+            and sum(map(bool, map(WITH_NUMBER.fullmatch, values[name]))) > len(table.rows) / 2 + 0.5
+        ):
+            raise table.error(
+                0, "the lines hold a word and a number. Separate them with commas or tabs, under a header."
+            )
     return [
         {name: cell for name, cell in zip(values, row, strict=True) if cell}
         for row in zip(*values.values(), strict=True)

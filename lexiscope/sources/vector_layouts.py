@@ -3,48 +3,62 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from lexiscope.errors import NOTE, LexiscopeError
 from lexiscope.sources.lines import Block, read_lines
 
 NUMBER = re.compile(rb"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
-NUMBERED = re.compile(rb'"?([^\W\d]*)(\d+)"?')  # a column's name, such as 0, V1 or dim_1
+NUMBERED = re.compile(rb'"?([^\s\d"]*)(\d+)"?')  # a column's name, such as 0, V1 or dim_1
+WORD_HEADERS = (b"word", b"words", b"token", b"term")
 SAMPLED_LINES = 20
 
 
 def as_plain_lines(blocks: Iterator[Block], word_list: Path | None) -> Iterator[Block]:
     first = next(blocks)
-    sample = [line for line in first.text.split(b"\n", SAMPLED_LINES)[:SAMPLED_LINES] if line.strip()]
-    blocks = chain([first], blocks)
-    *_, last_cell = sample[-1].split(b",")
-    if len(sample[-1].split(b",")) > max(len(sample[-1].split()), 2) and NUMBER.fullmatch(last_cell.strip()):
-        blocks = map(_without_commas, blocks)
+    last, blocks = _sample(first)[-1], chain([first], blocks)
+    for separator in (b";", b","):
+        *cells, number = last.split(separator)
+        if len(cells) >= max(len(last.split()), 2) and NUMBER.fullmatch(number.strip().replace(b",", b".")):
+            blocks = map(partial(_with_spaces, separator.decode()), blocks)
+            break
     first = _without_column_names(next(blocks))
-    blocks = chain([first], blocks)
+    rows, blocks = [line.split() for line in _sample(first)], chain([first], blocks)
     if word_list:
         return _with_words(blocks, word_list)
-    starts = [line.split()[0] for line in first.text.split(b"\n", SAMPLED_LINES)[:SAMPLED_LINES] if line.strip()]
-    if starts and all(NUMBER.fullmatch(start) and not start.isdigit() for start in starts):
+    if rows and all(NUMBER.fullmatch(row[0]) and not row[0].isdigit() for row in rows):
         raise first.error(0, "the lines have numbers but no words. Add `words:` with a file of one word per line.")
+    has_row_numbers = all(row[0].strip(b'"').isdigit() and row[1:] for row in rows)
+    if len(rows) > 1 and has_row_numbers and not all(NUMBER.fullmatch(row[1]) for row in rows):
+        return (block._replace(text=re.sub(rb'(?m)^"?\d+"?[ \t]+', b"", block.text)) for block in blocks)
     return blocks
 
 
-def _without_commas(block: Block) -> Block:
-    # Latin-1 leaves every byte as it is.
-    rows = (next(csv.reader([line]), []) for line in block.text.decode("latin-1").split("\n"))
+def _sample(block: Block) -> list[bytes]:
+    return list(islice(filter(bytes.strip, block.text.split(b"\n")), SAMPLED_LINES))
+
+
+def _with_spaces(separator: str, block: Block) -> Block:
+    """Semicolons come with decimal commas. Latin-1 leaves every byte as it is."""
+    text = block.text.decode("latin-1")
+    lines = (re.sub(r"(?<=\d),(?=\d)", ".", text) if separator == ";" else text).split("\n")
+    rows = (next(csv.reader([line], delimiter=separator), []) for line in lines)
     return block._replace(text="\n".join(map(" ".join, rows)).encode("latin-1"))
 
 
 def _without_column_names(block: Block) -> Block:
-    """They count up from 0, or from 1 after a prefix, as in V1."""
+    """They count up, as 0, 1, 2 or V1, V2, V3. Under a first word of data, they might be its vector."""
     line, _, rest = block.text.partition(b"\n")
     names = line.split()
-    numbered = [NUMBERED.fullmatch(name) for name in (names if NUMBERED.fullmatch(b"".join(names[:1])) else names[1:])]
+    is_labelled = bool(names) and not NUMBERED.fullmatch(names[0])
+    numbered = list(map(NUMBERED.fullmatch, names[is_labelled:]))
     numbers = [int(match[2]) for match in numbered if match]
-    start = int(bool(numbered and numbered[0] and numbered[0][1] and numbers[0]))
-    if len(numbers) < 2 or numbers != list(range(start, start + len(numbered))) or b"." not in rest.partition(b"\n")[0]:
+    if len(numbers) < 2 or numbers != list(range(numbers[0], numbers[0] + len(numbered))):
+        return block
+    may_be_vector = all(name.isdigit() for name in names[1:]) and is_labelled
+    if may_be_vector and names[0].strip(b'"').lower() not in WORD_HEADERS:
         return block
     print(f"{NOTE}{block.source}: line {block.first_line} is taken for the names of the columns")
     return Block(block.source, block.first_line + 1, rest)

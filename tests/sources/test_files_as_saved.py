@@ -20,7 +20,12 @@ TRIPLE = ["pivot", "comparison", "attribute"]
     [
         ("ice cream cone\nword\nzebra\napple\n", "line 2: is 'word' the header"),
         ('word,note,list\nzebra,"big\napple,small\nhorse,5" tall,1\nknife,x,2\n', "line 2: a quotation mark"),
-        *((f"{header}\nzebra\napple\n", "line 1: is .* a header") for header in ("Noun", "Tier", "x", "V1", "my_list")),
+        *(
+            (f"{header}\nzebra\napple\n", "line 1: is .* a header")
+            for header in ("Noun", "Tier", "x", "V1", "my_list", "target word")
+        ),
+        ('"word"\n"1" "dog"\n"2" "cat"\n', "a word and a number"),
+        ("word\rcafé\r".encode("mac_roman"), "Save it as CSV UTF-8"),
         ("thing,count\nzebra,2\n", r"Add a header row with word\.$"),
         ("word,list,\notter,1,5,x\n", "line 2: 4 cells under 2 headers"),
     ],
@@ -28,6 +33,11 @@ TRIPLE = ["pivot", "comparison", "attribute"]
 def test_a_doubtful_list_gets_a_question(write, text, cause):
     with pytest.raises(LexiscopeError, match=cause):
         read_items(write("words.csv", text), ["word"])
+
+
+@pytest.mark.parametrize("text", ["dog\ncat\n\nterm\nidea\n", "dog\r\r\nterm\r\r\ncat\r\r\nidea\r\r\n"])
+def test_an_empty_line_makes_no_header_of_a_word(write, text):
+    assert {row["word"] for row in read_items(write("words.txt", text), ["word"])} == {"dog", "cat", "term", "idea"}
 
 
 def test_a_title_and_a_header_are_named(write, capsys):

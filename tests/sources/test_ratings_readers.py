@@ -95,6 +95,15 @@ def test_a_survey_export_keeps_to_the_words(tmp_path, capsys):
     assert "not taken for rated words: Gender, Seconds taken" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("start", ["participant\n1\n2", ",ResponseId\n0,R_a\n1,R_b"])
+def test_a_small_sheet_of_participants(tmp_path, start):
+    header, first, second = start.split("\n")
+    frame = read_text(tmp_path, f"{header},dog,cat\n{first},7,5\n{second},6,4\n")
+    assert cells(frame) == {("dog", "rating"): 6.5, ("cat", "rating"): 4.5}
+    with pytest.raises(LexiscopeError, match="headers are not words"):
+        read_text(tmp_path, f"{header},Q1_1,Q1_2\n{first},7,5\n{second},6,4\n")
+
+
 def test_raters_columns_are_averaged_and_mean_may_be_a_word(tmp_path):
     frame = read_text(tmp_path, "word,P1,P2,P3\nkind,6,7,5\nfair,5,5,5\nmean,1,2,3\n")
     assert cells(frame) == {("kind", "rating"): 6, ("fair", "rating"): 5, ("mean", "rating"): 2}

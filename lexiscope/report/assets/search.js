@@ -116,8 +116,10 @@ function suggestion(text) {
 
 // Where a word is missing, and how to get an answer for it all the same.
 function absence(absent, typed) {
-  const where = absent.map(({ dataset, items, total }) =>
-    (items.length < total ? `the ${items.length} of ${dataset}'s ${total} items on this page` : dataset));
+  const isSample = ({ items, total }) => items.length < total;
+  const names = (listed) => listed.map(({ dataset }) => dataset).join(", ");
+  const [whole, sampled] = [absent.filter((index) => !isSample(index)), absent.filter(isSample)];
+  const where = [names(whole), sampled.length && `this page's samples of ${names(sampled)}, which may have it`].filter(Boolean);
   const words = typed.split(/[\s,]+/);
   const asked = (index) => (VIEWS[index.task].words === 1 ? [typed] : words.length === 3 ? words : [typed, "OTHER", "ATTRIBUTE"]);
   const tasks = new Map(absent.map((index) => [index.task, command(index, ...asked(index))]));

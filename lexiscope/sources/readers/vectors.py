@@ -20,9 +20,10 @@ from lexiscope.sources.vector_checks import WordVectors, check_size, read_start,
 from lexiscope.sources.vector_layouts import NUMBER, as_plain_lines
 
 HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*\n")
+QUOTED_PHRASE = re.compile(rb'"[^"]+ [^"]+"')
 EXPECTED = (
     "Text vectors are UTF-8, with a word and then numbers such as 0.25 on each line, separated by spaces. "
-    "For a binary file set `format` to word2vec, fasttext or npy."
+    "Save a workbook as CSV. For a binary file set `format` to word2vec, fasttext or npy."
 )
 
 
@@ -125,7 +126,7 @@ def _parse_by_line(layout: Layout, block: Block) -> tuple[list[bytes], np.ndarra
             )
         if not np.isfinite(row).all():
             raise block.error(index, f"{_show(token)} has a NaN or an infinite value. Delete the line.")
-        tokens.append(token)
+        tokens.append(token[1:-1] if QUOTED_PHRASE.fullmatch(token) else token)
         rows.append(row)
     return tokens, np.array(rows, np.float32).reshape(-1, layout.dimensions)
 
