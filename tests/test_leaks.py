@@ -79,10 +79,14 @@ def test_norms_fall_to_the_baseline_on_shuffled_labels(load, predict, random):
 def test_a_concepts_own_norms_are_left_out_of_its_signals(load, resources, change, single_words):
     data = load("norms")
     if single_words:  # as in Buchanan's norms, where a property may be a concept too
-        data = replace(data, properties=np.resize(texts_of(data.items), len(data.properties)))
+        names, holds = np.resize(texts_of(data.items)[1:], len(data.properties)), data.holds.toarray() > 0
+        names[np.argmax(holds[1:].any(axis=0) & ~holds[0])] = data.items[0].text
+        data = replace(data, properties=names)
     own = data.frequencies.toarray()
     shared = (own[1:] > 0).any(axis=0)
     own[0] = own[0] * 0.1 if change == "frequencies" else np.where(shared, np.roll(own[0], 1), own[0])
+    if single_words and change == "properties":  # it now lists its own word
+        own[0, shared & (data.properties == data.items[0].text)] = 5
     memory, changed = (Memory.of(norms, resources) for norms in (data, replace(data, frequencies=csr_array(own))))
     changed = replace(changed, mixture=memory.mixture, inverse=memory.inverse)
     before, after = (norms_signals.Signals.of(data.items[:1], own, resources) for own in (memory, changed))

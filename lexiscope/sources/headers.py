@@ -17,8 +17,8 @@ TITLE = re.compile(r".*(\d|:|\b(lists?|stimuli|study|experiment|table|words|item
 LONGEST_PHRASE = 4  # words; a longer line above the header is a title
 PEOPLE = {"participant", "participants", "subject", "subjects", "subj", "rater", "respondent", "pid"}
 RATERS_OWN = {"age", "sex", "gender"}  # scales in some norms, but the rater's own in a table of single answers
-# Beside a column of words, "item" holds their numbers. Beside one of responses, "R1" holds their counts.
-LAST_RESORT = ("item", "items", "r1")
+# Beside a column of words, "item" holds their numbers. Beside one of responses, "R1" and "N" hold counts.
+LAST_RESORT = ("item", "items", "r1", "n")
 COUNTED = ("frequency", "freq", "count", "prod freq", "production frequency", "pf")
 # The first header of each is preferred to the others, which must not compete.
 SYNONYMS = {
@@ -35,7 +35,7 @@ SYNONYMS = {
     # Not "category" itself, which is usually the concept's.
     "category": ("property type", "feature type", "br label"),
     "target": ("target", "targets", "word2", "second", "response", "associate", "r1"),
-    "strength": ("strength", "fsg", "r1 strength", "r123 strength", *COUNTED, "score", "rating", "weight"),
+    "strength": ("strength", "fsg", "r1 strength", "r123 strength", *COUNTED, "score", "rating", "weight", "n"),
     "pivot": ("pivot", "word1", "concept1", "first", "word", "concept"),
     "comparison": ("comparison", "word2", "concept2", "second"),
     "attribute": ("attribute", "feature", "property"),

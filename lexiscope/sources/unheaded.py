@@ -40,7 +40,8 @@ def _characters_per_row(rows: list[Row]) -> float:
 
 
 def _is_header_like(cell: str) -> bool:
-    return bool(NUMBERED.fullmatch(cell)) or (" " in cell and (HEADER_LIKE | set(WORD)).issuperset(words_of(cell)))
+    words = words_of(cell)
+    return bool(NUMBERED.fullmatch(cell)) or (len(words) > 1 and (HEADER_LIKE | {*WORD, "a", "b"}).issuperset(words))
 
 
 def _may_be_header(rows: list[Row], wanted: Wanted) -> bool:

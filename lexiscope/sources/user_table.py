@@ -95,10 +95,7 @@ def items_in(table: Table, columns: Sequence[str]) -> list[dict[str, str]]:
     for name in columns:
         if len(header.cells) > len(columns) and all(map(str.isdigit, values[name])):
             raise table.error(0, f"the column taken for the {name} has only numbers. Head the right one '{name}'.")
-        if (
-            len(header.cells) == 1
-            and sum(map(bool, map(WITH_NUMBER.fullmatch, values[name]))) > len(table.rows) / 2 + 0.5
-        ):
+        if len(header.cells) == 1 and sum(map(bool, map(WITH_NUMBER.fullmatch, values[name]))) > len(table.rows) / 2:
             raise table.error(
                 0, "the lines hold a word and a number. Separate them with commas or tabs, under a header."
             )

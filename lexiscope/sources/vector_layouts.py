@@ -11,7 +11,7 @@ from lexiscope.errors import NOTE, LexiscopeError
 from lexiscope.sources.lines import Block, read_lines
 
 NUMBER = re.compile(rb"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
-NUMBERED = re.compile(rb'"?([^\s\d"]*)(\d+)"?')  # a column's name, such as 0, V1 or dim_1
+NUMBERED = re.compile(rb'"?([A-Za-z][A-Za-z._-]*)?(\d+)"?')  # a column's name, such as 0, V1 or dim_1
 WORD_HEADERS = (b"word", b"words", b"token", b"term")
 SAMPLED_LINES = 20
 
