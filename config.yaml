@@ -13,7 +13,9 @@ knowledge: [conceptnet, vg-attributes, vg-relationships, usf]
 
 # A config that names data sets for any task gets Buchanan's norms and the ratings only by naming them.
 norms:
-  datasets: [mcrae, buchanan]
+  datasets:
+    - mcrae
+    - {name: buchanan, skip: [plsr-50, plsr-100, mlp, mlp-no-dropout]} # they would take hours on its 3,722 words
   models: [frequency, knn-5, knn-10, plsr-50, plsr-100, mlp, mlp-no-dropout, kernel, fused]
   splits: 10
 

@@ -59,7 +59,7 @@ rule read_dataset:
             reader=lambda w: wiring.input(w.task, w.name).reader,
             options=lambda w: wiring.input(w.task, w.name).read_options,
             code=lambda w: wiring.reader_code(wiring.input(w.task, w.name)),
-            unsigned=dict(models=lambda w: wiring.recipes(w.task), memory_limit=MEMORY_LIMIT),
+            unsigned=dict(models=lambda w: wiring.recipes(w.task, w.name), memory_limit=MEMORY_LIMIT),
         ),
     log:
         log_file("read_dataset/{task}/{name}"),

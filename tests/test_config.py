@@ -20,6 +20,20 @@ def test_the_default_is_the_full_reproduction_without_variants():
     assert not {trial.variant for trial in config.plan.trials("association")} & set(READY_VARIANTS)
 
 
+@pytest.mark.parametrize(
+    ("norms", "on_buchanan"),
+    [
+        ({"models": ["mlp", "kernel"]}, {"kernel"}),
+        ({"models": ["mlp"]}, {"mlp"}),
+        ({"models": ["mlp", "kernel"], "datasets": ["mcrae", "buchanan"]}, {"mlp", "kernel"}),
+    ],
+)
+def test_a_data_set_skips_models_while_it_has_others(norms, on_buchanan):
+    trials = list(config_with({"norms": norms}).plan.trials("norms"))
+    assert {trial.model for trial in trials if trial.dataset == "buchanan"} == on_buchanan
+    assert {trial.model for trial in trials if trial.dataset == "mcrae"} == set(norms["models"])
+
+
 @pytest.mark.parametrize("overlay", [None, "contexts", "variants"])
 def test_the_shipped_configs_make_a_dag(small_project, overlay):
     arguments = ["--configfile", f"configs/{overlay}.yaml"] if overlay else []
@@ -35,6 +49,7 @@ def test_the_shipped_configs_make_a_dag(small_project, overlay):
     [
         ({"embedings": []}, "Did you mean 'embeddings'"),
         ({"norms": {"split": 3}}, "Did you mean 'splits'"),
+        ({"norms": {"datasets": [{"name": "mcrae", "skip": ["mpl"]}]}}, "Did you mean 'mlp'"),
         ({"norms": {"splits": 0}}, "norms.splits"),
         ({"norms": {"models": ["kernal"]}}, "Did you mean 'kernel'"),
         ({"norms": {"models": [{"name": "knn-5", "neighbours": 3}]}}, "Did you mean 'neighbors'"),

@@ -65,7 +65,7 @@ def test_a_mock_gpu_that_torch_cannot_use_gives_the_cpu(monkeypatch, capsys):
 
 def test_only_jobs_that_use_a_gpu_declare_it(small_project):
     small_project.configure(device="cuda", norms={"models": ["mlp", "knn-5"]})
-    jobs = [job for job in small_project.run("--dry-run").split("\n\n") if "rule predict_test_items" in job]
+    jobs = [job for job in small_project.run("--dry-run").split("\nrule ") if job.startswith("predict_test_items")]
     assert {("model=mlp" in job, "gpu=1" in job) for job in jobs} == {(False, False), (True, True)}
 
 

@@ -3,6 +3,7 @@
 import json
 import resource
 import shutil
+import sys
 
 import pandas as pd
 import pytest
@@ -184,7 +185,8 @@ def test_an_output_that_fails_midway_leaves_no_file(small_project, name):
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
     query = "matrix", "jar", "cup", "--output", name
-    assert f"Could not write {name}" in small_project.lexiscope(*query, succeeds=False, preexec_fn=small_disk)
+    without_bytecode = [sys.executable, "-B", "-m", "lexiscope", *query]  # the limit would cut that short too
+    assert f"Could not write {name}" in small_project.execute(without_bytecode, False, preexec_fn=small_disk)
     assert not list(small_project.root.glob(f"*{name}*"))
     small_project.lexiscope(*query)
     assert (small_project.root / name).stat().st_size > 2000

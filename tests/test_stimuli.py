@@ -192,6 +192,12 @@ def test_parquet_is_written_in_parts_whose_first_rows_may_be_empty(tmp_path, mon
     assert list(tmp_path.iterdir()) == [tmp_path / "p"]
 
 
+def test_a_long_list_does_not_flood_the_terminal_with_notes(results, tmp_path):
+    done = cli(results, "properties", "jar", *(f"zzq{n}" for n in range(50)), "--output", tmp_path / "out.csv")
+    assert done.stderr.count("zzq") == 20 and "30 more notes" in done.stderr
+    assert pd.read_csv(tmp_path / "out.csv")["note"].str.contains("zzq").sum() == 50
+
+
 def test_the_terminal_shows_plain_words(results):
     assert "has feathers" in cli(results, "properties", "flamingo").stdout
     assert "has_feathers" in cli(results, "properties", "flamingo", "--format", "csv").stdout

@@ -13,6 +13,7 @@ from lexiscope.core.spreadsheet import CSV_ENCODING, write_csv
 from lexiscope.errors import LexiscopeError
 
 Records = Iterable[Mapping[str, object]]
+MOST_NOTES = 20  # on the terminal
 
 
 class Format(StrEnum):
@@ -55,8 +56,11 @@ def _with_notes_shown(records: Records) -> Iterator[Mapping[str, object]]:
     for record in records:
         if (note := record.get("note")) and note not in shown:
             shown.add(note)
-            print(printable(str(note)), file=sys.stderr)
+            if len(shown) <= MOST_NOTES:
+                print(printable(str(note)), file=sys.stderr)
         yield record
+    if len(shown) > MOST_NOTES:
+        print(f"{len(shown) - MOST_NOTES:,} more notes are in the table's `note` column.", file=sys.stderr)
 
 
 def printable(text: str) -> str:

@@ -87,6 +87,7 @@ class TableEntry(InputEntry):
 
 class DatasetEntry(TableEntry):
     test: list[str] | str | None = None
+    skip: list[str] = []  # models
 
     def data_options(self, format_name: str) -> dict[str, object]:
         """What the task's `load` is given, beside `test`."""

@@ -68,7 +68,7 @@ class _Runner:
         check_distinct([*names, *plan.source_kinds, *TASKS])
 
     def score(self, name: str, models: Mapping[str, Model]) -> dict[str, pd.DataFrame]:
-        task, own = TASKS[name], replace(self._plan.tasks[name], models=models, variants={})
+        task, own = TASKS[name], replace(self._plan.tasks[name], models=models, variants={}, skipped={})
         plan = replace(self._plan, tasks={**self._plan.tasks, name: own})
         for dataset in own.datasets:
             table = self._materials.dataset_table(name, dataset)

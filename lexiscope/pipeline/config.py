@@ -1,6 +1,7 @@
 """The config with every name in it checked and resolved, before any job runs."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from lexiscope.cache.entries import Cache
 from lexiscope.core.schema import Choice, InputEntry, TaskSection, check_distinct
@@ -119,7 +120,10 @@ def _task_plan(task: Task, section: TaskSection, kinds: set[str]) -> TaskPlan:
                 )
             del models[name]
     variants = {name: section.variants_of(model) for name, model in models.items()}
-    return TaskPlan([entry.name for entry in section.datasets], models, section.repeats, variants)
+    skipped = {entry.name: entry.skip for entry in section.datasets}
+    for name in chain.from_iterable(skipped.values()):
+        check_known(f"{task.name} model", name, {*task.models, *models})
+    return TaskPlan([entry.name for entry in section.datasets], models, section.repeats, variants, skipped)
 
 
 def chosen_model(task: Task, choice: Choice) -> Model:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import msgspec
 import yaml
 
+from lexiscope.core.schema import Named
 from lexiscope.errors import LexiscopeError
 from lexiscope.locations import WORKFLOW_ROOT, shipped
 
@@ -29,7 +30,8 @@ def without_unasked_data(keys: Mapping[str, object], given: Mapping[str, object]
     kept = dict(keys)
     for task, section in keys.items():
         if named and task not in named and isinstance(section, Mapping) and "datasets" in section:
-            kept[task] = {**section, "datasets": [own for own in section["datasets"] if own not in EVERYDAY_WORDS]}
+            asked = [own for own in section["datasets"] if Named.model_validate(own).name not in EVERYDAY_WORDS]
+            kept[task] = {**section, "datasets": asked}
     return kept
 
 

@@ -15,6 +15,12 @@ class TaskPlan:
     models: Mapping[str, Model]
     repeats: int
     variants: Mapping[str, Mapping[str, Model]] = field(default_factory=dict)  # by model
+    skipped: Mapping[str, list[str]] = field(default_factory=dict)  # by data set
+
+    def models_on(self, dataset: str) -> Mapping[str, Model]:
+        """Where only skipped models are asked for, they run."""
+        kept = {name: model for name, model in self.models.items() if name not in self.skipped.get(dataset, ())}
+        return kept or self.models
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,7 @@ class Plan:
         return [
             Trial(task, dataset, name, embedding)
             for dataset in self.datasets(task)
-            for name, model in self.tasks[task].models.items()
+            for name, model in self.tasks[task].models_on(dataset).items()
             for embedding in embeddings[model.embeddings]
         ]
 

@@ -108,8 +108,8 @@ class Wiring:
         size = _size_of(trial.task, table, table.stat().st_mtime_ns) if table.exists() else (0, 0)
         return memory.request(task, self.plan.model(trial), size)
 
-    def recipes(self, task: str) -> dict[str, Recipe]:
-        return {name: Recipe.of(model) for name, model in self.plan.tasks[task].models.items()}
+    def recipes(self, task: str, dataset: str) -> dict[str, Recipe]:
+        return {name: Recipe.of(model) for name, model in self.plan.tasks[task].models_on(dataset).items()}
 
     def tables(self, tasks: Sequence[str]) -> dict[str, dict[str, Path]]:
         return {task: {name: self.folder.table(task, name) for name in self.plan.datasets(task)} for task in tasks}
