@@ -17,6 +17,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
+from typing import NamedTuple
 
 import psutil
 import yaml
@@ -29,6 +30,11 @@ from lexiscope.pipeline.schema import validate
 from lexiscope.runs.receipts import read_receipt
 
 KILLED_AFTER_JOBS = 40
+
+
+class Usage(NamedTuple):
+    megabytes: float  # the most that all the run's processes held at once
+    cpu_seconds: float
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -62,20 +68,21 @@ def _point_at(catalogue: Path, served: Path, address: str) -> None:
     catalogue.write_text(yaml.safe_dump(sources))
 
 
-def _peak_of_run(command: Sequence[str], project: Path, killed_after: int | None) -> float:
-    """The most megabytes that all its processes held at once."""
+def _watched(command: Sequence[str], project: Path, killed_after: int | None) -> Usage:
     environment, peak = os.environ | {"PYTHONPATH": str(project), "no_proxy": "127.0.0.1"}, 0
     with psutil.Popen(command, cwd=project, env=environment, start_new_session=True) as run:
         while run.poll() is None:
             with suppress(psutil.Error):
-                peak = max(peak, sum(own.memory_info().rss for own in [run, *run.children(recursive=True)]))
+                processes = [run, *run.children(recursive=True)]
+                peak = max(peak, sum(own.memory_info().rss for own in processes))
+                seconds = sum(sum(own.cpu_times()[:4]) for own in processes)  # with those of finished children
             if killed_after and len(list(project.glob("results/*/receipts/**/*.json"))) >= killed_after:
                 os.killpg(run.pid, signal.SIGKILL)
-                return peak / 1e6
-            time.sleep(0.5)
+                return Usage(peak / 1e6, seconds)
+            time.sleep(1)
     if run.returncode:
         raise subprocess.CalledProcessError(run.returncode, command)
-    return peak / 1e6
+    return Usage(peak / 1e6, seconds)
 
 
 def _jobs_table(results: Path) -> Iterator[str]:
@@ -100,11 +107,12 @@ def run(folder: Path, data: Path, glove: Path, scale: float, arguments: Sequence
     with _serving(served) as address:
         _point_at(project / "resources" / "sources.yaml", served, address)
         start = time.perf_counter()
-        peak = max(_peak_of_run(command, project, KILLED_AFTER_JOBS), _peak_of_run(command, project, None))
+        parts = _watched(command, project, KILLED_AFTER_JOBS), _watched(command, project, None)
     minutes = (time.perf_counter() - start) / 60
+    peak, cpu_minutes = max(own.megabytes for own in parts), sum(own.cpu_seconds for own in parts) / 60
     (results,) = (project / "results").glob("[!.]*")
     places_used = {"downloads": project / "resources" / "downloads", "cache": project / "cache", "results": results}
     disk = ", ".join(f"{name} {megabytes_in(place):,.0f} MB" for name, place in places_used.items())
-    yield f"\nThe default run took {minutes:.0f} min on two cores, and {peak:,.0f} MB at most."
+    yield f"\nThe default run took {minutes:.0f} min on two cores, {cpu_minutes:.0f} CPU-min, and {peak:,.0f} MB at most."
     yield f"On disk: {disk}.\n"
     yield from _jobs_table(results)
