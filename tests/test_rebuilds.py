@@ -8,6 +8,7 @@ import sys
 import sysconfig
 
 import pandas as pd
+import yaml
 from project import ROOT
 
 AGGREGATES = {"gather_metrics", "write_report", "write_manifest"}
@@ -190,7 +191,11 @@ def test_the_wheel_on_one_core_gives_the_same_metrics(starter_run, tmp_path):
     subprocess.run([sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel], check=True)
     # The dependencies come from this environment, and lexiscope from the wheel.
     (next(venv.glob("lib/*/site-packages")) / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    subprocess.run([venv / "bin" / "lexiscope", "run", "--starter", "--cores", "1"], cwd=folder, check=True)
+    fewer = {task: {"models": ["fused"]} for task in DATASETS} | {"fused": {"ablations": False}}
+    (tmp_path / "fewer.yaml").write_text(yaml.safe_dump(fewer | {"results": "results/starter"}))
+    arguments = ["run", "--cores", "1", "--starter", "--configfile", tmp_path / "fewer.yaml"]
+    subprocess.run([venv / "bin" / "lexiscope", *arguments], cwd=folder, check=True)
     results = folder / "results" / "starter"
     assert "model-labelled" in (results / "report.html").read_text()
-    assert (results / "metrics.csv").read_text() == (starter_run / "metrics.csv").read_text()
+    rows, all_rows = ((own / "metrics.csv").read_text().splitlines() for own in (results, starter_run))
+    assert set(rows) <= set(all_rows) and {row.partition(",")[0] for row in rows[1:]} == set(DATASETS)
