@@ -1,5 +1,6 @@
 """A fitted model as an npz file: its arrays, and its other fields as JSON. Nothing here is a pickle."""
 
+import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,8 +38,14 @@ class Header:
 
 
 def write_arrays(arrays: Mapping[str, np.ndarray], path: Path) -> None:
-    with path.open("wb") as file:
-        np.savez(file, allow_pickle=False, **arrays)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, array in arrays.items():
+            member = zipfile.ZipInfo(f"{name}.npy")
+            # Text and zeros shrink well. Inflating the rest would slow every query.
+            if array.dtype == np.uint8 or np.count_nonzero(array) < array.size / 2:
+                member.compress_type = zipfile.ZIP_DEFLATED
+            with archive.open(member, "w", force_zip64=True) as file:
+                np.save(file, array, allow_pickle=False)
 
 
 def read_arrays(path: Path) -> dict[str, np.ndarray]:

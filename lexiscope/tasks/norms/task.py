@@ -50,7 +50,7 @@ class NormsTask(Task[Norms, NormsModel]):
         "plsr-50": Plsr(components=50),
         "plsr-100": Plsr(components=100),
         "mlp": Mlp(),
-        "mlp-no-dropout": Mlp(dropout=0.0, epochs=35, batch=200),
+        "mlp-no-dropout": Mlp(dropout=0.0, epochs=35, rate=0.002),
         "kernel": Kernel(),
         "fused": FusedNorms(),
     }

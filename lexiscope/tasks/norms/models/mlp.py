@@ -21,16 +21,17 @@ INPUT_SPREAD = 0.4  # about that of word2vec and GloVe
 
 @dataclass
 class Mlp(NormsModel):
-    can_use_gpu = has_coarse_tables = True
+    can_use_gpu = True
 
     dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.5
-    epochs: Count = 40
-    rate: Amount = 0.002
-    batch: Count = 100
+    epochs: Count = 70
+    rate: Amount = 0.003
+    batch: Count = 200
 
     center: np.ndarray = learned()
     scale: np.ndarray = learned()
-    weights: list[np.ndarray] = learned()
+    weights: list[np.ndarray] = learned()  # a byte each, counted in their unit's step
+    steps: list[np.ndarray] = learned()
     biases: list[np.ndarray] = learned()
 
     def megabytes(self, items: int, columns: int) -> float:
@@ -76,12 +77,16 @@ class Mlp(NormsModel):
             biases = [torch.zeros(b, device=place) for _, b in sizes]
             batches = [rows for _ in range(self.epochs) for rows in torch.randperm(len(inputs)).tensor_split(per_epoch)]
             descend(losses(), [*weights, *biases], len(batches), self.rate)
-        self.weights = [weight.detach().cpu().numpy() for weight in weights]
+        exact = [weight.detach().cpu().numpy() for weight in weights]
+        self.steps = [np.abs(own).max(axis=1) / np.iinfo(np.int8).max for own in exact]
+        self.weights = [
+            np.rint(own / step[:, None]).astype(np.int8) for own, step in zip(exact, self.steps, strict=True)
+        ]
         self.biases = [bias.detach().cpu().numpy() for bias in biases]
 
     def forward(self, vectors: np.ndarray) -> np.ndarray:
         values = (vectors - self.center) / self.scale
-        for layer, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
-            values = (np.maximum(values, 0) if layer else values) @ weight.T + bias
+        for layer, (weight, step, bias) in enumerate(zip(self.weights, self.steps, self.biases, strict=True)):
+            values = (np.maximum(values, 0) if layer else values) @ weight.T.astype(np.float32) * step + bias
         values = np.exp(values - values.max(axis=1, keepdims=True))
         return values / values.sum(axis=1, keepdims=True)
