@@ -113,6 +113,7 @@ def run(folder: Path, data: Path, glove: Path, scale: float, arguments: Sequence
     (results,) = (project / "results").glob("[!.]*")
     places_used = {"downloads": project / "resources" / "downloads", "cache": project / "cache", "results": results}
     disk = ", ".join(f"{name} {megabytes_in(place):,.0f} MB" for name, place in places_used.items())
-    yield f"\nThe default run took {minutes:.0f} min on two cores, {cpu_minutes:.0f} CPU-min, and {peak:,.0f} MB at most."
+    yield f"\nThe default run took {minutes:.0f} min on two cores, and {cpu_minutes:.0f} min of processor time."
+    yield f"It held {peak:,.0f} MB at most."
     yield f"On disk: {disk}.\n"
     yield from _jobs_table(results)
