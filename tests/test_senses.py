@@ -21,6 +21,7 @@ from lexiscope.language.offence import is_offensive
 from lexiscope.language.plain import Plain
 from lexiscope.modelling import ridge
 from lexiscope.modelling.resources import Resources
+from lexiscope.tasks.norms.predictions import picks_an_alternative
 from lexiscope.tasks.norms.territory import Territory
 from lexiscope.tasks.registry import TASKS
 
@@ -116,6 +117,12 @@ def test_facts_without_senses_count_by_their_fit(real):
     assert "wing" not in wooden and wooden["ball"] > 0
     assert real.sources["facts"].stating(real.language.item("bat"), ["wing"])
     assert not real.sources["facts"].stating(real.language.item("bat (baseball)"), ["wing"])
+
+
+def test_a_cue_may_pick_among_the_things_of_one_sense(real):
+    computer, musical, bat = map(real.language.item, ("keyboard (computer)", "keyboard (musical)", "bat (mammal)"))
+    assert computer.sense == musical.sense
+    assert picks_an_alternative(computer) and not picks_an_alternative(bat)
 
 
 def test_a_list_of_things_is_read_as_things(real):

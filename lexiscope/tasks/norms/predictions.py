@@ -69,6 +69,8 @@ class Predictor:
         # People who were given a bare homonym answered for all its senses.
         if alike and item.hint and not alike.is_chosen and len(self.final.run.language.senses(item.lemma)) > 1:
             alike = None
+        if picks_an_alternative(item):
+            alike = None
         return self._named(item) or alike or self.final.run.language.as_word(item)
 
     def __call__(self, uses: Sequence[Use]) -> Iterator[Prediction]:
@@ -123,6 +125,14 @@ class Predictors:
     def in_batches(self) -> Iterator[list[Prediction]]:
         for uses in in_batches(self._request.uses, WORDS_AT_ONCE):
             yield [own for (own,) in self.predict([[use] for use in uses])]
+
+
+def picks_an_alternative(item: Item) -> bool:
+    """One sense may hold several things, as a keyboard is "on a piano or computer". Only the cue says which."""
+    if not (item.cue and item.sense):
+        return False
+    gloss = f" {item.sense.gloss} "
+    return f" or {item.cue} " in gloss or f" {item.cue} or " in gloss
 
 
 def _merit(group: Sequence[Prediction]) -> int:
