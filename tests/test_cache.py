@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import numpy as np
 import pytest
@@ -96,6 +97,20 @@ def test_a_text_is_encoded_once_whoever_asks(cache):
     assert sorted(map(len, asked)) == list(range(1, 50)) and found[1][:, 0].tolist() == list(range(10, 40))
     Encodings(cache, "another key", "model").of(["x"], encode)
     assert len(asked) == 50
+
+
+def test_two_jobs_with_the_same_texts_share_the_work(cache):
+    both_at_work = Barrier(2, timeout=30)
+
+    def encode(texts):
+        both_at_work.wait()
+        return np.array([[len(text)] for text in texts], np.float32)
+
+    def ask(_):
+        return Encodings(cache, "key", "model").of(["a", "a longer text"], encode).tolist()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(ask, range(2))) == [[[1], [13]]] * 2
 
 
 def test_an_unusable_cache_does_not_stop_an_encoder(tmp_path, capsys):

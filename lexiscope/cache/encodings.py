@@ -10,7 +10,7 @@ import numpy as np
 
 from lexiscope.cache.entries import DESCRIPTION, Cache, Description
 from lexiscope.core.files import write_json
-from lexiscope.core.progress import tracked
+from lexiscope.core.progress import advance
 
 TEXTS_PER_COMMIT = 4096
 OVERHEAD = 10  # what encoding any text costs, in characters
@@ -43,16 +43,21 @@ class Encodings:
         found |= self._read(texts)
         missing = sorted({text for text in texts if text not in found}, key=lambda text: (len(text), text))
         # With a lock for each band of lengths, two jobs encode side by side, and never the same text.
-        bands = [(band, list(own)) for band, own in groupby(missing, lambda text: len(text).bit_length())]
-        for band, wanted in tracked(bands, [sum(len(text) + OVERHEAD for text in own) for _, own in bands]):
-            with self._cache.lock(self._folder / f"band-{band}"):
-                found |= self._read(wanted)
-                new = [text for text in wanted if text not in found]
-                for start in tracked(range(0, len(new), TEXTS_PER_COMMIT)):
+        by_length = groupby(missing, lambda text: len(text).bit_length())
+        bands = {self._folder / f"band-{number}": list(own) for number, own in by_length}
+        done, total = 0, _cost(missing)
+        with closing(self._cache.locked_in_turn(bands)) as turns:
+            for band in turns:
+                found |= self._read(bands[band])
+                new = [text for text in bands[band] if text not in found]
+                done += _cost(bands[band]) - _cost(new)
+                for start in range(0, len(new), TEXTS_PER_COMMIT):
                     part = new[start : start + TEXTS_PER_COMMIT]
                     encoded = dict(zip(part, encode(part), strict=True))
                     found |= encoded
                     self._write(encoded)
+                    done += _cost(part)
+                    advance(done / total)
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
@@ -75,6 +80,10 @@ class Encodings:
         with self._connection() as connection:
             rows = ((_key(text), vector.astype("<f4").tobytes()) for text, vector in encoded.items())
             connection.executemany("INSERT OR IGNORE INTO encodings VALUES (?, ?)", rows)
+
+
+def _cost(texts: Sequence[str]) -> int:
+    return sum(len(text) + OVERHEAD for text in texts)
 
 
 def _key(text: str) -> bytes:

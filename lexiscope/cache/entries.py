@@ -5,10 +5,11 @@ import io
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 import platformdirs
@@ -16,6 +17,9 @@ import platformdirs
 from lexiscope.cache.code import Symbol, code_hash
 from lexiscope.core.files import read_json, write_json, writing
 from lexiscope.errors import LexiscopeError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 DESCRIPTION = "entry.json"
 
@@ -76,11 +80,29 @@ class Cache:
     @contextmanager
     def lock(self, path: Path) -> Iterator[None]:
         """The system frees it when its holder is killed."""
+        with self._file_lock(path):
+            yield
+
+    def locked_in_turn(self, paths: Iterable[Path]) -> Generator[Path, None, None]:
+        """Each path while its lock is held. Those that another job holds come last, so that neither stands idle."""
+        from filelock import Timeout
+
+        busy = []
+        for path in paths:
+            try:
+                with self._file_lock(path).acquire(blocking=False):
+                    yield path
+            except Timeout:
+                busy.append(path)
+        for path in busy:
+            with self.lock(path):
+                yield path
+
+    def _file_lock(self, path: Path) -> "BaseFileLock":
         from filelock import FileLock
 
         self._make_folder(path.parent)
-        with FileLock(path.with_name(f"{path.name}.lock")):
-            yield
+        return FileLock(path.with_name(f"{path.name}.lock"))
 
     def content_hash(self, path: Path) -> str:
         """A file's sha256; for a folder, that of the names and hashes of its visible files."""
