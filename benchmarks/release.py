@@ -18,6 +18,7 @@ def _in_float32(project: Path, config: Path, results: Path) -> Measurement:
     (hardware,) = project.rglob("hardware.py")
     hardware.write_text(HAS_BFLOAT16.sub("False", hardware.read_text()))
     environment = [f"PYTHONPATH={project}", "PYTHONSAFEPATH=1", f"LEXISCOPE_CACHE={project / 'cache'}"]
+    environment.append("PYTHONDONTWRITEBYTECODE=")  # or else each job would compile the package again
     options = ["--cores", "1", "--quiet", "all", "--configfile", str(config), "--config", f"results={results}"]
     return measure_command(["env", *environment, sys.executable, "-m", "lexiscope", "run", *options])
 
