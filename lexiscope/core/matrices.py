@@ -5,9 +5,9 @@ import numpy as np
 CELLS_AT_ONCE = 400_000
 
 
-def blocks(rows: int, columns: int) -> list[slice]:
+def blocks(rows: int, columns: int, cells: int = CELLS_AT_ONCE) -> list[slice]:
     """Runs of rows that are small enough to work on at once."""
-    step = max(CELLS_AT_ONCE // max(columns, 1), 1)
+    step = max(cells // max(columns, 1), 1)
     return [slice(start, start + step) for start in range(0, rows, step)]
 
 

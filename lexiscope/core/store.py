@@ -85,19 +85,26 @@ def write_rows(rows: Iterable[tuple[object, ...]], schema: pa.Schema, path: Path
 class KeyedTable(Generic[Row]):
     """A Parquet file sorted by its first column. A look-up reads one row group, so queries start fast."""
 
-    def __init__(self, path: Path, make_row: Callable[..., Row], repeated: Sequence[str] = ()) -> None:
-        self.path = path
+    def __init__(
+        self,
+        path: Path,
+        make_row: Callable[..., Row],
+        repeated: Sequence[str] = (),
+        columns: list[str] | None = None,
+        groups_kept: int = 1024,
+    ) -> None:
+        self.path, self._columns = path, columns
         self._file = open_table(path, repeated)
         self._make_row = make_row
         with reading(path):
             self.metadata = json.loads(self._file.metadata.metadata[b"lexiscope"])
         self._first_keys: list[str] = self.metadata["first_keys"]
-        self._group = lru_cache(maxsize=1024)(self._read_group)
+        self._group = lru_cache(maxsize=groups_kept)(self._read_group)
 
     def _read_group(self, number: int) -> tuple[list[str], np.ndarray, pa.Table]:
         """Its distinct keys, where each starts, and its rows."""
         with reading(self.path):
-            table = self._file.read_row_group(number, use_threads=False)
+            table = self._file.read_row_group(number, self._columns, use_threads=False)
         runs = pc.run_end_encode(table.column(0).combine_chunks())
         return runs.values.to_pylist(), np.array([0, *runs.run_ends.to_pylist()], np.int32), table
 

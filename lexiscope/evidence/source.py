@@ -5,7 +5,7 @@ import sys
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -14,12 +14,14 @@ import numpy as np
 import pyarrow as pa
 
 from lexiscope.core.items import Item
-from lexiscope.core.store import KeyedTable
+from lexiscope.core.store import KeyedTable, arrow_array
 
 MAX_DEPTH = 4
 COLUMNS = 2**20
 INHERITED = "inherits"  # the relation of an attribute that an object takes from a related one in a scene
 LEAST_FIT = 0.4  # below this, a fact is taken to be about another sense
+SENSE_COLUMNS = ["sense", "sense_rank", "parent_sense", "parent"]
+NUMBER_COLUMNS = ["weight", "whole", "backward", "idf"]
 Fit = Callable[[Item, Sequence[str]], np.ndarray]
 
 
@@ -68,16 +70,12 @@ class Profile(NamedTuple):
 class Sense(NamedTuple):
     """The rows of one sense of a concept, sorted by term. They become facts only when asked for."""
 
-    rank: int
+    concept: str
     pos: str | None
     terms: list[str]
     parents: dict[str, str]  # each supertype's sense, and its concept
-    table: pa.Table  # all the concept's rows. A slice of it for each sense would take more memory than the rows do
+    numbers: pa.Table  # of all the concept's rows. A table for each sense would take more memory than the rows do
     part: slice
-
-    @property
-    def rows(self) -> pa.Table:
-        return self.table[self.part]
 
 
 class Link(NamedTuple):
@@ -100,25 +98,38 @@ class Source:
 
     def __init__(self, name: str, path: Path, fit: Fit | None = None) -> None:
         self.name, self.path, self._fit = name, path, fit
-        self._table = KeyedTable(path, Fact, repeated=["subject", "relation", "value", "phrase"])
-        self.kind: str = self._table.metadata["kind"]
+        # Models need no wording, and a long list of words would bring all of it into memory.
+        columns = ["concept", "term", "pos", *SENSE_COLUMNS, *NUMBER_COLUMNS]
+        self._terms = KeyedTable(path, tuple, columns=columns, groups_kept=128)
+        self.kind: str = self._terms.metadata["kind"]
         self._senses = lru_cache(maxsize=4096)(self._read_senses)
         self._links_by_term = lru_cache(maxsize=2048)(self._group_links)
         self.profile = lru_cache(maxsize=16_384)(self._profile)
 
+    @cached_property
+    def _wordings(self) -> KeyedTable[Fact]:
+        return KeyedTable(self.path, Fact, repeated=["subject", "relation", "value", "phrase"])
+
+    def _facts(self, sense: Sense, term: str | None = None) -> list[Fact]:
+        rows = self._wordings.find(sense.concept)
+        assert rows is not None
+        part = slice(bisect_left(sense.terms, term), bisect_right(sense.terms, term)) if term else slice(None)
+        return self._wordings.rows(rows[sense.part][part])
+
     def _read_senses(self, lemma: str) -> dict[str | None, Sense]:
-        rows = self._table.find(lemma)
+        rows = self._terms.find(lemma)
         if rows is None:
             return {}
         terms = list(map(sys.intern, rows["term"].to_pylist()))
+        numbers = rows.select(NUMBER_COLUMNS).take(arrow_array(np.arange(len(rows))))  # a slice would keep its group
         if rows["sense"].null_count:
-            return {None: Sense(0, None, terms, {}, rows, slice(len(rows)))}
-        names, ranks, *parents = (rows[name].to_pylist() for name in ("sense", "sense_rank", "parent_sense", "parent"))
+            return {None: Sense(lemma, None, terms, {}, numbers, slice(len(rows)))}
+        names, ranks, *parents = (rows[name].to_pylist() for name in SENSE_COLUMNS)
         senses = {}
         for rank in dict.fromkeys(ranks):
             part = slice(bisect_left(ranks, rank), bisect_right(ranks, rank))
             above = {name: parent for name, parent in zip(parents[0][part], parents[1][part], strict=True) if name}
-            senses[names[part.start]] = Sense(rank, rows["pos"][part.start].as_py(), terms[part], above, rows, part)
+            senses[names[part.start]] = Sense(lemma, rows["pos"][part.start].as_py(), terms[part], above, numbers, part)
         return senses
 
     def _links(self, item: Item) -> Iterator[Link]:
@@ -157,7 +168,7 @@ class Source:
         """By term, the concept's own facts and those it inherits from its supertypes."""
         supports = defaultdict(list)
         for link in self._links(item):
-            for fact in self._table.rows(link.sense.rows):
+            for fact in self._facts(link.sense):
                 if link.fit(fact.term) >= LEAST_FIT:
                     supports[fact.term].append(link.support(fact))
         return dict(supports)
@@ -171,14 +182,7 @@ class Source:
         if not terms or not all(map(links.__contains__, terms)):
             return []
         first, *others = (
-            [
-                link.support(fact)
-                for link in links[term]
-                for fact in self._table.rows(
-                    link.sense.rows[bisect_left(link.sense.terms, term) : bisect_right(link.sense.terms, term)]
-                )
-            ]
-            for term in terms
+            [link.support(fact) for link in links[term] for fact in self._facts(link.sense, term)] for term in terms
         )
         facts = [{(support.fact.subject, support.fact.value) for support in other} for other in others]
         return [s for s in first if all((s.fact.subject, s.fact.value) in other for other in facts)]
@@ -188,8 +192,7 @@ class Source:
         totals: dict[str, float] = defaultdict(float)
         idf = {}
         for link in self._links(item):
-            table, part = link.sense.table, link.sense.part
-            columns = (table[name][part].to_pylist() for name in ("weight", "whole", "backward", "idf"))
+            columns = (column[link.sense.part].to_pylist() for column in link.sense.numbers.columns)
             for term, weight, whole, backward, rarity in zip(link.sense.terms, *columns, strict=True):
                 if (fit := link.fit(term)) >= LEAST_FIT:
                     totals[term] += _strength(weight, whole, backward, link.depth, link.own_sense) * fit

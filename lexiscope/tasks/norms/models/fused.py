@@ -24,6 +24,7 @@ BEST_SCORES, BEST_HINTS, SAMPLED = 80, 30, 50
 MOST_EXAMPLES = 3000  # concepts, for the network
 SMALLEST_SIZE = 0.05
 MOST_SIZE_EXAMPLES = 200_000
+PREDICTED_CELLS = 130_000  # at once, each with some 60 signals
 MEGABYTES_PER_CONCEPT = 0.25  # its vectors, terms and examples
 
 
@@ -114,7 +115,7 @@ class FusedNorms(NormsModel):
 
     def _signals(self, items: Sequence[Item], resources: Resources) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For each block of items: a row for each item and property, and whether another concept has the property."""
-        for block in blocks(len(items), self.memory.width):
+        for block in blocks(len(items), self.memory.width, PREDICTED_CELLS):
             signals = Signals.of(items[block], self.memory, resources)
             computed = list(signals)
             check_signals(self.signal_names, computed)
