@@ -17,6 +17,7 @@ from lexiscope.tasks.norms.data import Norms
 from lexiscope.tasks.norms.models.fused import FusedNorms
 from lexiscope.tasks.ratings.data import Ratings
 from lexiscope.tasks.ratings.models.fused import FusedRatings
+from lexiscope.vectors.embedders import texts_to_encode
 
 BUCHANAN = 3722
 SMALL = 1000
@@ -31,6 +32,15 @@ def _commonest_words(run: Run, count: int) -> list[Item]:
     entries = sorted(run.language.wordnet.all_entries(), key=lambda entry: -entry.zipf)
     items = list(map(run.language.item, islice(dict.fromkeys(entry.word for entry in entries), count)))
     return [replace(items[row % len(items)], text=f"word{row}") for row in range(count)]
+
+
+def encode(folder: Path, count: int) -> None:
+    """Into the cache. In a run, too, this is a job of its own."""
+    run = Run(folder)
+    items = _commonest_words(run, count)
+    texts = sorted(texts_to_encode(items, run.language))
+    for embedder in run.resources.embeddings.values():
+        embedder.texts(texts)
 
 
 def fit_norms(folder: Path, concepts: int) -> None:
@@ -63,6 +73,7 @@ def run(folder: Path) -> Iterator[Result]:
         ("ratings", "words", fit_ratings, {40_000: 3000}),
     )
     for task, unit, fit, limits in cases:
+        measure_call(encode, folder, max(limits))
         small = measure_call(fit, folder, SMALL)
         for size, megabytes in limits.items():
             step = f"Fused {task} on a stand-in of {size:,} {unit}"

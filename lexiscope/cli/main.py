@@ -1,6 +1,5 @@
 """The `lexiscope` command."""
 
-import gc
 import sys
 from pathlib import Path
 from typing import Annotated, TextIO
@@ -109,7 +108,6 @@ def cache(
 
 
 def main() -> None:
-    gc.disable()  # queries are short, and make many small rows but hardly any cycles
     try:
         app()
     except (LexiscopeError, OSError) as error:

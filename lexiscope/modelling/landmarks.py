@@ -45,6 +45,7 @@ class KernelRidge:
         chosen = order[:most_landmarks]
         unsolved = cls(centers, _centered(views, centers, chosen), sharpness, mixture.astype(np.float32), np.empty(0))
         similarities = unsolved._similarities(views)
+        del views  # as large as all that solving needs
         return replace(unsolved, coefficients=_solve(similarities, similarities[chosen], targets, penalty))
 
     def predict(self, views: Views) -> np.ndarray:

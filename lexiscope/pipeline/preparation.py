@@ -67,8 +67,12 @@ def table(cache: Cache, files: Sequence[Path], reader: str, options: ReadOptions
 
 def dataset_table(cache: Cache, files: Sequence[Path], reader: str, options: ReadOptions, language: str) -> Path:
     path = table(cache, files, reader, options)
-    if language == "en":
+
+    def check(folder: Path) -> None:
         refuse_unless_english(str(files[0]), item_texts(read_table(path)))
+
+    if language == "en":
+        cache.entry("vocabularies", f"the language of {files[0].name}", [refuse_unless_english, path], check)
     return path
 
 

@@ -81,7 +81,6 @@ class Signals:
                 Neighborhoods.of(views, memory.views, same_word(new, known, other_sense_only=True))
             )
         self._itself = sparse.eye_array(*self._around.weights.shape, dtype=np.float32, format="csr")
-        self._evidence = sum(self._views.terms.values(), self._views.own_terms)
 
     def compute(self, cues: np.ndarray, targets: np.ndarray, hidden: np.ndarray | None = None) -> list[Signal]:
         """`cues` and `targets` are positions in the items. `hidden` (2 by pairs) treats some ends as new."""
@@ -154,7 +153,11 @@ class Signals:
                 f"back-link:{name}", overlap(own, strengths), means="How strongly it names the cue for the target."
             )
             yield Signal(f"shared-terms:{name}", overlap(terms, terms), means="How far it says the same of both.")
-        yield Signal("shared-evidence", overlap(self._evidence, self._evidence), means="The same, over all sources.")
+        # Adding up the sources for every item would take longer than all the rest of a query.
+        used, places = np.unique(np.concatenate([dot.cues, dot.targets]), return_inverse=True)
+        among_used = PairProducts(*np.split(places, 2))
+        evidence = sum((terms[used] for terms in views.terms.values()), own[used])
+        yield Signal("shared-evidence", np.sqrt(among_used(evidence, evidence)), means="The same, over all sources.")
         yield Signal("same-word", dot(own, own), means="How far the two share words or, as synsets, synonyms.")
         yield Signal("opposite", dot(views.opposites, own), means="Whether the target is an antonym of the cue.")
         yield Signal(
@@ -165,15 +168,15 @@ class Signals:
             overlap(neighbors, neighbors),
             means="How far the same training items are nearest to both.",
         )
-        around = neighbors @ own[: self._known]
+        around = neighbors[used] @ own[: self._known]
         yield Signal(
             "link-to-neighbors",
-            overlap(self._evidence, around),
+            np.sqrt(among_used(evidence, around)),
             means="How far the cue's evidence names the target's neighbours.",
         )
         yield Signal(
             "link-from-neighbors",
-            overlap(around, self._evidence),
+            np.sqrt(among_used(around, evidence)),
             means="How far the target's evidence names the cue's neighbours.",
         )
 

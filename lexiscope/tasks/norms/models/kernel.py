@@ -52,10 +52,12 @@ class Kernel(NormsModel):
 def _best_setting(vectors: np.ndarray, norms: Norms) -> tuple[float, float]:
     holders = norms.holds.sum(axis=0)
     shared, cosines = norms.roots[:, holders >= min(2, holders.max())].toarray(), vectors @ vectors.T
+    kernels = {sharpness: ridge.kernel_of(cosines, sharpness) for sharpness in SHARPNESS}
 
     def hits(setting: tuple[float, float]) -> int:
         sharpness, penalty = setting
-        scores = ridge.weights_leaving_out(ridge.invert(ridge.kernel_of(cosines, sharpness), penalty)) @ shared
+        inverse = ridge.invert_in_blocks(lambda rows: kernels[sharpness][rows], len(vectors), penalty)
+        scores = ridge.weights_leaving_out(inverse) @ shared
         top = np.argpartition(-scores, min(10, scores.shape[1]) - 1, axis=1)[:, :10]
         return int(np.count_nonzero(np.take_along_axis(shared, top, axis=1)))
 

@@ -32,8 +32,12 @@ class FusedRatings(RatingsModel):
         return megabytes_for(items, self.landmarks) + MEGABYTES_PER_WORD * items
 
     def learn(self, items: Sequence[Item], targets: np.ndarray, resources: Resources) -> None:
-        views = {signal.name: signal.values for signal in signals_of(items, resources)}
-        self.regression = KernelRidge.fit(views, targets, self.landmarks, len(self.scales))
+        self.regression = KernelRidge.fit(
+            {signal.name: signal.values for signal in signals_of(items, resources)},  # unnamed, so it can be freed
+            targets,
+            self.landmarks,
+            len(self.scales),
+        )
 
     def estimate(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
         signals = list(signals_of(items, resources))
