@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 Row = TypeVar("Row")
 
 
-def open_table(path: Path, repeated: Sequence[str] = ()) -> pq.ParquetFile:
-    """A `repeated` column stays dictionary-encoded in memory."""
+def open_table(path: Path, repeated: Sequence[str] = (), footer: pq.FileMetaData | None = None) -> pq.ParquetFile:
+    """A `repeated` column stays dictionary-encoded in memory. A `footer` that is known saves reading it again."""
     with reading(path):
-        return pq.ParquetFile(path, page_checksum_verification=True, read_dictionary=repeated or None)
+        return pq.ParquetFile(path, metadata=footer, page_checksum_verification=True, read_dictionary=repeated or None)
 
 
 def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
@@ -92,12 +92,14 @@ class KeyedTable(Generic[Row]):
         repeated: Sequence[str] = (),
         columns: list[str] | None = None,
         groups_kept: int = 1024,
+        footer: pq.FileMetaData | None = None,
     ) -> None:
         self.path, self._columns = path, columns
-        self._file = open_table(path, repeated)
+        self._file = open_table(path, repeated, footer)
+        self.footer = self._file.metadata
         self._make_row = make_row
         with reading(path):
-            self.metadata = json.loads(self._file.metadata.metadata[b"lexiscope"])
+            self.metadata = json.loads(self.footer.metadata[b"lexiscope"])
         self._first_keys: list[str] = self.metadata["first_keys"]
         self._group = lru_cache(maxsize=groups_kept)(self._read_group)
 

@@ -108,7 +108,9 @@ class Source:
 
     @cached_property
     def _wordings(self) -> KeyedTable[Fact]:
-        return KeyedTable(self.path, Fact, repeated=["subject", "relation", "value", "phrase"])
+        return KeyedTable(
+            self.path, Fact, repeated=["subject", "relation", "value", "phrase"], footer=self._terms.footer
+        )
 
     def _facts(self, sense: Sense, term: str | None = None) -> list[Fact]:
         rows = self._wordings.find(sense.concept)

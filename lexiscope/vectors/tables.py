@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from lexiscope.core.files import reading
-from lexiscope.core.store import arrow_array, is_among, open_table, read_table
+from lexiscope.core.store import arrow_array, is_among, open_table
 from lexiscope.errors import LexiscopeError
 
 
@@ -60,7 +60,8 @@ class StoredTable(VectorTable):
         self.metadata: dict[bytes, bytes] = self._file.schema_arrow.metadata or {}
 
     def _read_words(self) -> pa.Array:
-        return read_table(self._path, ["word"]).column(0).combine_chunks()
+        with reading(self._path):
+            return self._file.read(["word"], use_threads=False).column(0).combine_chunks()
 
     @cached_property
     def _group_starts(self) -> np.ndarray:

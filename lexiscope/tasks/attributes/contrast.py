@@ -75,7 +75,11 @@ def _contrast(
 
     synonyms = [name for item in items for name in (item.sense.lemmas if item.sense else ())]
     names = {language.term(name.lower()) for name in (*synonyms, *(item.lemma for item in items))}
-    profiles = [profile_of(item, final.run.resources, norms, everyday - names) for item in items]
+    predictions = [list(predictor(list(map(Use, words)))) for predictor in norms]
+    profiles = [
+        profile_of(item, final.run.resources, [own[side] for own in predictions], everyday - names)
+        for side, item in enumerate(items)
+    ]
     stated = [own.traits for own in profiles]
     shared = {term: min(one.weight, stated[1][term].weight) for term, one in stated[0].items() if term in stated[1]}
     apart = [[term for term in stated[side] if term not in profiles[1 - side].possible] for side in (0, 1)]

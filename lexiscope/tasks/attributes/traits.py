@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope.core.items import Item, Use
+from lexiscope.core.items import Item
 from lexiscope.evidence.citations import clause
 from lexiscope.evidence.plainness import says_plainly
 from lexiscope.evidence.source import Source, Support, combined_strength
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.data import property_text
-from lexiscope.tasks.norms.predictions import Predictor
+from lexiscope.tasks.norms.models.fused import FusedNorms
+from lexiscope.tasks.norms.predictions import Prediction
 from lexiscope.tasks.norms.territory import Standing
 
 # Probabilities in some norms.
@@ -34,19 +35,19 @@ class Profile(NamedTuple):
     possible: set[str]  # terms that may well hold too
 
 
-def profile_of(item: Item, resources: Resources, norms: Sequence[Predictor], allowed: set[str]) -> Profile:
+def profile_of(item: Item, resources: Resources, predictions: Sequence[Prediction], allowed: set[str]) -> Profile:
     language, allowed = resources.language, allowed - VAGUE
     chances: dict[str, float] = defaultdict(float)
     traits: dict[str, Trait] = {}
-    for predictor in norms:
-        for text, chance, is_typical in _properties(item, predictor):
+    for prediction in predictions:
+        for text, chance, is_typical in _properties(prediction):
             terms = language.terms(text)
             for term in terms[-1:]:
                 chances[term] = max(chances[term], chance)
                 # A lone word does not say how it is meant: "hot" may have been "not hot".
                 if is_typical and text != term and len(terms) <= LONGEST_PROPERTY and term in allowed:
                     traits.setdefault(
-                        term, Trait(0, f'the norms list "{text}" for {item.text} ({predictor.final.record.dataset})')
+                        term, Trait(0, f'the norms list "{text}" for {item.text} ({prediction.final.record.dataset})')
                     )
     links = {source: source.supports(item) for source in resources.sources.values()}
     for term in {term for by_term in links.values() for term in by_term if term in allowed}:
@@ -76,17 +77,18 @@ def _kind(source: Source) -> str:
     return "definition" if source.kind == "taxonomy" else source.kind
 
 
-def _properties(item: Item, predictor: Predictor) -> Iterator[tuple[str, float, bool]]:
+def _properties(prediction: Prediction) -> Iterator[tuple[str, float, bool]]:
     """Each with its probability, and whether many people listed it."""
-    (prediction,) = predictor([Use(item.text)])
+    final = prediction.final
     if prediction.item is None or prediction.scores is None or prediction.place.standing == Standing.OUTSIDE:
         return
-    listed = predictor.final.rows_with("concept", [prediction.item.text]).to_pylist() if prediction.was_normed else []
+    listed = final.rows_with("concept", [prediction.item.text]).to_pylist() if prediction.was_normed else []
     least = TYPICAL_SHARE * max((row["frequency"] for row in listed), default=0)
     for row in listed:
         yield property_text(row["property"]), 1.0, row["frequency"] > least
-    for column in np.flatnonzero(prediction.scores >= CONCEIVABLE) if predictor.calibration else ():
-        yield property_text(predictor.final.model.properties[column]), float(prediction.scores[column]), False
+    has_probabilities = isinstance(final.model, FusedNorms) and final.model.calibration
+    for column in np.flatnonzero(prediction.scores >= CONCEIVABLE) if has_probabilities else ():
+        yield property_text(final.model.properties[column]), float(prediction.scores[column]), False
 
 
 def _stated(
