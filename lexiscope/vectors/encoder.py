@@ -69,6 +69,8 @@ class Encoder:
         return Encodings(self._cache, key, f"words in sentences, by {self._name.model}")
 
     def in_context(self, uses: Sequence[InText]) -> np.ndarray:
+        if not uses:
+            return np.empty(0)  # without opening the cache, which would slow a query that has no sentence
         named = {f"{use.span[0]} {use.span[1]} {use.text}": use for use in uses}
         rows = self._in_context.of(list(named), lambda new: encode_in_context(self.model, [named[key] for key in new]))
         by_use = dict(zip(named.values(), rows, strict=True))
