@@ -67,6 +67,9 @@ class Profile(NamedTuple):
     weights: np.ndarray  # as in `Source.vector`
 
 
+NO_TERMS = Profile(np.empty(0, np.int32), np.empty(0, np.float32), np.empty(0, np.float32))
+
+
 class Sense(NamedTuple):
     """The rows of one sense of a concept, sorted by term. They become facts only when asked for."""
 
@@ -209,6 +212,8 @@ class Source:
 
     def _profile(self, item: Item) -> Profile:
         found = self._weights(item)
+        if not found:
+            return NO_TERMS
         columns, first = np.unique(np.fromiter(map(column_of, found), np.int32), return_index=True)
         strengths, idf = np.array(list(found.values()), np.float32).reshape(-1, 2)[first].T
         return Profile(columns, strengths.copy(), strengths * idf / (np.linalg.norm(strengths * idf) or 1))

@@ -30,7 +30,7 @@ class WordNet:
         self._synsets = KeyedTable(files.synsets, Synset)
         self._words = KeyedTable(files.words, Entry)
         self.synset = cache(self._synset)
-        self.entries = lru_cache(maxsize=2**18)(self._entries)
+        self.entries = lru_cache(maxsize=2**16)(self._entries)
         self.ancestors = cache(self._ancestors)
 
     def _synset(self, name: str) -> Synset | None:

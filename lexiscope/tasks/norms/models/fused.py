@@ -24,7 +24,7 @@ BEST_SCORES, BEST_HINTS, SAMPLED = 80, 30, 50
 MOST_EXAMPLES = 3000  # concepts, for the network
 SMALLEST_SIZE = 0.05
 MOST_SIZE_EXAMPLES = 200_000
-PREDICTED_CELLS = 130_000  # at once, each with some 60 signals
+PREDICTED_CELLS = 105_000  # at once, each with some 60 signals
 MEGABYTES_PER_CONCEPT = 0.25  # its vectors, terms and examples
 
 
