@@ -94,7 +94,7 @@ class KeyedTable(Generic[Row]):
         groups_kept: int = 1024,
         footer: pq.FileMetaData | None = None,
     ) -> None:
-        self.path, self._columns = path, columns
+        self.path, self.columns = path, columns
         self._file = open_table(path, repeated, footer)
         self.footer = self._file.metadata
         self._make_row = make_row
@@ -106,9 +106,9 @@ class KeyedTable(Generic[Row]):
     def _read_group(self, number: int) -> tuple[list[str], np.ndarray, pa.Table]:
         """Its distinct keys, where each starts, and its rows."""
         with reading(self.path):
-            table = self._file.read_row_group(number, self._columns, use_threads=False)
+            table = self._file.read_row_group(number, self.columns, use_threads=False)
         runs = pc.run_end_encode(table.column(0).combine_chunks())
-        return runs.values.to_pylist(), np.array([0, *runs.run_ends.to_pylist()], np.int32), table
+        return runs.values.to_pylist(), np.insert(np.from_dlpack(runs.run_ends), 0, 0), table
 
     def rows(self, table: pa.Table) -> list[Row]:
         return list(map(self._make_row, *(column.to_pylist() for column in table.columns)))

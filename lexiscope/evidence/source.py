@@ -5,7 +5,7 @@ import sys
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -101,28 +101,25 @@ class Source:
 
     def __init__(self, name: str, path: Path, fit: Fit | None = None) -> None:
         self.name, self.path, self._fit = name, path, fit
-        # Models need no wording, and a long list of words would bring all of it into memory.
+        # The other columns wait until a fact is asked for, or a long list of words would bring them all into memory.
         columns = ["concept", "term", "pos", *SENSE_COLUMNS, *NUMBER_COLUMNS]
-        self._terms = KeyedTable(path, tuple, columns=columns, groups_kept=128)
-        self.kind: str = self._terms.metadata["kind"]
+        self._table = KeyedTable(path, Fact, columns=columns, groups_kept=128)
+        self.kind: str = self._table.metadata["kind"]
         self._senses = lru_cache(maxsize=4096)(self._read_senses)
         self._links_by_term = lru_cache(maxsize=2048)(self._group_links)
         self.profile = lru_cache(maxsize=16_384)(self._profile)
 
-    @cached_property
-    def _wordings(self) -> KeyedTable[Fact]:
-        return KeyedTable(
-            self.path, Fact, repeated=["subject", "relation", "value", "phrase"], footer=self._terms.footer
-        )
-
     def _facts(self, sense: Sense, term: str | None = None) -> list[Fact]:
-        rows = self._wordings.find(sense.concept)
+        if self._table.columns:
+            wording = ["subject", "relation", "value", "phrase"]
+            self._table = KeyedTable(self.path, Fact, repeated=wording, footer=self._table.footer)
+        rows = self._table.find(sense.concept)
         assert rows is not None
         part = slice(bisect_left(sense.terms, term), bisect_right(sense.terms, term)) if term else slice(None)
-        return self._wordings.rows(rows[sense.part][part])
+        return self._table.rows(rows[sense.part][part])
 
     def _read_senses(self, lemma: str) -> dict[str | None, Sense]:
-        rows = self._terms.find(lemma)
+        rows = self._table.find(lemma)
         if rows is None:
             return {}
         terms = list(map(sys.intern, rows["term"].to_pylist()))
