@@ -1,6 +1,12 @@
+import atexit
+import gc
 import re
 import sys
 import time
+
+# Planning makes many small objects, and searching them for cycles would slow each start and end.
+gc.set_threshold(100_000, 20, 100)
+atexit.register(gc.freeze)
 
 # A checkout runs the package beside it, whatever else is installed.
 if Path(workflow.basedir, "lexiscope").is_dir():

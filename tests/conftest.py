@@ -124,6 +124,7 @@ def hub_models(built_once):
 
 def build_models(folder):
     """A static module like the hub's dependency embeddings, and a tiny encoder."""
+    import torch
     from sentence_transformers import SentenceTransformer
     from sentence_transformers.sentence_transformer import modules
     from transformers import BertConfig, BertModel, BertTokenizerFast
@@ -135,6 +136,7 @@ def build_models(folder):
     letters = "abcdefghijklmnopqrstuvwxyz"
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
     sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+    torch.manual_seed(0)
     BertModel(BertConfig(vocab_size=len(pieces), **sizes)).save_pretrained(folder / "bert")
     BertTokenizerFast({piece: n for n, piece in enumerate(pieces)}).save_pretrained(folder / "bert")
     SentenceTransformer(str(folder / "bert")).save(str(folder / "mirror" / "tiny"))
