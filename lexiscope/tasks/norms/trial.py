@@ -34,9 +34,16 @@ def rank_properties(model: NormsModel, norms: Norms, splits: Sequence[Split], re
     return pd.concat(frames)
 
 
+def _best_columns(scores: np.ndarray, count: int) -> np.ndarray:
+    """Of each row, with ties in the order of the columns. The rest are levelled first, which makes sorting quick."""
+    keys = -scores
+    last = np.partition(keys, count - 1, axis=1)[:, count - 1, None]
+    return np.argsort(np.where(keys > last, np.inf, keys), axis=1, kind="stable")[:, :count]
+
+
 def _ranking(model: NormsModel, concepts: Sequence[Item], resources: Resources) -> pd.DataFrame:
     scores = model.predict(concepts, resources)
-    top = np.argsort(-scores, axis=1, kind="stable")[:, :RANKS]
+    top = _best_columns(scores, min(RANKS, scores.shape[1]))
     columns = {
         "concept": np.repeat(texts_of(concepts), top.shape[1]),
         "rank": np.tile(np.arange(top.shape[1]) + 1, len(concepts)),

@@ -51,14 +51,16 @@ class Kernel(NormsModel):
 
 def _best_setting(vectors: np.ndarray, norms: Norms) -> tuple[float, float]:
     holders = norms.holds.sum(axis=0)
-    shared, cosines = norms.roots[:, holders >= min(2, holders.max())].toarray(), vectors @ vectors.T
+    shared, cosines = norms.roots[:, holders >= min(2, holders.max())], vectors @ vectors.T
+    concepts, properties = shared.nonzero()
+    place = max(shared.shape[1] - 10, 0)
     kernels = {sharpness: ridge.kernel_of(cosines, sharpness) for sharpness in SHARPNESS}
 
     def hits(setting: tuple[float, float]) -> int:
         sharpness, penalty = setting
         inverse = ridge.invert_in_blocks(lambda rows: kernels[sharpness][rows], len(vectors), penalty)
         scores = ridge.weights_leaving_out(inverse) @ shared
-        top = np.argpartition(-scores, min(10, scores.shape[1]) - 1, axis=1)[:, :10]
-        return int(np.count_nonzero(np.take_along_axis(shared, top, axis=1)))
+        tenth_best = np.partition(scores, place, axis=1)[:, place]
+        return int(np.count_nonzero(scores[concepts, properties] >= tenth_best[concepts]))
 
     return max(product(SHARPNESS, PENALTIES), key=hits)
