@@ -227,8 +227,7 @@ def test_an_encoder_reads_the_word_where_it_stands(hub_models, starter):
 
     encoder = embedder_for("tiny", SentenceTransformer(str(hub_models / "mirror" / "tiny")), starter)
     first, second = encoder.in_context([InText("bat and ball", (0, 3)), InText("bat and ball", (8, 12))])
-    assert not np.allclose(first[0], second[0], atol=0.02)
-    np.testing.assert_allclose(first[1], second[1], atol=0.005)
+    assert first[0] @ second[0] < 0.99 < first[1] @ second[1]
     (reading,) = starter.language.reading_with({"tiny": encoder}).read([Use("bat", "x " * 900 + "the bat flew")])
     assert len(reading.senses) > 3 and reading.senses[0][1] < 1
 

@@ -38,7 +38,7 @@ def main() -> int:
     call = json.load(sys.stdin)
     del sys.path[0]  # the scripts' names must not hide libraries
     gc.set_threshold(500_000, 100, 100)  # jobs make millions of small rows and hardly any cycles
-    atexit.register(gc.freeze)  # a last search for them would be a quarter of a short job
+    atexit.register(gc.freeze)  # a last search for them would only delay the exit
     threads = str(call["threads"])
     for library in ("OMP", "OPENBLAS", "MKL", "RAYON"):
         os.environ[f"{library}_NUM_THREADS"] = threads

@@ -12,8 +12,7 @@ from lexiscope.evidence.plainness import says_plainly
 from lexiscope.evidence.source import Source, Support, combined_strength
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.data import property_text
-from lexiscope.tasks.norms.models.fused import FusedNorms
-from lexiscope.tasks.norms.predictions import Prediction
+from lexiscope.tasks.norms.predictions import Prediction, calibration_of
 from lexiscope.tasks.norms.territory import Standing
 
 # Probabilities in some norms.
@@ -86,8 +85,7 @@ def _properties(prediction: Prediction) -> Iterator[tuple[str, float, bool]]:
     least = TYPICAL_SHARE * max((row["frequency"] for row in listed), default=0)
     for row in listed:
         yield property_text(row["property"]), 1.0, row["frequency"] > least
-    has_probabilities = isinstance(final.model, FusedNorms) and final.model.calibration
-    for column in np.flatnonzero(prediction.scores >= CONCEIVABLE) if has_probabilities else ():
+    for column in np.flatnonzero(prediction.scores >= CONCEIVABLE) if calibration_of(final.model) else ():
         yield property_text(final.model.properties[column]), float(prediction.scores[column]), False
 
 

@@ -36,6 +36,11 @@ class Prediction(NamedTuple):
     human_measures: Measures = Measures()
 
 
+def calibration_of(model: NormsModel) -> Calibration | None:
+    """Only a model that has one gives probabilities."""
+    return model.calibration if isinstance(model, FusedNorms) else None
+
+
 class Predictor:
     """One data set's predictions."""
 
@@ -47,7 +52,7 @@ class Predictor:
 
     @property
     def calibration(self) -> Calibration | None:
-        return self.final.model.calibration if isinstance(self.final.model, FusedNorms) else None
+        return calibration_of(self.final.model)
 
     @cached_property
     def norms(self) -> tuple[dict[str, int], np.ndarray, csr_array]:
