@@ -31,6 +31,11 @@ def test_norms_of_things_make_no_guess_for_other_words(results, query):
     assert outside[{"properties": "property", "neighbors": "neighbor", "matrix": "a_bird"}[query]].isna().all()
 
 
+def test_a_homonym_without_an_answer_says_how_it_was_read(results):
+    animal, turn = results.properties("bat.n.01", "bat.n.02", top=1).itertuples()
+    assert (animal.status, turn.status) == ("ok", "outside") and f"read as bat.n.02: {turn.gloss}" in turn.note
+
+
 def test_naming_the_data_set_insists(results):
     frame = results.properties("truth", dataset="starter-norms", top=2)
     assert frame["status"].eq("ok").all() and frame["far"].all() and "Do not trust" in frame["note"][0]

@@ -1,6 +1,7 @@
 """Encoders, GPUs, schedulers and platforms. What needs hardware or a cluster is tested against a mock."""
 
 import os
+import re
 import runpy
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from lexiscope.core.items import InText
 from lexiscope.errors import LexiscopeError
 from lexiscope.modelling import hardware
 from lexiscope.modelling.placement import on_device
+from lexiscope.pipeline.demands import GPU_LIBRARIES
 from lexiscope.vectors.encoder import Encoder, EncoderName
 
 TEXTS = ["ab", "a longer text", "b"]
@@ -67,6 +69,8 @@ def test_only_jobs_that_use_a_gpu_declare_it(small_project):
     small_project.configure(device="cuda", norms={"models": ["mlp", "knn-5"]})
     jobs = [job for job in small_project.run("--dry-run").split("\nrule ") if job.startswith("predict_test_items")]
     assert {("model=mlp" in job, "gpu=1" in job) for job in jobs} == {(False, False), (True, True)}
+    memory = {"gpu=1" in job: int(re.search(r"mem_mb=(\d+)", job)[1]) for job in jobs}
+    assert memory[True] >= memory[False] + GPU_LIBRARIES
 
 
 def commands(folder, **scripts):

@@ -18,6 +18,14 @@ def highest(scores: np.ndarray, count: int) -> np.ndarray:
     return marked
 
 
+def best_columns(scores: np.ndarray, count: int) -> np.ndarray:
+    """Of each row, best first, with ties in the order of the columns."""
+    keys, count = -scores, min(count, scores.shape[1])
+    last = np.partition(keys, count - 1, axis=1)[:, count - 1, None]
+    # Levelling the rest makes the sort quick.
+    return np.argsort(np.where(keys > last, np.inf, keys), axis=1, kind="stable")[:, :count]
+
+
 def has_vector(matrix: np.ndarray) -> np.ndarray:
     return ~np.isnan(matrix[:, 0])
 

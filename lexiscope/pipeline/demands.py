@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from lexiscope.pipeline.graph import Job
 
 ByJob = int | Callable[[SimpleNamespace], int]
+GPU_LIBRARIES = 1000  # megabytes of the host's own memory
 # On a laptop's core. Only their proportions matter, since the first jobs to finish set the pace.
 START_SECONDS = 1.0
 USUAL_DATA_BYTES = 20_000_000
@@ -25,8 +26,12 @@ FITS_PER_TRIAL = 3
 
 def needs(megabytes: ByJob, minutes: int, gpu: ByJob = False) -> dict[str, Callable[..., int]]:
     """A rule's resources. Memory and time are doubled on each retry."""
+
+    def memory(wildcards: SimpleNamespace, attempt: int) -> int:
+        return (_of(megabytes, wildcards) + GPU_LIBRARIES * _of(gpu, wildcards)) * 2 ** (attempt - 1)
+
     return {
-        "mem_mb": lambda wildcards, attempt: _of(megabytes, wildcards) * 2 ** (attempt - 1),
+        "mem_mb": memory,
         "runtime": lambda wildcards, attempt: minutes * 2 ** (attempt - 1),
         "gpu": lambda wildcards: int(_of(gpu, wildcards)),
     }

@@ -72,7 +72,7 @@ def dataset_table(cache: Cache, files: Sequence[Path], reader: str, options: Rea
         refuse_unless_english(str(files[0]), item_texts(read_table(path)))
 
     if language == "en":
-        cache.entry("vocabularies", f"the language of {files[0].name}", [refuse_unless_english, path], check)
+        cache.entry("vocabularies", f"the language of {files[0].name}", [dataset_table, path], check)
     return path
 
 

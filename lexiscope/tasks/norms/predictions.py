@@ -158,5 +158,7 @@ def _checked(own: Prediction, request: Request, tried: Sequence[str | None]) -> 
             f"'{word}' is outside what the norms of {' and '.join(map(str, tried))} cover. "
             f"{remedy}, or insist on a guess with --dataset {dataset}."
         )
+        if (sense := own.item.sense) and len(request.run.language.senses(own.item.lemma)) > 1:
+            note += f" It was read as {sense.name}: {sense.gloss}. A cue in brackets picks another sense."
         own = own._replace(scores=None, measures=Measures())
     return own._replace(note=f"{own.note} {note}" if own.note else note)

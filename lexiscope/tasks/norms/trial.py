@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lexiscope.core.items import Item, take, texts_of
-from lexiscope.core.matrices import blocks
+from lexiscope.core.matrices import best_columns, blocks
 from lexiscope.core.metrics import Split
 from lexiscope.core.progress import tracked
 from lexiscope.errors import LexiscopeError
@@ -34,16 +34,9 @@ def rank_properties(model: NormsModel, norms: Norms, splits: Sequence[Split], re
     return pd.concat(frames)
 
 
-def _best_columns(scores: np.ndarray, count: int) -> np.ndarray:
-    """Of each row, with ties in the order of the columns. The rest are levelled first, which makes sorting quick."""
-    keys = -scores
-    last = np.partition(keys, count - 1, axis=1)[:, count - 1, None]
-    return np.argsort(np.where(keys > last, np.inf, keys), axis=1, kind="stable")[:, :count]
-
-
 def _ranking(model: NormsModel, concepts: Sequence[Item], resources: Resources) -> pd.DataFrame:
     scores = model.predict(concepts, resources)
-    top = _best_columns(scores, min(RANKS, scores.shape[1]))
+    top = best_columns(scores, RANKS)
     columns = {
         "concept": np.repeat(texts_of(concepts), top.shape[1]),
         "rank": np.tile(np.arange(top.shape[1]) + 1, len(concepts)),

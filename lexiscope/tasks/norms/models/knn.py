@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexiscope.core.items import Item, same_word
-from lexiscope.core.matrices import unit_rows
+from lexiscope.core.matrices import best_columns, unit_rows
 from lexiscope.modelling.model import Count, learned
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.data import Norms
@@ -28,5 +28,5 @@ class Knn(NormsModel):
         similarities = resources.embed(items) @ self.vectors.T
         for own, others in zip(similarities, same_word(items, self.concepts, other_sense_only=True), strict=True):
             own[others] = -np.inf
-        nearest = np.argsort(-similarities, axis=1, kind="stable")[:, : self.neighbors]
+        nearest = best_columns(similarities, self.neighbors)
         return np.stack([self.shares[rows].toarray().mean(axis=0) for rows in nearest])
