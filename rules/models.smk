@@ -95,7 +95,7 @@ for task in map(TASKS.get, plan.tasks):
             log_file(f"score_task/{task.name}"),
         threads: 1
         resources:
-            **needs(megabytes=3000, minutes=20),
+            **needs(megabytes=lambda w, name=task.name: wiring.scoring_memory(name), minutes=20),
         conda:
             ENVIRONMENT
         shell:

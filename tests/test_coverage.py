@@ -5,9 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from project import ROOT
+from project import ROOT, config_with
 
 import lexiscope
+from lexiscope.pipeline.wiring import Wiring
+from lexiscope.runs.folder import ResultsFolder
 from lexiscope.tasks import memory
 from lexiscope.tasks.registry import TASKS
 
@@ -63,6 +65,16 @@ def test_requests_grow_with_the_data():
     for task, large in (("norms", (10_000, 10_000)), ("ratings", (40_000, 11))):
         small, big = (memory.request(TASKS[task], TASKS[task].models["fused"], size) for size in ((500, 11), large))
         assert big > small + 2000
+
+
+def test_scoring_asks_for_more_as_the_predictions_grow(tmp_path):
+    config, folder = config_with(ROOT / "configs" / "starter.yaml"), ResultsFolder(tmp_path)
+    wiring, predictions = Wiring(config, folder), folder.trial(min(config.plan.trials("ratings")))
+    before = wiring.scoring_memory("ratings")
+    predictions.parent.mkdir(parents=True)
+    with predictions.open("wb") as file:
+        file.truncate(200_000_000)
+    assert wiring.scoring_memory("ratings") > before + 1000 and wiring.scoring_memory("norms") == before
 
 
 def test_what_cannot_fit_is_refused_when_its_table_is_read(small_project):

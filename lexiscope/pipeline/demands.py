@@ -7,20 +7,22 @@ from lexiscope.pipeline.graph import Job
 
 ByJob = int | Callable[[SimpleNamespace], int]
 GPU_LIBRARIES = 1000  # megabytes of the host's own memory
-# On a laptop's core. Only their proportions matter, since the first jobs to finish set the pace.
+# Means of the default run, on one core in float32. The jobs that finish then set the pace.
 START_SECONDS = 1.0
-USUAL_DATA_BYTES = 20_000_000
+DEFAULT_RUN_BYTES = 2_800_000_000
+GROWTH = 0.3  # the power of a run's size with which its jobs' times grow, from the starter to the default run
 SCRIPT_SECONDS = {
     "read_wordnet": 10,
-    "encode_common_words": 200,
-    "encode_dataset": 50,
-    "index_definitions": 20,
-    "index_links": 10,
-    "index_edges": 15,
-    "score_task": 10,
-    "write_report": 20,
+    "encode_common_words": 360,
+    "encode_dataset": 90,
+    "index_definitions": 30,
+    "index_links": 15,
+    "index_edges": 30,
+    "score_task": 40,
+    "write_report": 25,
 }
-MODEL_SECONDS = {"fused": 25, "mlp": 8, "kernel": 4}  # of one fit
+MODEL_SECONDS = {"fused": 55, "mlp": 40, "kernel": 7}  # of one fit
+OTHER_MODEL_SECONDS = 3
 FITS_PER_TRIAL = 3
 
 
@@ -41,10 +43,10 @@ def _of(amount: ByJob, wildcards: SimpleNamespace) -> int:
     return amount(wildcards) if callable(amount) else amount
 
 
-def guessed_seconds(job: Job, data_bytes: int) -> float:
-    """`data_bytes` is the size of all the run's data sets."""
+def guessed_seconds(job: Job, run_bytes: int) -> float:
+    """`run_bytes` is the size of all the run's sources."""
     seconds = SCRIPT_SECONDS.get(job.script.name, 0)
     if "model" in job.wildcards:
-        fit = MODEL_SECONDS.get(job.wildcards["model"].partition("-")[0], 1)
+        fit = MODEL_SECONDS.get(job.wildcards["model"].partition("-")[0], OTHER_MODEL_SECONDS)
         seconds = fit * (FITS_PER_TRIAL if "variant" in job.wildcards else 1)
-    return START_SECONDS + seconds * min(data_bytes / USUAL_DATA_BYTES, 1) ** 0.5
+    return START_SECONDS + seconds * min(run_bytes / DEFAULT_RUN_BYTES, 1) ** GROWTH

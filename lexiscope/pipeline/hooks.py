@@ -30,7 +30,7 @@ def hold_lock(path: Path) -> FileLock:
 
 
 def announce(jobs: Sequence[Job], config: Config, folder: ResultsFolder) -> None:
-    size = sum(dataset.size for task in config.datasets.values() for dataset in task.values())
+    size = sum(source.size for source in config.inputs)
     planned = {str(job.log): PlannedJob(job.script.name, job.name, guessed_seconds(job, size)) for job in jobs}
     emit(Planned(planned, str(folder.root / "logs" / "snakemake.txt")))
 

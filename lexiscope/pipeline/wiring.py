@@ -21,6 +21,7 @@ from lexiscope.tasks.registry import TASKS
 from lexiscope.vectors.stored import EmbeddingFiles
 
 LARGE_FILE = 50_000_000
+UNPACKED_PREDICTIONS = 10  # times the size of their files
 
 
 def trial_of(wildcards: SimpleNamespace) -> Trial:
@@ -107,6 +108,11 @@ class Wiring:
         task, table = TASKS[trial.task], self.folder.table(trial.task, trial.dataset)
         size = _size_of(trial.task, table, table.stat().st_mtime_ns) if table.exists() else (0, 0)
         return memory.request(task, self.plan.model(trial), size)
+
+    def scoring_memory(self, task: str) -> int:
+        """In megabytes. Scoring holds the predictions of all the task's trials, once they are there."""
+        files = map(self.folder.trial, self.plan.trials(task))
+        return 3000 + UNPACKED_PREDICTIONS * sum(file.stat().st_size for file in files if file.exists()) // 10**6
 
     def recipes(self, task: str, dataset: str) -> dict[str, Recipe]:
         return {name: Recipe.of(model) for name, model in self.plan.tasks[task].models_on(dataset).items()}
