@@ -12,13 +12,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from types import SimpleNamespace
+from typing import TYPE_CHECKING
 
 import msgspec
 from snakemake.io import ancient
 from snakemake.iocontainers import ResourceList as Resources
 from snakemake.rules import Rule
 from snakemake.settings.types import DeploymentMethod
-from snakemake.workflow import Workflow
 
 from lexiscope.cache.code import Symbol, code_hash
 from lexiscope.cache.entries import Cache
@@ -28,6 +28,9 @@ from lexiscope.modelling.placement import Device
 from lexiscope.pipeline.call import Call
 from lexiscope.runs.folder import ResultsFolder
 from lexiscope.runs.receipts import JobOutline, read_receipt
+
+if TYPE_CHECKING:
+    from snakemake.workflow import Workflow  # cannot be imported before snakemake.api
 
 Wildcards = Mapping[str, str]
 
@@ -184,7 +187,7 @@ class Job:
 
 
 class Graph:
-    def __init__(self, workflow: Workflow, folder: ResultsFolder, cache: Cache, device: Device) -> None:
+    def __init__(self, workflow: "Workflow", folder: ResultsFolder, cache: Cache, device: Device) -> None:
         self.workflow, self.folder, self.cache, self.device = workflow, folder, cache, device
         self._rules: list[Rule] = []
         self._jobs: dict[tuple[str, ...], Job] = {}
