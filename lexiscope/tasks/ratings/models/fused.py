@@ -14,6 +14,7 @@ from lexiscope.tasks.ratings.model import RatingsModel
 from lexiscope.tasks.ratings.signals import signals_of
 
 MEGABYTES_PER_WORD = 0.02  # its vectors
+ENCODER_MEGABYTES = 700  # an ablation may read a cue as another sense, whose gloss is not yet encoded
 
 
 @dataclass
@@ -29,7 +30,7 @@ class FusedRatings(RatingsModel):
         return ()
 
     def megabytes(self, items: int, columns: int) -> float:
-        return megabytes_for(items, self.landmarks) + MEGABYTES_PER_WORD * items
+        return ENCODER_MEGABYTES + megabytes_for(items, self.landmarks) + MEGABYTES_PER_WORD * items
 
     def learn(self, items: Sequence[Item], targets: np.ndarray, resources: Resources) -> None:
         self.regression = KernelRidge.fit(
