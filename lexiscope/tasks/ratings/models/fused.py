@@ -14,7 +14,7 @@ from lexiscope.tasks.ratings.model import RatingsModel
 from lexiscope.tasks.ratings.signals import signals_of
 
 MEGABYTES_PER_WORD = 0.02  # its vectors
-ENCODER_MEGABYTES = 700  # an ablation may read a cue as another sense, whose gloss is not yet encoded
+ABLATION_MEGABYTES = 700  # how much higher the ablations peak on the Glasgow norms
 
 
 @dataclass
@@ -30,7 +30,7 @@ class FusedRatings(RatingsModel):
         return ()
 
     def megabytes(self, items: int, columns: int) -> float:
-        return ENCODER_MEGABYTES + megabytes_for(items, self.landmarks) + MEGABYTES_PER_WORD * items
+        return ABLATION_MEGABYTES + megabytes_for(items, self.landmarks) + MEGABYTES_PER_WORD * items
 
     def learn(self, items: Sequence[Item], targets: np.ndarray, resources: Resources) -> None:
         self.regression = KernelRidge.fit(
