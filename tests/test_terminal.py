@@ -23,6 +23,8 @@ def test_a_run_prints_a_few_lines_and_a_query_that_works(small_project):
     assert "localrule" in (small_project.results / "logs" / "snakemake.txt").read_text()
     assert "flamingo" in small_project.lexiscope(*shlex.split(output.partition("Try:")[2])[1:])
     assert "localrule" in small_project.lexiscope("run", "--starter", "--verbose", "--forcerun", "write_manifest")
+    quiet = small_project.lexiscope("run", "--starter", "--quiet", "all", "--forcerun", "write_manifest")
+    assert "Report:" in quiet and "jobs done" not in quiet
 
 
 def test_a_terminal_gets_a_bar_and_keeps_the_notes_and_the_error(small_project):

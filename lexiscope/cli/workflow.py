@@ -17,6 +17,7 @@ from lexiscope.pipeline.inputs import embedding_at
 from lexiscope.pipeline.overlays import read_config
 
 SETS_CORES = re.compile(r"--(cores|jobs|profile|executor)(=|$)|-[cje]")
+QUIET = re.compile(r"(-q|--quiet)(=|$)")  # it hides the lines from which progress is read
 
 
 def _take(arguments: list[str], flags: tuple[str, ...], value: str) -> tuple[list[str], list[str]]:
@@ -83,6 +84,6 @@ def _use_writable_home() -> None:
 
 def run_workflow(command: list[str], verbose: bool) -> NoReturn:
     _use_writable_home()
-    if verbose:
+    if verbose or any(map(QUIET.match, command)):
         os.execv(sys.executable, command)
     sys.exit(watch(command))
