@@ -1,9 +1,10 @@
-"""A whole run beside that of an earlier commit, both in float32 on one core and from nothing."""
+"""A whole run beside that of an earlier commit, each in float32 on one core and from nothing."""
 
 import os
 import re
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.checkouts import copy_of_checkout, megabytes_in
@@ -24,13 +25,13 @@ def _in_float32(project: Path, config: Path, results: Path) -> Measurement:
 
 
 def run(folder: Path, config: Path, commit: str) -> Iterator[str]:
+    projects = [copy_of_checkout(folder / f"commit-{own or 'present'}", own) for own in (commit, None)]
+    folders = [Path(os.path.relpath(project / "results" / "run")) for project in projects]
+    with ThreadPoolExecutor(2) as pool:  # side by side, so that other work on the machine slows both alike
+        seconds = [own.cpu_seconds for own in pool.map(_in_float32, projects, [config, config], folders)]
     yield "\n| Commit | CPU time | Results | Of which models |\n|---|---|---|---|"
-    seconds = []
-    for name, version in {commit: commit, "present": None}.items():
-        project = copy_of_checkout(folder / f"commit-{name}", version)
-        results = Path(os.path.relpath(project / "results" / "run"))
-        seconds.append(_in_float32(project, config, results).cpu_seconds)
+    for name, results, own in zip((commit, "present"), folders, seconds, strict=True):
         sizes = (f"{megabytes_in(place):,.0f} MB" for place in (results, results / "models"))
-        yield f"| {name} | {seconds[-1] / 60:.1f} min | {' | '.join(sizes)} |"
+        yield f"| {name} | {own / 60:.1f} min | {' | '.join(sizes)} |"
     ratio = seconds[1] / seconds[0]
     yield f"\nThe ratio is {ratio:.2f}, and the target {TARGET}: {'met' if ratio <= TARGET else '**missed**'}."
