@@ -28,6 +28,7 @@ Sentence = Annotated[str | None, Option("--in", metavar="SENTENCE", help="The se
 Pos = Annotated[str | None, Option(help="The word's part of speech: n, v, a or r.")]
 Top = Annotated[int, Option(min=1, help="How many to list.")]
 Offensive = Annotated[bool, Option("--offensive", help="List vulgar and offensive words too.")]
+Predicted = Annotated[bool, Option("--predicted", help="Go by the model alone, and not by what people said.")]
 
 File = Annotated[Path | None, Option(help="A table (CSV, TSV, xlsx or plain list) of the words to ask about.")]
 Columns = Annotated[

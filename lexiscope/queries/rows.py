@@ -7,6 +7,8 @@ from typing import Literal, TypeVar
 Record = dict[str, object]
 # A word is `unknown` if nothing can be said of it, and `outside` if no norms cover its kind.
 Status = Literal["ok", "unknown", "outside"]
+# What an answer rests on: people's data, a model, or only a knowledge source such as a dictionary.
+Source = Literal["human", "predicted", "evidence"]
 
 
 @dataclass(kw_only=True)
