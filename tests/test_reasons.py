@@ -31,9 +31,8 @@ def results(starter_run):
 
 
 def support(word, relation, value, term, phrase=None, sense=None):
-    return Support(
-        Fact(word, term, word, relation, value, phrase, 1, False, False, sense, None, 0, None, None, None, 1), 0, True
-    )
+    fact = Fact(word, sense, term, word, relation, value, phrase, weight=1, backward=False, whole=False, images=None)
+    return Support(fact, strength=1, depth=0, is_meant_sense=True)
 
 
 @pytest.mark.parametrize(

@@ -23,19 +23,20 @@ if TYPE_CHECKING:
 Row = TypeVar("Row")
 METADATA_KEY = "lexiscope"
 ROWS_PER_KEYED_GROUP = 512  # roughly, since a key's rows stay together
+GROUPS_KEPT = 1024  # of a keyed table, in memory
 
 
-def open_table(path: Path, repeated: Sequence[str] = (), footer: pq.FileMetaData | None = None) -> pq.ParquetFile:
+def open_table(path: Path, repeated: Sequence[str] = ()) -> pq.ParquetFile:
     """Open a Parquet file. Read from it under `reading`, which reports a page that fails its checksum.
 
     Args:
         path: The file.
         repeated: Columns of few distinct values, which stay dictionary-encoded in memory.
-        footer: The file's `metadata` from an earlier opening, which saves parsing it again.
     """
     with reading(path):
         check_footer(path)
-        file = pq.ParquetFile(path, metadata=footer, page_checksum_verification=True, read_dictionary=repeated or None)
+        # Buffering ahead hands each read to another thread, which pays only for remote files.
+        file = pq.ParquetFile(path, page_checksum_verification=True, read_dictionary=repeated or None, pre_buffer=False)
         check_column_names(file)
         return file
 
@@ -98,19 +99,27 @@ def arrow_array(values: Iterable[str] | np.ndarray) -> pa.Array:
     return pa.StringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
 
 
+def numpy_array(column: pa.ChunkedArray | pa.Array) -> np.ndarray:
+    """View a column of numbers or booleans, none of them missing, in numpy. `to_numpy` would import pandas."""
+    array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    if pa.types.is_boolean(array.type):  # Arrow packs eight into a byte
+        return np.from_dlpack(array.cast(pa.uint8())).view(bool)
+    return np.from_dlpack(array)
+
+
 def is_among(column: pa.Array, texts: Iterable[str]) -> pa.Array:
     """Tell for each value of a column whether it is one of some texts."""
     return pc.is_in(column, value_set=arrow_array(texts))
 
 
 def write_keyed(chunks: Iterable[pa.Table], schema: pa.Schema, path: Path, **metadata: str) -> None:
-    """Write a file for `KeyedTable`.
+    """Write a file for `KeyedFile`.
 
     Args:
         chunks: Its row groups, sorted by their first column, which is the key. No key may span two chunks.
         schema: Its columns.
         path: The file.
-        **metadata: Texts to find again in `KeyedTable.metadata`.
+        **metadata: Texts to find again in `KeyedFile.metadata`.
     """
     first_keys = []
     with table_writer(path, schema, write_statistics=False) as writer:
@@ -130,74 +139,85 @@ def write_keyed_rows(rows: Iterable[tuple[object, ...]], schema: pa.Schema, path
     write_keyed(chunks, schema, path)
 
 
-class _RowGroup(NamedTuple):
-    """A part of a keyed table, in memory."""
+class RowGroup(NamedTuple):
+    """A part of a keyed file, in memory."""
 
     table: pa.Table
     keys: list[str]  # distinct and sorted
     key_starts: np.ndarray  # the first row of each key, and then the number of rows
 
 
+class KeyedFile:
+    """A Parquet file sorted by its first column, the key, so that all of a key's rows are in one known row group.
+
+    Args:
+        path: A file from `write_keyed` or `write_keyed_rows`.
+        repeated: As for `open_table`.
+    """
+
+    def __init__(self, path: Path, repeated: Sequence[str] = ()) -> None:
+        self.path = path
+        self._file = open_table(path, repeated)
+        with reading(path):
+            self.metadata = json.loads(self._file.metadata.metadata[METADATA_KEY.encode()])
+            self._first_keys: list[str] = self.metadata["first_keys"]  # of each row group
+        self.n_groups = len(self._first_keys)
+
+    def group_of(self, key: str) -> int | None:
+        """Give the number of the only row group that may have a key, or None if the key sorts before them all."""
+        groups_up_to_key = bisect_right(self._first_keys, key)
+        return groups_up_to_key - 1 if groups_up_to_key else None
+
+    def read(self, group_number: int, columns: list[str] | None = None) -> pa.Table:
+        """Read some columns of a row group, or all."""
+        with reading(self.path):
+            return read_rows(self._file, columns, group_number)
+
+    def read_with_keys(self, group_number: int, columns: list[str] | None = None) -> RowGroup:
+        """Read a row group, and find where each key's rows start. The key must be the first of the columns."""
+        table = self.read(group_number, columns)
+        with reading(self.path):
+            runs = pc.run_end_encode(table.column(0).combine_chunks())
+            return RowGroup(table, runs.values.to_pylist(), np.append(0, numpy_array(runs.run_ends)))
+
+
 class KeyedTable(Generic[Row]):
-    """A Parquet file sorted by its first column, the key. A look-up reads one row group, so queries start fast.
+    """The rows of a keyed file, as objects. A look-up reads one row group, so queries start fast.
 
     Args:
         path: A file from `write_keyed` or `write_keyed_rows`.
         make_row: A function that makes a row's object from its values, in the order of the columns.
-        repeated: As for `open_table`.
-        columns: The columns to read, the key first. The default is all.
-        groups_kept: How many row groups stay in memory.
-        footer: As for `open_table`.
     """
 
-    def __init__(
-        self,
-        path: Path,
-        make_row: Callable[..., Row],
-        repeated: Sequence[str] = (),
-        columns: list[str] | None = None,
-        groups_kept: int = 1024,
-        footer: pq.FileMetaData | None = None,
-    ) -> None:
+    def __init__(self, path: Path, make_row: Callable[..., Row]) -> None:
         self.path = path
-        self.columns = columns
         self._make_row = make_row
-        self._file = open_table(path, repeated, footer)
-        self.footer = self._file.metadata
-        with reading(path):
-            self.metadata = json.loads(self.footer.metadata[METADATA_KEY.encode()])
-            self._first_keys: list[str] = self.metadata["first_keys"]  # of each row group
-        self._kept_group = lru_cache(maxsize=groups_kept)(self._read_group)
+        self._file = KeyedFile(path)
+        # To cache a method of this object would make a cycle, which only the garbage collector frees.
+        self._kept_group = lru_cache(maxsize=GROUPS_KEPT)(self._file.read_with_keys)
 
     def get(self, key: str) -> list[Row]:
         """Return the objects of a key's rows."""
-        table = self.arrow_rows(key)
-        return [] if table is None else self.make_rows(table)
-
-    def arrow_rows(self, key: str) -> pa.Table | None:
-        """Return a key's rows as an Arrow table, or None if it has none."""
-        group_number = bisect_right(self._first_keys, key) - 1
-        if group_number < 0:
-            return None
+        group_number = self._file.group_of(key)
+        if group_number is None:
+            return []
         group = self._kept_group(group_number)
-        position = bisect_left(group.keys, key)
-        if position == len(group.keys) or group.keys[position] != key:
-            return None
-        start = group.key_starts[position]
-        return group.table.slice(start, length=group.key_starts[position + 1] - start)
+        position = position_in(group.keys, key)
+        if position is None:
+            return []
+        start, end = group.key_starts[position : position + 2].tolist()
+        return self._make_rows(group.table.slice(start, length=end - start))
 
-    def make_rows(self, table: pa.Table) -> list[Row]:
-        """Make the objects of some rows, such as those from `arrow_rows`."""
+    def __iter__(self) -> Iterator[Row]:
+        for group_number in range(self._file.n_groups):
+            yield from self._make_rows(self._file.read(group_number))
+
+    def _make_rows(self, table: pa.Table) -> list[Row]:
         columns = [column.to_pylist() for column in table.columns]
         return list(map(self._make_row, *columns))
 
-    def __iter__(self) -> Iterator[Row]:
-        for group_number in range(len(self._first_keys)):
-            yield from self.make_rows(self._read_group(group_number).table)
 
-    def _read_group(self, group_number: int) -> _RowGroup:
-        with reading(self.path):
-            table = read_rows(self._file, self.columns, group_number)
-            runs = pc.run_end_encode(table.column(0).combine_chunks())
-            key_starts = np.insert(np.from_dlpack(runs.run_ends), 0, 0)
-            return _RowGroup(table, runs.values.to_pylist(), key_starts)
+def position_in(sorted_texts: Sequence[str], text: str) -> int | None:
+    """Find the first position of a text among sorted ones, or give None if it is not there."""
+    position = bisect_left(sorted_texts, text)
+    return position if position < len(sorted_texts) and sorted_texts[position] == text else None

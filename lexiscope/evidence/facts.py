@@ -5,8 +5,9 @@ concept zebra: one with the term black, and one with the term stripe.
 """
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 MAX_DEPTH = 4  # a concept inherits the facts of its supertypes, up to this many steps above it
 INHERITED = "inherits"  # the relation of an attribute that an object takes from a related one in a scene
@@ -23,6 +24,7 @@ class Fact(NamedTuple):
     """One row of the index. `subject`, `relation` and `value` are the edge or gloss as its source has it."""
 
     concept: str
+    sense: str | None  # of the concept, where the source tells senses apart
     term: str
     subject: str
     relation: str  # for a definition, the term's role in it
@@ -31,42 +33,27 @@ class Fact(NamedTuple):
     weight: float  # as the source gives it, such as a number of images
     backward: bool  # the concept is the edge's value, and the term comes from its subject
     whole: bool  # the term is all that its end of the edge says
-    sense: str | None  # of the concept, where the source tells senses apart
-    pos: str | None  # that sense's part of speech
-    sense_rank: int  # its position among the concept's senses
-    parent: str | None  # where the term names a supertype, that concept
-    parent_sense: str | None  # and its sense
     images: list[int] | None  # the ids of a few that show the fact
-    idf: float  # the term's inverse document frequency, with the source's concepts as the documents
 
 
 class Support(NamedTuple):
     """A fact as it bears on one concept, in one sense."""
 
     fact: Fact
+    strength: float  # its `fact_strengths` times its `sense_discount`, times the probability that it is of that sense
     depth: int  # how many supertypes lie between the concept and the fact
     is_meant_sense: bool  # it is of the sense that is meant, or of a supertype of that sense
-    sense_probability: float = 1.0  # that it is about that sense, where the source does not say
-
-    @property
-    def strength(self) -> float:
-        """The fact's discounted weight, times the probability that it is about the meant sense."""
-        fact = self.fact
-        discounted = discounted_strength(fact.weight, fact.whole, fact.backward, self.depth, self.is_meant_sense)
-        return discounted * self.sense_probability
 
 
-@lru_cache(maxsize=4096)
-def discounted_strength(weight: float, whole: bool, backward: bool, depth: int, is_meant_sense: bool) -> float:
-    """Give the log of a fact's weight, less its discounts. The arguments are fields of `Fact` and `Support`."""
-    discount = DISCOUNT_PER_SUPERTYPE**depth
-    if not is_meant_sense:
-        discount *= OTHER_SENSE_DISCOUNT
-    if not whole:
-        discount *= PART_OF_PHRASE_DISCOUNT
-    if backward:
-        discount *= BACKWARD_DISCOUNT
-    return math.log2(1 + weight) * discount
+def fact_strengths(weights: np.ndarray, whole: np.ndarray, backward: np.ndarray) -> np.ndarray:
+    """Give the log of each fact's weight, less its discounts. The arguments hold those fields of `Fact`."""
+    discounts = np.where(whole, 1, PART_OF_PHRASE_DISCOUNT) * np.where(backward, BACKWARD_DISCOUNT, 1)
+    return (np.log2(1 + weights) * discounts).astype(np.float32)
+
+
+def sense_discount(depth: int, is_meant_sense: bool) -> float:
+    """Give the factor for the facts of a supertype or of another sense. The arguments are fields of `Support`."""
+    return DISCOUNT_PER_SUPERTYPE**depth * (1 if is_meant_sense else OTHER_SENSE_DISCOUNT)
 
 
 def combined_strength(supports: list[Support]) -> float:

@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 from lexiscope.core.store import write_keyed
 
 TEXT = pa.string()
-# The fields of a `Fact`, which says what each means, before the idf is known.
+# The columns before the idf is known. Most are fields of `Fact`, which says what they mean.
 FACTS = pa.schema(
     {
         **dict.fromkeys(["concept", "term", "subject", "relation", "value", "phrase"], TEXT),
@@ -24,10 +24,10 @@ FACTS = pa.schema(
         "backward": pa.bool_(),
         "whole": pa.bool_(),
         "sense": TEXT,
-        "pos": TEXT,
-        "sense_rank": pa.int16(),
-        "parent": TEXT,
-        "parent_sense": TEXT,
+        "pos": TEXT,  # of the sense
+        "sense_rank": pa.int16(),  # its position among the concept's senses
+        "parent": TEXT,  # where the term names a supertype, that concept
+        "parent_sense": TEXT,  # and its sense
         "images": pa.list_(pa.int64()),
     }
 )

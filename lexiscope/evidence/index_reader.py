@@ -1,95 +1,161 @@
-"""Read one source's index, a concept at a time, holding as little of it in memory as will do.
+"""Read one source's index: its numbers as arrays, and the wording only of the facts that are asked for.
 
-Each row of the index is a fact, which links a concept to a term: a content word in its dictionary form.
+Each row of the index is a fact, which links a concept to a term: a content word in its dictionary form. The rows are
+sorted by concept, sense and term. The idf is a term's inverse document frequency among the source's concepts.
 """
 
 import sys
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
+from itertools import repeat
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from lexiscope.core.store import KeyedTable, arrow_array
-from lexiscope.evidence.facts import Fact
+from lexiscope.core.store import KeyedFile, arrow_array, numpy_array, position_in
+from lexiscope.evidence.facts import Fact, fact_strengths
 
-SENSE_COLUMNS = ["sense", "sense_rank", "parent_sense", "parent"]
-NUMBER_COLUMNS = ["weight", "whole", "backward", "idf"]
-WORDING_COLUMNS = ["subject", "relation", "value", "phrase"]
-ROW_GROUPS_CACHED = 128
-CONCEPTS_CACHED = 4096
+SUMMARY_COLUMNS = [
+    *("concept", "sense", "pos", "sense_rank", "parent", "parent_sense"),
+    *("term", "weight", "whole", "backward", "idf"),
+]
+WORDING_COLUMNS = ["subject", "relation", "value", "phrase", "weight", "backward", "whole", "images"]  # as in `Fact`
+REPEATED_COLUMNS = ["pos", "subject", "relation", "value", "phrase"]
+SUMMARIES_CACHED = 2048  # of row groups, at about 70 kB each
+WORDINGS_CACHED = 512  # at about 100 kB each
 
 
-class SenseRows(NamedTuple):
-    """The index's rows for one sense of a concept, sorted by term. They become facts only when they are asked for."""
+class GroupSummary:
+    """All that is needed of one row group, short of citing its facts.
 
-    concept: str
-    pos: str | None  # None in a source without senses
-    terms: list[str]  # one for each row
-    supertypes: dict[str, str]  # by the name of each supertype's sense, its concept
-    concept_numbers: pa.Table  # NUMBER_COLUMNS for all the concept's senses, as a table for each would be larger
-    rows: slice  # this sense's part of the concept's rows
+    Attributes:
+        number: The group's position in the file.
+        concepts: Its concepts, sorted.
+        concept_starts: For each concept, the position of its first sense; and then the number of senses.
+        sense_starts: For each sense, its first row; and then the number of rows.
+        sense_names: For each sense, its name, which is None in a source without senses.
+        parts_of_speech: For each sense, its part of speech, or None likewise.
+        terms: For each row, its term.
+        strengths: For each row, its `fact_strengths`.
+        idf: For each row, its term's idf.
+    """
 
-    def numbers(self) -> Iterator[tuple[str, float, bool, bool, float]]:
-        """Give each row's term, followed by its NUMBER_COLUMNS."""
-        columns = (column[self.rows].to_pylist() for column in self.concept_numbers.columns)
-        return zip(self.terms, *columns, strict=True)
+    def __init__(self, file: KeyedFile, number: int) -> None:
+        table, self.concepts, first_rows = file.read_with_keys(number, SUMMARY_COLUMNS)
+        self.number = number
 
-    def has_term(self, term: str) -> bool:
-        position = bisect_left(self.terms, term)
-        return position < len(self.terms) and self.terms[position] == term
+        starts_sense = np.diff(numpy_array(table["sense_rank"]), prepend=0, append=0) != 0
+        starts_sense[first_rows] = True
+        self.sense_starts = np.flatnonzero(starts_sense)
+        self.concept_starts = np.searchsorted(self.sense_starts, first_rows)
+        senses = table.select(["sense", "pos"]).take(arrow_array(self.sense_starts[:-1]))
+        self.sense_names = senses["sense"].combine_chunks()
+        self.parts_of_speech = senses["pos"].combine_chunks()
+
+        self.terms = table["term"].combine_chunks()
+        self.strengths = fact_strengths(*(numpy_array(table[name]) for name in ("weight", "whole", "backward")))
+        self.idf = numpy_array(table["idf"])
+
+        names_supertype = table["parent_sense"].is_valid()
+        supertypes = table.select(["parent_sense", "parent"]).filter(names_supertype)
+        self._supertype_senses, self._supertype_concepts = supertypes.columns
+        self._supertype_starts = np.searchsorted(np.flatnonzero(numpy_array(names_supertype)), self.sense_starts)
+
+    def supertypes(self, sense: int) -> dict[str, str]:
+        """Give the supertypes of the sense at a position: by the name of each one's sense, its concept."""
+        start, end = self._supertype_starts[sense : sense + 2].tolist()
+        if start == end:
+            return {}
+        senses = self._supertype_senses.slice(start, end - start).to_pylist()
+        concepts = self._supertype_concepts.slice(start, end - start).to_pylist()
+        return dict(zip(senses, concepts, strict=True))
+
+
+class SenseRows:
+    """The index's rows for one sense of a concept, sorted by term. Each part is taken from its group when needed.
+
+    Attributes:
+        concept: The concept.
+        name: The sense's name, which is None in a source without senses.
+        group: The row group.
+        start: The first of the group's rows that are this sense's.
+        end: The row after the last.
+    """
+
+    def __init__(self, concept: str, name: str | None, group: GroupSummary, position: int) -> None:
+        self.concept = concept
+        self.name = name
+        self.group = group
+        self.start, self.end = group.sense_starts[position : position + 2].tolist()
+        self._position = position
+
+    @cached_property
+    def pos(self) -> str | None:
+        """The sense's part of speech, or None in a source without senses."""
+        return self.group.parts_of_speech[self._position].as_py()
+
+    @cached_property
+    def supertypes(self) -> dict[str, str]:
+        """By the name of each supertype's sense, its concept."""
+        return self.group.supertypes(self._position)
+
+    @cached_property
+    def terms(self) -> list[str]:
+        """The term of each row."""
+        return list(map(sys.intern, self.group.terms.slice(self.start, self.end - self.start).to_pylist()))
+
+    @property
+    def strengths(self) -> np.ndarray:
+        """The strength of each row."""
+        return self.group.strengths[self.start : self.end]
+
+    @property
+    def idf(self) -> np.ndarray:
+        """The idf of each row's term."""
+        return self.group.idf[self.start : self.end]
+
+    def rows_with(self, term: str) -> range:
+        """Give the positions, among this sense's rows, of those that have a term."""
+        return range(bisect_left(self.terms, term), bisect_right(self.terms, term))
 
 
 class IndexReader:
-    """An index file, whose rows are sorted by concept, sense and term."""
+    """An index file, of which the latest row groups stay in memory."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        # Most callers want only numbers. The facts' wording is left on disk until facts are expected.
-        columns = ["concept", "term", "pos", *SENSE_COLUMNS, *NUMBER_COLUMNS]
-        self._table = KeyedTable(path, Fact, columns=columns, groups_kept=ROW_GROUPS_CACHED)
-        self._reads_wording = False
-        self.kind: str = self._table.metadata["kind"]
-        self.senses = lru_cache(maxsize=CONCEPTS_CACHED)(self._read_senses)
+        self._file = KeyedFile(path, REPEATED_COLUMNS)
+        self.kind: str = self._file.metadata["kind"]
+        self._summary = lru_cache(maxsize=SUMMARIES_CACHED)(partial(GroupSummary, self._file))
+        self._wording = lru_cache(maxsize=WORDINGS_CACHED)(partial(self._file.read, columns=WORDING_COLUMNS))
 
-    def expect_facts(self) -> None:
-        """Read the facts' wording too from here on, and keep more of what was read."""
-        if not self._reads_wording:
-            self._table = KeyedTable(self._path, Fact, repeated=WORDING_COLUMNS, footer=self._table.footer)
-            self._reads_wording = True
-
-    def facts(self, sense: SenseRows, term: str | None = None) -> list[Fact]:
-        """Read all of a sense's facts, or those that have one term."""
-        self.expect_facts()
-        concept_rows = self._table.arrow_rows(sense.concept)
-        assert concept_rows is not None, "The sense was read from this table."
-        rows = concept_rows[sense.rows]
-        if term:
-            rows = rows[bisect_left(sense.terms, term) : bisect_right(sense.terms, term)]
-        return self._table.make_rows(rows)
-
-    def _read_senses(self, concept: str) -> dict[str | None, SenseRows]:
-        """Read a concept's senses, by name and in their order. A source without senses has one, named None."""
-        table = self._table.arrow_rows(concept)
-        if table is None:
+    def senses(self, concept: str) -> dict[str | None, SenseRows]:
+        """Give a concept's senses, by name and in their order. A source without senses has one, named None."""
+        if not (found := self._find(concept)):
             return {}
-        terms = list(map(sys.intern, table["term"].to_pylist()))
-        # Taking the rows copies them, whereas a slice would keep their whole row group in memory.
-        numbers = table.select(NUMBER_COLUMNS).take(arrow_array(np.arange(len(table))))
-        if table["sense"].null_count:
-            return {None: SenseRows(concept, None, terms, {}, numbers, slice(len(table)))}
+        group, first, names = found
+        return {name: SenseRows(concept, name, group, position) for position, name in enumerate(names, start=first)}
 
-        names = table["sense"].to_pylist()
-        ranks = table["sense_rank"].to_pylist()
-        parent_senses = table["parent_sense"].to_pylist()
-        parents = table["parent"].to_pylist()
-        senses = {}
-        for rank in dict.fromkeys(ranks):
-            rows = slice(bisect_left(ranks, rank), bisect_right(ranks, rank))
-            supertypes = {name: parent for name, parent in zip(parent_senses[rows], parents[rows], strict=True) if name}
-            pos = table["pos"][rows.start].as_py()
-            senses[names[rows.start]] = SenseRows(concept, pos, terms[rows], supertypes, numbers, rows)
-        return senses
+    def sense(self, concept: str, name: str) -> SenseRows | None:
+        """Give one sense of a concept, if the source has it."""
+        if not (found := self._find(concept)):
+            return None
+        group, first, names = found
+        return SenseRows(concept, name, group, first + names.index(name)) if name in names else None
+
+    def facts(self, sense: SenseRows, rows: range) -> list[Fact]:
+        """Read the facts at some positions among a sense's rows."""
+        wording = self._wording(sense.group.number).slice(sense.start + rows.start, len(rows))
+        columns = [column.to_pylist() for column in wording.columns]
+        return list(map(Fact, repeat(sense.concept), repeat(sense.name), sense.terms[rows.start : rows.stop], *columns))
+
+    def _find(self, concept: str) -> tuple[GroupSummary, int, list[str | None]] | None:
+        """Find a concept's row group, the position there of its first sense, and the names of its senses."""
+        group_number = self._file.group_of(concept)
+        if group_number is None:
+            return None
+        group = self._summary(group_number)
+        position = position_in(group.concepts, concept)
+        if position is None:
+            return None
+        first, end = group.concept_starts[position : position + 2].tolist()
+        return group, first, group.sense_names.slice(first, end - first).to_pylist()

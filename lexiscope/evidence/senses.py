@@ -26,7 +26,7 @@ NOT_AN_ANCESTOR = 99  # further than any ancestor is
 
 
 class Statement(NamedTuple):
-    """What is said of one sense. The fields are those of the same names in a `Fact`."""
+    """What is said of one sense. The fields are those of the same names in FACTS."""
 
     term: str
     relation: str
