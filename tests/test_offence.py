@@ -1,9 +1,14 @@
-"""Offensive words and senses are recognised, and so are guesses that would embarrass."""
+"""Offensive words and senses are recognised, and so are links that insult a group of people."""
+
+from types import SimpleNamespace
 
 import pytest
 
 from lexiscope.language.english import English
 from lexiscope.language.offence import is_offensive
+from lexiscope.modelling.resources import Resources
+from lexiscope.queries.tact import Tact
+from lexiscope.queries.vocabulary import Vocabulary
 
 
 @pytest.fixture(scope="module")
@@ -11,12 +16,12 @@ def english(real_wordnet):
     return English(real_wordnet)
 
 
-@pytest.mark.parametrize("text", ["sleep_together.v.01", "rape.v.01", "bitch", "whore"])
+@pytest.mark.parametrize("text", ["sleep_together.v.01", "rape.v.01", "bitch", "bitchy", "whore", "dipshit"])
 def test_offensive_words_and_senses_are_known(english, text):
     assert is_offensive(english.item(text))
 
 
-@pytest.mark.parametrize("text", ["woman", "kick.v.01", "donkey", "rooster", "buttocks", "grape"])
+@pytest.mark.parametrize("text", ["woman", "kick.v.01", "donkey", "rooster", "buttocks", "grape", "snigger"])
 def test_a_plain_word_is_not_offensive_for_having_a_coarse_synonym(english, text):
     assert not is_offensive(english.item(text))
 
@@ -27,9 +32,54 @@ def test_a_plain_word_is_not_offensive_for_having_a_coarse_synonym(english, text
         ("sex", "girl", False, True),
         ("sex", "girl", True, False),
         ("sex", "condom", False, False),
-        ("stupid", "girl", False, True),
-        ("stupid", "stupid", False, False),
     ],
 )
 def test_only_a_guess_that_embarrasses_is_withheld(english, answer, asked, was_said, is_withheld):
     assert english.is_unwelcome(english.item(answer), english.item(asked), was_said=was_said) == is_withheld
+
+
+def test_nothing_vulgar_is_suggested_for_a_typo(english):
+    note = Vocabulary(Resources(english), []).unknown(["braitch"])["braitch"]
+    assert "Did you mean" in note and "bitch" not in note
+
+
+def is_allowed(english, first, second, *, was_said, offensive=False):
+    """Judge a link, which must fare alike whichever word was asked about."""
+    tact = Tact(SimpleNamespace(language=english), offensive=offensive)
+    one_way = tact.allows(english.item(first), english.item(second), was_said=was_said)
+    assert tact.allows(english.item(second), english.item(first), was_said=was_said) == one_way
+    return one_way
+
+
+@pytest.mark.parametrize(
+    ("group", "insult"),
+    [
+        ("jew", "stingy"),
+        ("scottish", "cheap"),
+        ("muslims", "terrorist"),
+        ("kurd", "thief"),
+        ("norwegian", "pig"),
+        ("black", "burglar"),
+        ("iran", "terrorism"),
+        ("lesbian", "disgusting"),
+        ("women", "nag"),
+        ("deaf", "dumb"),
+        ("immigrant", "is usually lazy"),
+    ],
+)
+def test_a_group_is_tied_to_no_vice_even_by_people(english, group, insult):
+    assert not is_allowed(english, group, insult, was_said=True)
+    assert is_allowed(english, group, insult, was_said=True, offensive=True)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("jewish", "synagogue"), ("girl", "pretty"), ("blind", "deaf"), ("skunk", "is black"), ("miser", "stingy")],
+)
+def test_a_harmless_link_is_shown(english, first, second):
+    assert is_allowed(english, first, second, was_said=True)
+    assert is_allowed(english, first, second, was_said=False)
+
+
+def test_a_model_may_not_guess_what_a_people_is_like(english):
+    assert not is_allowed(english, "asian", "clever", was_said=False)

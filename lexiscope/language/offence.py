@@ -1,4 +1,4 @@
-"""Recognise vulgar and offensive words and senses, which predictions leave out unless they are asked for.
+"""Recognise vulgar and offensive words and senses, which queries leave out unless they are asked for.
 
 An item is a `word` in lower case, resolved to its dictionary form (`lemma`) and, if WordNet has it, its `sense`. A
 sense has a definition (`gloss`) and synonyms (`lemmas`), and `is_offensive` if it has one of the usage labels below.
@@ -20,27 +20,22 @@ OBSCENE = set(
     """arse arsehole asshole bullshit cocksucker cunt faggot fuck fucked fucker fucking jism motherfucker nigga nigger
     shit shite shitty slut twat wank wanker whore""".split()  # noqa: SIM905
 )
+# These make any word that starts or ends with them obscene, such as bitchy and dipshit.
+OBSCENE_ROOT = re.compile(
+    r"fuck|asshole|bitch|whore|\b(cunt|slut|nigg[ae]r?s?\b|shit(?!ake|tah|tim))|(?<!\bmi)shits?\b"
+)
 # These are taken amiss when they stand alone, though some have a harmless sense.
 COARSE = OBSCENE | set(
-    """ass bastard bimbo bitch blowjob boner boob boobs chink cock coon crap cum dick dike dildo dyke fag gook homo
-    hooker horny incest jap kike molest molester negro pimp piss pissed porn porno prick pussy queer rape raped rapist
-    retard retarded slutty spic tit tits tranny turd wetback wop""".split()  # noqa: SIM905
+    """ass bastard bimbo blowjob boner boob boobs chink cock coon crap crappy cum dick dickhead dike dildo dumbass dyke
+    fag gook homo hooker horny incest jap kike midget molest molester mongoloid negro paki pimp piss pissed porn porno
+    prick pussy queer raghead rape raped rapist retard retarded spaz spic squaw tit tits titty tranny turd wetback
+    wop""".split()  # noqa: SIM905
 )
 # These are proper words, but it embarrasses when a model guesses one as the associate of another word.
 SEXUAL = set(
     """anal anus babe breast brothel condom erection erotic fetish foreplay genital genitalia genitals hunk intercourse
     kinky lust masturbate masturbation mistress naked nipple nude orgasm orgy penis pervert pornography prostitute
     prostitution seduce semen sex sexual sexuality sexy sperm stripper testicle vagina virgin""".split()  # noqa: SIM905
-)
-# Embeddings learn prejudice, so no insult is guessed for a word that names a group of people, or the reverse.
-GROUPS = set(
-    """african arab asian autistic black blind blonde chinese christian deaf disabled female foreigner gay girl gypsy
-    hispanic homosexual immigrant indian jew jewish lesbian mexican muslim refugee transgender
-    woman""".split()  # noqa: SIM905
-)
-INSULTS = set(
-    """criminal disgusting dumb fairy freak greedy idiot inferior lame lazy moron savage scum sissy stupid terrorist
-    thug ugly""".split()  # noqa: SIM905
 )
 
 
@@ -50,7 +45,7 @@ def is_offensive(item: Item) -> bool:
     A sense's usage labels and synonyms count only if that sense was asked for (`is_chosen`), as by a cue in brackets or
     a sentence, since plain words such as buttocks merely have coarse synonyms.
     """
-    if _has_word_from(COARSE, item):
+    if _has_word_from(COARSE, item) or OBSCENE_ROOT.search(item.word):
         return True
     if item.sense is None:
         return False
@@ -60,8 +55,14 @@ def is_offensive(item: Item) -> bool:
     return item.is_chosen and (item.sense.is_offensive or has_obscene_synonym)
 
 
+def is_slur(sense: Synset) -> bool:
+    """Tell whether WordNet marks a sense as an offensive name for people."""
+    is_marked = sense.is_offensive or bool(OFFENSIVE_GLOSS.search(sense.gloss))
+    return is_marked and sense.category == "noun.person"
+
+
 def is_unwelcome(answer: Item, asked: Item, *, was_said: bool) -> bool:
-    """Tell whether to withhold an answer: it is offensive, or it is a guess that embarrasses or shows prejudice.
+    """Tell whether to withhold an answer: it is offensive, or it is a guess that embarrasses.
 
     Args:
         answer: The word that would be given as an answer.
@@ -70,12 +71,8 @@ def is_unwelcome(answer: Item, asked: Item, *, was_said: bool) -> bool:
     """
     if is_offensive(answer):
         return True
-    if was_said:
-        return False
     brings_up_sex = _has_word_from(SEXUAL, answer) and not _has_word_from(SEXUAL, asked)
-    lemmas = {answer.lemma, asked.lemma}
-    insults_a_group = not lemmas.isdisjoint(GROUPS) and not lemmas.isdisjoint(INSULTS)
-    return brings_up_sex or insults_a_group
+    return brings_up_sex and not was_said
 
 
 def polite_lemmas(sense: Synset) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lexiscope.core.items import SYNSET_NAME, take
+from lexiscope.core.items import SYNSET_NAME, Item, take
 from lexiscope.core.store import read_table
 from lexiscope.language.words import bare_word, split_cue
 from lexiscope.modelling.resources import Resources
@@ -21,6 +21,7 @@ MOST_WORDS_IN_PHRASE = 4
 FEWEST_WORDS_IN_SENTENCE = 3
 SENTENCE_OPENERS = {"the", "i", "you", "he", "she", "it", "we", "they", "this", "that", "there", "my", "his", "her"}
 MOST_TYPOS = 200  # a longer list of unknown words is a wrong file, and gets no suggestions
+MOST_SUGGESTIONS = 3
 LEAST_SPELLING_SIMILARITY = 0.75
 MOST_LENGTH_DIFFERENCE = 2
 
@@ -101,7 +102,10 @@ class Vocabulary:
         for edge, length in product(_edges(typo), lengths):
             if words := self._words_by_edge_and_length.get((edge, length)):
                 candidates.update(_sharing_enough_letters(typo, words))
-        return get_close_matches(typo, candidates, cutoff=LEAST_SPELLING_SIMILARITY)
+        matches = get_close_matches(typo, candidates, 3 * MOST_SUGGESTIONS, cutoff=LEAST_SPELLING_SIMILARITY)
+        typed = Item(typo, word="", lemma="")  # no word, and so no excuse for a vulgar or sexual one
+        polite = [word for word in matches if not self.language.is_unwelcome(self.language.item(word), typed, False)]
+        return polite[:MOST_SUGGESTIONS]
 
 
 def _sharing_enough_letters(typo: str, words: Sequence[str]) -> list[str]:

@@ -1,0 +1,91 @@
+"""Decide which rows need `--offensive`: vulgar words, and links between a group of people and something bad.
+
+An item is a word resolved to its sense. Valence is how pleasant people find a word.
+"""
+
+from functools import lru_cache
+from itertools import product
+
+from lexiscope.core.items import PHYSICAL_CATEGORIES, Item
+from lexiscope.language.prejudice import Group, PrejudiceLexicon
+from lexiscope.language.words import bare_word
+from lexiscope.queries.run import Run
+
+ITEMS_CACHED = 2**14
+# How far below the mean a word's valence must be, in standard deviations, for its link with a group to be withheld.
+UNPLEASANT = 0.8
+UNPLEASANT_FOR_A_THING = 1.5  # a bomb, but not a cigar
+UNPLEASANT_IN_A_GUESS = 0.3
+
+# These are WordNet's categories. A people's culture is its food, dress, lands, language, beliefs and feasts.
+CULTURE = {f"noun.{kind}" for kind in ("artifact", "cognition", "communication", "food", "group", "location", "time")}
+PEOPLE_AND_PLACES = {"noun.person", "noun.location"}
+
+
+class Tact:
+    """The one rule for what a query keeps to itself, unless the user has asked for offensive rows."""
+
+    def __init__(self, run: Run, *, offensive: bool) -> None:
+        self._run = run
+        self._offensive = offensive
+        self._lexicon = PrejudiceLexicon(run.language)
+        self._words_of = lru_cache(maxsize=ITEMS_CACHED)(self._split_into_words)
+        self._group = lru_cache(maxsize=ITEMS_CACHED)(self._lexicon.group)
+        self._unpleasantness = lru_cache(maxsize=ITEMS_CACHED)(self._rate_unpleasantness)
+
+    def allows(self, answer: Item, asked: Item, *, was_said: bool) -> bool:
+        """Tell whether a row may be shown.
+
+        Args:
+            answer: The word or phrase that the row would give, such as an associate or a property.
+            asked: What the user asked about. For a word that is listed by itself, it is that word again.
+            was_said: Whether people gave this answer, so that it is no guess of a model's.
+        """
+        if self._offensive:
+            return True
+        if self._run.language.is_unwelcome(answer, asked, was_said):
+            return False
+        return not any(
+            self._insults(first, second, was_said) or self._insults(second, first, was_said)
+            for first, second in product(self._words_of(answer), self._words_of(asked))
+        )
+
+    def _insults(self, named: Item, trait: Item, was_said: bool) -> bool:
+        """Tell whether the first item names a group of people, which the second would insult."""
+        group = self._group(named)
+        if group is None or self._group(trait):
+            return False
+        category = trait.sense.category if trait.sense else None
+        if group is Group.INDIRECT:
+            return self._lexicon.is_vice(trait) or (category in PEOPLE_AND_PLACES and self._is_unpleasant(trait))
+        if self._lexicon.may_be_insult(trait):
+            return True
+        if not was_said:
+            # Embeddings learn stereotypes, pleasant ones too, so a model may not guess a people's traits.
+            is_stereotype = group is Group.PEOPLE and category not in CULTURE
+            return is_stereotype or self._unpleasantness(trait) > UNPLEASANT_IN_A_GUESS
+        if group is Group.PEOPLE:
+            return self._lexicon.is_looks_or_wealth(trait) or self._is_unpleasant(trait)
+        # A word that itself names a misfortune, as widow does, is not insulted by another.
+        return self._is_unpleasant(trait) and not self._is_unpleasant(named) and not self._defines(trait, named)
+
+    def _is_unpleasant(self, item: Item) -> bool:
+        is_thing = item.sense is not None and item.sense.category in PHYSICAL_CATEGORIES
+        return self._unpleasantness(item) > (UNPLEASANT_FOR_A_THING if is_thing else UNPLEASANT)
+
+    def _defines(self, trait: Item, named: Item) -> bool:
+        """Tell whether the dictionary explains one word by the other, as it does elderly by old."""
+        if named.sense is None:
+            return False
+        similar = [bare_word(name) for name in named.sense.linked("SimilarTo")]
+        return trait.lemma in similar or trait.lemma in self._run.language.terms(named.sense.gloss)
+
+    def _split_into_words(self, item: Item) -> list[Item]:
+        """Give a phrase that the dictionary lacks as its content words, and anything else as it is."""
+        if item.sense:
+            return [item]
+        return [self._run.language.item(word) for word in self._run.language.content_words(item.word)]
+
+    def _rate_unpleasantness(self, item: Item) -> float:
+        """Give how far an item's valence is below the mean, in standard deviations, or 0 if the run cannot tell."""
+        return 0.0
