@@ -20,7 +20,7 @@ norms:
   splits: 10
 
 ratings:
-  datasets: [binder, glasgow, warriner, brysbaert, lancaster]
+  datasets: [binder, glasgow, warriner, brysbaert, lancaster, kuperman, {name: prevalence, lookup: true}]
   models: [mean, ridge, kernel, fused]
   folds: 5
 

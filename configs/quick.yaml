@@ -6,7 +6,13 @@ norms:
   models: [kernel, fused]
   splits: 3
 ratings:
-  datasets: [binder, glasgow]
+  datasets:
+    - binder
+    - glasgow
+    - {name: warriner, lookup: true}
+    - {name: brysbaert, lookup: true}
+    - {name: kuperman, lookup: true}
+    - {name: prevalence, lookup: true}
   models: [kernel, fused]
   folds: 3
 association:

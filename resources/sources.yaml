@@ -209,6 +209,37 @@ brysbaert:
         - url: https://raw.githubusercontent.com/ArtsEngine/concreteness/0e52728a0c419c7755924b6c8b9d467b3c01720b/Concreteness_ratings_Brysbaert_et_al_BRM.txt
           sha256: 0b4082dbd38585b0ee1fd258145b7a50592f8d0d98e5fc6b6844ceef3cd8ecc8
 
+kuperman:
+  title: Kuperman's age of acquisition, in years (a third party's copy)
+  roles: [ratings]
+  format: table
+  options:
+    scales: {acquisition: Rating.Mean}
+  licence: None stated; cite
+  citation: Kuperman, Stadthagen-Gonzalez and Brysbaert (2012). Age-of-acquisition ratings for 30,000 English words.
+  files:
+    - name: Kuperman_2012_AoA.csv
+      size: 1143382
+      addresses:
+        - url: https://raw.githubusercontent.com/DiveicaV/SocialnessNorms/abcccbcd0d11d6435f38b87cc2542edb80040abc/Data/Other/Kuperman_2012_AoA.csv
+          sha256: dd0a4924936e55216048a1121d591fd03403208bef97feb79f1be6e1281c0e53
+
+prevalence:
+  title: How many people know a word, as a probit (a third party's copy)
+  roles: [ratings]
+  format: table
+  options:
+    columns: {word: spelling}
+    scales: [prevalence]
+  licence: None stated; cite
+  citation: "Mandera, Keuleers and Brysbaert (2020). Recognition times for 62 thousand English words: Data from the English Crowdsourcing Project."
+  files:
+    - name: Mandera_2020_EnglishCrowdsourcingProject.csv
+      size: 3203079
+      addresses:
+        - url: https://raw.githubusercontent.com/DiveicaV/SocialnessNorms/abcccbcd0d11d6435f38b87cc2542edb80040abc/Data/Other/Mandera_2020_EnglishCrowdsourcingProject.csv
+          sha256: 4edfda9de11825b01117db0ebbc81a3bf1c9bb813f2c59428c7cbb8f26011198
+
 lancaster:
   title: Lancaster sensorimotor norms, from 0 to 5
   roles: [ratings]

@@ -2,10 +2,10 @@ METRICS_CSV = folder.metrics.with_suffix(".csv")
 TASK_FILES = {
     task: TaskFiles(folder.predictions(task), wiring.analyses(task), wiring.dataset_tables(task)) for task in plan.tasks
 }
+# A run whose data is all looked up has nothing to report.
+REPORT_FILES = [folder.report, folder.scorecard, folder.metrics, METRICS_CSV] if plan.tasks else []
 # Each is a target itself, since Snakemake rebuilds no deleted file that only fed finished jobs.
-FINISHED_RUN = paths_in(
-    [folder.report, folder.scorecard, folder.metrics, METRICS_CSV, TASK_FILES, FOR_QUERIES, folder.answers_manifest]
-)
+FINISHED_RUN = paths_in([REPORT_FILES, TASK_FILES, FOR_QUERIES, folder.answers_manifest])
 
 
 rule gather_metrics:

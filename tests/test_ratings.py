@@ -79,7 +79,7 @@ def test_ratings_fall_to_chance_on_shuffled_labels(ratings, resources):
 
 def test_no_other_data_set_feeds_a_ratings_model():
     plan = config_with().plan
-    assert plan.datasets("ratings") == ["binder", "glasgow", "warriner", "brysbaert", "lancaster"]
+    assert plan.datasets("ratings") == ["binder", "glasgow", "warriner", "brysbaert", "lancaster", "kuperman"]
     for task in ("ratings", "norms"):
         assert not any(plan.advisers_of(trial) for trial in plan.trials(task))
     assert not any(plan.sources_of(trial) for trial in plan.trials("ratings"))

@@ -25,7 +25,7 @@ class Config:
         wordnet: WordNet, which only an English run has.
         embeddings: The embeddings, by name.
         knowledge: The knowledge sources beside WordNet, by name.
-        datasets: For each task that has any, its data sets by name.
+        datasets: For each task that has any, its data sets by name. They include those that are only looked up.
         given_vectors: Vectors made elsewhere, by name, from which a variant of a model may start.
         role_training: A file of definitions whose terms are labelled with their roles, to train the tagger on.
         role_embedding: The name of the embedding that this tagger reads.
@@ -126,12 +126,21 @@ class Config:
         source_kinds |= {name: str(source.record.kind) for name, source in self.knowledge.items()}
         kinds = set(source_kinds.values())
         return Plan(
-            tasks={task: plan_task(TASKS[task], section, kinds) for task, section in sections.items()},
+            tasks={task: plan_task(TASKS[task], section, kinds) for task, section in _modelled(sections).items()},
             embeddings=list(self.embeddings),
             fused_embeddings=sorted(set(self.keys.fused.embeddings or self.embeddings)),
             source_kinds=source_kinds,
             ablations=self.keys.fused.ablations,
         )
+
+
+def _modelled(sections: Mapping[str, TaskSection]) -> dict[str, TaskSection]:
+    """Leave out the data sets that are only looked up, and the tasks that have no others."""
+    modelled = {}
+    for task, section in sections.items():
+        if datasets := [dataset for dataset in section.datasets if not dataset.is_looked_up]:
+            modelled[task] = section.model_copy(update={"datasets": datasets})
+    return modelled
 
 
 def _resolve_wordnet(name_or_path: str) -> Input:

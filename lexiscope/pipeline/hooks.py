@@ -64,6 +64,8 @@ class RunHooks:
             scorecard = self._folder.scorecard.read_text(encoding="utf-8")
             summary = f"{scorecard}\n\nReport: {self._folder.report}".lstrip()
             tell_user("\n".join(["", summary, *self._suggested_query()]))
+        elif self._folder.manifest.exists():
+            tell_user(f"\nThe run has no model to test. Its data can be looked up with {self._results_option}.")
         elif self._folder.answers_manifest.exists():
             status = "Queries can be asked. The same command with no target tests the models, and writes the report."
             tell_user("\n".join(["", status, *self._suggested_query()]))

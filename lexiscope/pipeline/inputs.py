@@ -110,6 +110,7 @@ def resolve(entry: InputEntry, role: str, language: str = "en") -> Input:
         options=_data_options(entry, format_name, config_place, language) if isinstance(entry, DatasetEntry) else {},
         model=None,
         is_own_file=catalogued is None,
+        is_looked_up=isinstance(entry, DatasetEntry) and entry.is_looked_up,
     )
     resolved = Input(record, read_options, path, catalogued.files if catalogued else ())
     if isinstance(entry, EmbeddingEntry):

@@ -122,9 +122,10 @@ class Ownership:
                 f"The embedding {name} is dropped from {root}. To keep it, list it in `extra_embeddings`, "
                 "or give it with --add-embedding."
             )
-        datasets_before = self._last_manifest.datasets if self._last_manifest else []
+        last_manifest = self._last_manifest
+        datasets_before = [*last_manifest.datasets, *last_manifest.looked_up] if last_manifest else []
         for dataset in datasets_before:
-            if dataset.name not in self.config.plan.datasets(dataset.role):
+            if dataset.name not in self.config.datasets.get(dataset.role, ()):
                 tell_user(
                     f"The data set {dataset.name} is dropped from {root}. "
                     f"To keep it, list it in `{dataset.role}.datasets`."

@@ -161,10 +161,12 @@ class Wiring:
 
     def specs_on(self, task: str, dataset: str) -> dict[str, ModelSpec]:
         """Give the models that will be fitted on a data set, by name."""
+        if self.source(task, dataset).record.is_looked_up:
+            return {}
         return {name: ModelSpec.of(model) for name, model in self._plan.tasks[task].models_on(dataset).items()}
 
     def dataset_tables(self, task: str) -> dict[str, Path]:
-        """Give the tables of a task's data sets, by name."""
+        """Give the tables of the data sets that a task models, by name."""
         return {name: self._folder.table(task, name) for name in self._plan.datasets(task)}
 
     def analyses(self, task: str) -> dict[str, Path]:

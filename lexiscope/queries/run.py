@@ -5,6 +5,7 @@ A *final* model was fitted on all of its data set. A *fused* one reads all embed
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from math import inf
 from pathlib import Path
 from typing import Literal
@@ -19,6 +20,7 @@ from lexiscope.language.common import CommonWords
 from lexiscope.language.english import English
 from lexiscope.modelling.resources import Resources
 from lexiscope.queries.final_model import FinalModel, TaskModel
+from lexiscope.queries.ratings.human_ratings import HumanRatings
 from lexiscope.queries.vocabulary import Vocabulary
 from lexiscope.runs.choice import find_run
 from lexiscope.runs.final_models import FinalModels
@@ -98,8 +100,17 @@ class Run:
         return round(self.language.zipf_frequency(word), 2)
 
     def dataset_names(self, task: str) -> list[str]:
-        """List a task's data sets, in the config's order."""
+        """List the data sets that a task models, in the config's order."""
         return [dataset.name for dataset in self.manifest.datasets if dataset.role == task]
+
+    @cached_property
+    def ratings(self) -> dict[str, HumanRatings]:
+        """The data sets of ratings by name, in the config's order, with those that are only looked up."""
+        records = [record for record in self.manifest.inputs if record.role == "ratings"]
+        return {
+            record.name: HumanRatings(record, self.folder.table("ratings", record.name), self.language)
+            for record in records
+        }
 
     def require_task(self, task: str) -> None:
         """Stop with the remedy unless the run has a final model of the task."""

@@ -52,7 +52,8 @@ def _licences(run: Manifest) -> Section:
         title = record.title or catalogued.title or "Own file"
         licence = record.licence or catalogued.licence or "Not stated"
         citation = record.citation or catalogued.citation or "Not stated"
-        rows.append([record.name, record.role, title, licence, citation])
+        role = f"{record.role}, only looked up" if record.is_looked_up else record.role
+        rows.append([record.name, role, title, licence, citation])
     table = Table("Sources", ["name", "used as", "source", "licence", "citation"], rows)
     lead = "The search box holds parts of these sources. Check their licences before you pass this page on."
     return Section("Licences and citations", [table], lead=lead, is_open=True)

@@ -78,7 +78,7 @@ def _state_of(folder: ResultsFolder) -> RunState | None:
     """Read a folder's manifest, or else its claim. A folder that holds no run has no state."""
     if folder.current_manifest().exists() and is_results_folder(folder):
         manifest = read_manifest(folder)
-        has_human_data = not all(dataset.model_labelled for dataset in manifest.datasets)
+        has_human_data = not all(dataset.model_labelled for dataset in (*manifest.datasets, *manifest.looked_up))
         return RunState(folder.root, has_human_data, manifest.finished, can_answer=True, had_finished=True)
     claim = read_claim(folder)
     if claim is None:

@@ -35,6 +35,7 @@ class InputRecord:
     model: HubModel | None  # of an encoder from the hub
     model_folder: str | None = None  # of a local encoder
     is_own_file: bool = False  # the user brought it, and it is not in the catalogue
+    is_looked_up: bool = False  # a data set that queries only look up, and that no model has seen
     sha256: dict[str, str] = field(default_factory=dict)  # of each file, as it was when it was read
 
 
@@ -82,8 +83,13 @@ class Manifest:
 
     @property
     def datasets(self) -> list[InputRecord]:
-        """The inputs that are a task's data."""
-        return [record for record in self.inputs if record.role in self.scored]
+        """The inputs that a task's models are fitted on."""
+        return [record for record in self.inputs if record.role in self.scored and not record.is_looked_up]
+
+    @property
+    def looked_up(self) -> list[InputRecord]:
+        """The data sets that queries only look up."""
+        return [record for record in self.inputs if record.is_looked_up]
 
     @property
     def encoder_folders(self) -> dict[str, str]:

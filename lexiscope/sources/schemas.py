@@ -23,10 +23,11 @@ ASSOCIATION = pa.schema(
     }
 )
 # `pos` and `sentence` are how people were given the word, if they were. `noise` is the sampling variance of the mean.
+# `sd` is the standard deviation of the single answers, and `n` their number. Format 2 had neither of those two.
 RATINGS = pa.schema(
     {
         **dict.fromkeys(["word", "sentence", "pos", "scale"], pa.string()),
-        **dict.fromkeys(["rating", "noise"], pa.float64()),
+        **dict.fromkeys(["rating", "noise", "sd", "n"], pa.float64()),
     }
 )
 # `split` is train, validation or test, or null where the source has no splits.
@@ -61,6 +62,8 @@ class RatingsRow(NamedTuple):
     scale: str
     rating: float
     noise: float
+    sd: float
+    n: float
 
 
 @dataclass(frozen=True)

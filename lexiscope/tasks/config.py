@@ -104,6 +104,11 @@ class DatasetEntry(TableEntry):
     test: list[str] | str | None = None  # the items to hold out, or the path of a list of them
     skip: list[str] = []  # the models that are not run on it
 
+    @property
+    def is_looked_up(self) -> bool:
+        """Whether queries only look the data set up, so that it is neither encoded nor modelled."""
+        return False
+
     def data_options(self, format_name: str) -> dict[str, object]:
         """Give the options for the task's `load`, apart from `test`. They may depend on the file's format."""
         return {}

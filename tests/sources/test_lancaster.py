@@ -40,6 +40,6 @@ def test_only_the_eleven_means_become_scales(convert, tmp_path):
         writer.writeheader()
         writer.writerows(published_rows)
     rows = convert(ratings, path, "ratings", **entry.options)
-    read = {(word, scale): rating for word, _sentence, _pos, scale, rating, _noise in rows}
+    read = {(word, scale): rating for word, _sentence, _pos, scale, rating, *_spread in rows}
     expected = {(word, scale): mean for word in WORDS for scale, mean in zip(SCALES, mean_ratings(word), strict=True)}
     assert read == expected

@@ -1,85 +1,149 @@
-"""Look up what people rated in one data set."""
+"""Look up what people rated in one data set.
 
-import unicodedata
+A *stimulus* is a word as people were given it, with any cue, sentence or part of speech. The tables have up to a few
+hundred thousand rows, so they are searched in Arrow, and only the rows that are wanted become Python objects.
+"""
+
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from math import isnan
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from more_itertools import map_reduce
 
 from lexiscope.core.items import Item, WordUse
-from lexiscope.queries.final_model import FinalModel
+from lexiscope.core.protocols import Language
+from lexiscope.core.store import is_among, read_table
+from lexiscope.language.words import bare_word
+from lexiscope.queries.ratings.stimuli import StimulusMatcher
+from lexiscope.runs.manifest import InputRecord
 from lexiscope.tasks.ratings.data import uses_in
-from lexiscope.tasks.ratings.model import RatingsModel
 
-RatingsByScale = dict[str, float]
+IRREGULAR_CHARACTER = "[^a-z ]"  # such as a bracket or an accent
+
+
+class HumanRating(NamedTuple):
+    """People's mean rating of a stimulus on one scale, with the standard deviation and the number of their answers."""
+
+    stimulus: WordUse
+    mean: float
+    sd: float | None
+    n: int | None
+
+
+RatingsByScale = dict[str, HumanRating]
+
+
+class WordRatings(NamedTuple):
+    """One scale's ratings of the stimuli that have no sentence, in two arrays of one length."""
+
+    words: pa.Array  # in lower case
+    ratings: np.ndarray
+
+    def of(self, words: pa.Array) -> np.ndarray:
+        """Give the rating of each of some lower-case words, or NaN."""
+        absent = len(self.ratings)
+        rows = pc.index_in(words, value_set=self.words).to_pylist()
+        return np.append(self.ratings, np.nan)[[absent if row is None else row for row in rows]]
 
 
 class HumanRatings:
-    """A data set's ratings by stimulus, which is a word as people were given it, with any sentence or word class."""
+    """A data set of ratings, whose table is read when it is first needed.
 
-    def __init__(self, final: FinalModel[RatingsModel]) -> None:
-        self._final = final
-        self._spelling = final.language.spelling
-        self._words_by_spelling = defaultdict(list)
-        for word in final.distinct("word"):
-            self._words_by_spelling[self._spelling(word)].append(word)
+    Attributes:
+        record: The manifest's entry for it. If that says `model_labelled`, the ratings are not people's after all.
+    """
 
-    def look_up(self, uses: Sequence[WordUse], items: Sequence[Item]) -> list[RatingsByScale]:
-        """Give each use's ratings, which are empty unless people rated that very stimulus.
+    def __init__(self, record: InputRecord, table_file: Path, language: Language) -> None:
+        self.record = record
+        self._table_file = table_file
+        self._language = language
+        self._matcher = StimulusMatcher(language)
+        self._word_ratings: dict[str, WordRatings] = {}
+
+    @property
+    def name(self) -> str:
+        return self.record.name
+
+    @cached_property
+    def rating_counts(self) -> dict[str, int]:
+        """The number of ratings on each scale, in the table's order."""
+        counts = read_table(self._table_file, ["scale"])["scale"].value_counts()
+        return {row["values"]: row["counts"] for row in counts.to_pylist()}
+
+    def look_up(self, uses: Sequence[WordUse], items: Sequence[Item], scales: Collection[str]) -> list[RatingsByScale]:
+        """Give each use's ratings, which are empty unless people rated its word in its sense.
 
         Args:
             uses: The words as the user gave them.
             items: The word and sense that each use was read as.
+            scales: The scales that are wanted.
         """
-        ratings = self._ratings_of({self._spelling(use.text) for use in uses})
-        stimuli_by_spelling = defaultdict(list)
-        for stimulus in ratings:
-            stimuli_by_spelling[self._spelling(stimulus.text)].append(stimulus)
-        rated_stimuli = [
-            rated_stimulus(use, item, stimuli_by_spelling[self._spelling(use.text)])
-            for use, item in zip(uses, items, strict=True)
-        ]
-        return [ratings[stimulus] if stimulus else {} for stimulus in rated_stimuli]
+        words = [self._word_of(use.text) for use in uses]
+        ratings = self._ratings_of(set(words), scales)
+        stimuli_by_word = map_reduce(ratings, lambda stimulus: self._word_of(stimulus.text))
+        found = []
+        for use, item, word in zip(uses, items, words, strict=True):
+            stimulus = self._matcher.match(use, item, stimuli_by_word.get(word, []))
+            found.append(ratings[stimulus] if stimulus else {})
+        return found
 
-    def _ratings_of(self, spellings: Iterable[str]) -> dict[WordUse, RatingsByScale]:
-        """Read the ratings of every stimulus whose word has one of some normalised spellings."""
-        words = [word for spelling in spellings for word in self._words_by_spelling.get(spelling, ())]
-        table = self._final.rows_with("word", words)
-        cells = zip(uses_in(table), table["scale"].to_pylist(), table["rating"].to_pylist(), strict=True)
+    def word_ratings(self, scale: str) -> WordRatings:
+        """Give all of a scale's ratings. Of aids and AIDS, the word that was rated in lower case comes first."""
+        if scale not in self._word_ratings:
+            table = self._table.filter(pc.and_(is_among(self._table["scale"], [scale]), self._table["sentence"].is_null()))
+            is_lower_case = pc.equal(table["word"], table["lower_case"])
+            table = pa.concat_tables([table.filter(is_lower_case), table.filter(pc.invert(is_lower_case))])
+            ratings = np.from_dlpack(table["rating"].combine_chunks()) if len(table) else np.empty(0)
+            self._word_ratings[scale] = WordRatings(table["lower_case"].combine_chunks(), ratings)
+        return self._word_ratings[scale]
+
+    def all_ratings(self, scale: str) -> np.ndarray:
+        """Give every rating on a scale, those of words in sentences too."""
+        return np.from_dlpack(self._table["rating"].filter(is_among(self._table["scale"], [scale])).combine_chunks())
+
+    @cached_property
+    def _table(self) -> pa.Table:
+        table = read_table(self._table_file)
+        return table.append_column("lower_case", pc.utf8_lower(table["word"]))
+
+    @cached_property
+    def _irregular_texts(self) -> dict[str, list[str]]:
+        """The table's lower-case texts that are not plain words, by the word that each is about."""
+        texts = self._table["lower_case"].unique()
+        irregular = texts.filter(pc.match_substring_regex(texts, IRREGULAR_CHARACTER))
+        return map_reduce(irregular.to_pylist(), self._word_of)
+
+    def _word_of(self, text: str) -> str:
+        """Give the word that a text is about: bat, for `Bat (animal)` and for `bat.n.01`."""
+        return self._language.spelling(bare_word(text))
+
+    def _ratings_of(self, words: Collection[str], scales: Iterable[str]) -> dict[WordUse, RatingsByScale]:
+        """Read the ratings of every stimulus that is about one of some words."""
+        texts = [*words, *(text for word in words for text in self._irregular_texts.get(word, ()))]
+        table = self._table.filter(is_among(self._table["lower_case"], texts))
+        table = table.filter(is_among(table["scale"], scales))
+        rows = zip(
+            uses_in(table),
+            table["scale"].to_pylist(),
+            table["rating"].to_pylist(),
+            _known_numbers(table, "sd"),
+            _known_numbers(table, "n"),
+            strict=True,
+        )
         ratings: dict[WordUse, RatingsByScale] = defaultdict(dict)
-        for stimulus, scale, rating in cells:
-            ratings[stimulus][scale] = rating
+        for stimulus, scale, mean, sd, n in rows:
+            ratings[stimulus][scale] = HumanRating(stimulus, mean, sd, n=round(n) if n else None)
         return ratings
 
 
-def rated_stimulus(use: WordUse, item: Item, stimuli: Sequence[WordUse]) -> WordUse | None:
-    """Find the stimulus that is the user's very word, cue and sentence. A plural is not its singular.
-
-    Args:
-        use: The word as the user gave it.
-        item: The word and sense that it was read as.
-        stimuli: The data set's stimuli whose word is the user's, apart from letter case and accents.
-    """
-    same_sentence = [stimulus for stimulus in stimuli if stimulus.sentence == use.sentence]
-    same_word = _spelt_as(use.text, same_sentence)
-    pos = use.pos or (item.sense.pos if item.sense else None)
-    for stimulus in same_word:
-        if stimulus.pos and stimulus.pos == pos:
-            return stimulus
-    if len(same_word) != 1:
-        return None
-    (stimulus,) = same_word
-    has_other_pos = bool(use.pos and stimulus.pos)
-    # Such a word is not in the sense that people who saw it alone had in mind.
-    is_chosen_by_pos_alone = item.is_chosen and not (use.sentence or item.cue)
-    return None if has_other_pos or is_chosen_by_pos_alone else stimulus
-
-
-def _spelt_as(text: str, stimuli: Sequence[WordUse]) -> Sequence[WordUse]:
-    """Keep the stimuli with the exact spelling, since aids is not AIDS. Another will do if it is the only one."""
-    if len({_letters(stimulus.text) for stimulus in stimuli}) == 1:
-        return stimuli
-    return [stimulus for stimulus in stimuli if _letters(stimulus.text) == _letters(text)]
-
-
-def _letters(text: str) -> str:
-    """Drop spaces and punctuation, but keep letter case and accents."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", text)))
+def _known_numbers(table: pa.Table, column: str) -> list[float | None]:
+    """List a column's numbers, with None for one that is unknown. An older release's table may lack the column."""
+    if column not in table.column_names:
+        return [None] * len(table)
+    return [None if number is None or isnan(number) else number for number in table[column].to_pylist()]

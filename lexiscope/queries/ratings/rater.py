@@ -1,79 +1,136 @@
-"""One data set's predicted and human ratings for a query's words."""
+"""One data set's human and predicted ratings for a query's words."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from lexiscope.core.items import WordUse
-from lexiscope.queries.final_model import FinalModel, ResolvedUse
-from lexiscope.queries.ratings.human_ratings import HumanRatings
-from lexiscope.queries.rows import Row
+from lexiscope.core.items import Disambiguation, WordUse
+from lexiscope.errors import EncoderUnavailableError
+from lexiscope.queries.batches import despite_missing_encoder, missing_encoder_note
+from lexiscope.queries.final_model import FinalModel
+from lexiscope.queries.ratings.human_ratings import HumanRating, HumanRatings, RatingsByScale
+from lexiscope.queries.rows import Row, Source
 from lexiscope.tasks.ratings.model import RatingsModel
 from lexiscope.tasks.ratings.sentences import predict_readings
 
 
 @dataclass
 class RatingRow(Row):
-    """A word's predicted rating on one scale, with its 90% prediction interval from `low` to `high`."""
+    """A word's rating on one data set's scale. `Results.ratings` describes the columns."""
 
     word: str
     sense: str | None = None
     scale: str | None = None
+    rating: float | None = None
+    source: Source | None = None
     score: float | None = None
     low: float | None = None
     high: float | None = None
     human: float | None = None
+    human_sd: float | None = None
+    human_n: int | None = None
+    rated_as: str | None = None
     in_training: bool | None = None
     gloss: str | None = None
     sentence: str | None = None
 
 
-def scale_names(dataset: str, scale: str) -> tuple[str, str]:
-    """Give a user's two names for a scale: `valence` is that of any data set, and `glasgow.valence` that of one."""
-    return scale.lower(), f"{dataset}.{scale}".lower()
+class Prediction(NamedTuple):
+    """A word's predicted rating on each scale, with the ends of its 90% interval."""
+
+    by_scale: dict[str, tuple[float, float, float]]  # empty if the model cannot answer
+    note: str | None  # why it cannot, or a caution about the answer
 
 
 class Rater:
-    """The answers of one data set's model, on some of its scales."""
+    """The answers of one data set, on some of its scales.
 
-    def __init__(self, final: FinalModel[RatingsModel], scales: Sequence[str]) -> None:
+    Args:
+        dataset: What people rated.
+        scales: The scales that are wanted.
+        final: The data set's model, or None if it is only looked up.
+        run_name: The name of the results folder.
+        predicted: Whether to go by the model alone.
+    """
+
+    def __init__(
+        self,
+        dataset: HumanRatings,
+        scales: Sequence[str],
+        final: FinalModel[RatingsModel] | None,
+        run_name: str,
+        *,
+        predicted: bool,
+    ) -> None:
+        self._dataset = dataset
+        self._scales = scales
         self._final = final
-        self._column_of = {scale: final.model.scales.index(scale) for scale in scales}
-        self._human_ratings = HumanRatings(final)
+        self._goes_by_model = predicted
+        without_model = {"run": run_name, "dataset": dataset.name, "model": None, "embedding": None}
+        self._origin = final.origin if final else without_model
 
-    def rate(self, uses: Sequence[WordUse]) -> Iterator[list[RatingRow]]:
-        """Yield for each use a row on each scale, or else one row that says why there are none."""
-        resolved_uses = self._final.resolve(uses)
-        known_uses = [use for use, resolved in zip(uses, resolved_uses, strict=True) if resolved.is_answerable]
-        known_rows = self._rate_known(known_uses, [resolved for resolved in resolved_uses if resolved.is_answerable])
-        for use, resolved in zip(uses, resolved_uses, strict=True):
-            yield next(known_rows) if resolved.is_answerable else [self.unanswered(use, resolved.note)]
+    def rate(self, uses: Sequence[WordUse], readings: Sequence[Disambiguation]) -> Iterator[list[RatingRow]]:
+        """Yield for each use a row on each scale that it has a value on, or else one row that says why it has none."""
+        all_ratings = self._dataset.look_up(uses, [reading.item for reading in readings], self._scales)
+        predictions = despite_missing_encoder(uses, self._predict, _without_encoder)
+        for use, reading, ratings, prediction in zip(uses, readings, all_ratings, predictions, strict=True):
+            rows = self._rows(use, reading, ratings if reading.is_in_sentence else {}, prediction)
+            yield rows or [self.unanswered(use, prediction.note)]
 
     def unanswered(self, use: WordUse, note: str | None) -> RatingRow:
         """Make the row of a word that cannot be rated."""
-        return RatingRow(use.text, sentence=use.sentence, origin=self._final.origin, status="unknown", note=note)
+        return RatingRow(use.text, sentence=use.sentence, origin=self._origin, status="unknown", note=note)
 
-    def _rate_known(self, uses: Sequence[WordUse], resolved_uses: Sequence[ResolvedUse]) -> Iterator[list[RatingRow]]:
-        """Yield the rows of each known word. The model is not asked until the first is wanted."""
+    def _predict(self, uses: Sequence[WordUse]) -> Iterator[Prediction]:
         final = self._final
-        disambiguations = [resolved.disambiguation for resolved in resolved_uses]
-        scores, lows, highs = predict_readings(final.model, disambiguations, final.resources)  # each (words, scales)
-        human_ratings = self._human_ratings.look_up(uses, [resolved.item for resolved in resolved_uses])
-        for row, (use, resolved, human) in enumerate(zip(uses, resolved_uses, human_ratings, strict=True)):
-            sense = resolved.item.sense
-            yield [
-                RatingRow(
-                    word=use.text,
-                    sense=resolved.item.sense_name,
-                    scale=scale,
-                    score=float(scores[row, column]),
-                    low=float(lows[row, column]),
-                    high=float(highs[row, column]),
-                    human=final.if_human(human.get(scale)),
-                    in_training=scale in human,
-                    gloss=sense.gloss if sense else None,
-                    sentence=use.sentence,
-                    origin=final.origin,
-                    note=resolved.note,
-                )
-                for scale, column in self._column_of.items()
-            ]
+        if final is None:
+            yield from (Prediction({}, note=None) for _ in uses)
+            return
+        resolved_uses = final.resolve(uses)
+        readings = [resolved.disambiguation for resolved in resolved_uses if resolved.is_answerable]
+        # Each of these has the shape (answerable words, scales).
+        scores, lows, highs = predict_readings(final.model, readings, final.resources)
+        by_word = map(zip, scores.tolist(), lows.tolist(), highs.tolist())
+        for resolved in resolved_uses:
+            by_scale = dict(zip(final.model.scales, next(by_word), strict=True)) if resolved.is_answerable else {}
+            yield Prediction(by_scale, resolved.note)
+
+    def _rows(
+        self, use: WordUse, reading: Disambiguation, ratings: RatingsByScale, prediction: Prediction
+    ) -> list[RatingRow]:
+        """Make a row for each scale on which the word has a rating or a prediction."""
+        sense = reading.item.sense
+        rows = []
+        for scale in self._scales:
+            row = RatingRow(
+                word=use.text,
+                sense=reading.item.sense_name,
+                scale=scale,
+                in_training=self._final is not None and scale in ratings,
+                gloss=sense.gloss if sense else None,
+                sentence=use.sentence,
+                origin=self._origin,
+                note=reading.note,
+            )
+            if scale in prediction.by_scale:
+                row.score, row.low, row.high = prediction.by_scale[scale]
+                row.rating = row.score
+                row.source = "predicted"
+            if scale in ratings and not self._dataset.record.model_labelled:
+                self._add_human_rating(row, ratings[scale])
+            if row.source:
+                rows.append(row)
+        return rows
+
+    def _add_human_rating(self, row: RatingRow, rating: HumanRating) -> None:
+        row.human = rating.mean
+        row.human_sd = rating.sd
+        row.human_n = rating.n
+        row.rated_as = rating.stimulus.text
+        if not self._goes_by_model:
+            row.rating = rating.mean
+            row.source = "human"
+
+
+def _without_encoder(use: WordUse, error: EncoderUnavailableError) -> Prediction:
+    return Prediction({}, missing_encoder_note([use.text], error))

@@ -3,33 +3,47 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from lexiscope.errors import check_known
+from more_itertools import map_reduce
+
 from lexiscope.queries.batches import answer_in_batches
-from lexiscope.queries.final_model import FinalModel
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.questions import WORD_COLUMNS, QueryInput, Question, read_questions
-from lexiscope.queries.ratings.rater import Rater, RatingRow, scale_names
+from lexiscope.queries.ratings.rater import Rater, RatingRow
+from lexiscope.queries.ratings.scales import RatedScale, chosen_scales, scales_called
 from lexiscope.queries.run import Run
 from lexiscope.tasks.ratings.model import RatingsModel
 
 WORDS_AT_ONCE = 500
+MANY_SCALES = 12  # a data set with more comes after the others, which it would bury
 
 
 def ask_ratings(
-    run: Run, given: QueryInput, choice: ModelChoice, *, sentence: str | None, pos: str | None, scales: Sequence[str]
+    run: Run,
+    given: QueryInput,
+    choice: ModelChoice,
+    *,
+    sentence: str | None,
+    pos: str | None,
+    scales: Sequence[str],
+    predicted: bool = False,
 ) -> Iterator[RatingRow]:
-    """Yield a row for each word, data set and scale. `Results.ratings` describes the arguments."""
+    """Yield a row for each word, data set and scale, people's first. `Results.ratings` describes the arguments."""
     questions = read_questions(given, WORD_COLUMNS, run.language.code, sentence, pos)
-    run.require_task("ratings")
-    finals = [choice.final_model(run, "ratings", RatingsModel, dataset) for dataset in choice.datasets(run, "ratings")]
-    raters = _raters(finals, [name.lower() for name in scales])
+    wanted_scales = _wanted_scales(run, choice, scales, predicted=predicted)
+    raters = _raters(run, choice, wanted_scales, predicted=predicted)
+    dataset_names = ", ".join(dict.fromkeys(scale.dataset.name for scale in wanted_scales))
 
     def answer(batch: Sequence[Question]) -> Iterator[list[RatingRow]]:
         uses = [question.use for question in batch]
-        for rows_by_dataset in zip(*(rater.rate(uses) for rater in raters), strict=True):
+        readings = run.language.disambiguate(uses)
+        for use, reading, *rows_by_dataset in zip(uses, readings, *(rater.rate(uses, readings) for rater in raters), strict=True):
             rows = list(chain.from_iterable(rows_by_dataset))
-            # An unknown word gets one row, not one for each data set.
-            yield rows if any(row.status == "ok" for row in rows) else rows[:1]
+            if answered := [row for row in rows if row.status == "ok"]:
+                yield sorted(answered, key=lambda row: row.source != "human")
+            else:
+                # An unknown word gets one row, not one for each data set.
+                unrated = raters[0].unanswered(use, reading.note or f"'{use.text}' is not rated in {dataset_names}.")
+                yield [next((row for row in rows if row.note), unrated)]
 
     def unanswered(question: Question, note: str) -> RatingRow:
         return raters[0].unanswered(question.use, note)
@@ -37,19 +51,25 @@ def ask_ratings(
     yield from answer_in_batches(questions, WORDS_AT_ONCE, answer, unanswered)
 
 
-def _raters(finals: Sequence[FinalModel[RatingsModel]], wanted_names: Sequence[str]) -> list[Rater]:
-    """Make a rater for each data set that has a wanted scale. If no names are given, all scales are wanted."""
+def _wanted_scales(run: Run, choice: ModelChoice, names: Sequence[str], *, predicted: bool) -> list[RatedScale]:
+    """List the scales that have one of some names or, if none are given, all. Those to predict must have a model."""
+    scales = chosen_scales(run, choice)
+    if names:
+        called = {scale for name in names for scale in scales_called(name, scales)}
+        scales = [scale for scale in scales if scale in called]
+    if not predicted:
+        return scales
+    if not any(scale.is_modelled for scale in scales):
+        raise scales[0].without_model_error()
+    return [scale for scale in scales if scale.is_modelled]
+
+
+def _raters(run: Run, choice: ModelChoice, scales: Sequence[RatedScale], *, predicted: bool) -> list[Rater]:
+    """Make a rater for each data set that has one of some scales."""
+    names_by_dataset = map_reduce(scales, lambda scale: scale.dataset, lambda scale: scale.name)
     raters = []
-    valid_names: set[str] = set()
-    for final in finals:
-        scales = []
-        for scale in final.model.scales:
-            names = scale_names(final.record.dataset, scale)
-            valid_names.update(names)
-            if not wanted_names or any(name in wanted_names for name in names):
-                scales.append(scale)
-        if scales:
-            raters.append(Rater(final, scales))
-    for name in wanted_names:
-        check_known("scale", name, sorted(valid_names))
+    for dataset in sorted(names_by_dataset, key=lambda dataset: not predicted and len(dataset.rating_counts) > MANY_SCALES):
+        is_modelled = not dataset.record.is_looked_up
+        final = choice.final_model(run, "ratings", RatingsModel, dataset.name) if is_modelled else None
+        raters.append(Rater(dataset, names_by_dataset[dataset], final, run.name, predicted=predicted))
     return raters

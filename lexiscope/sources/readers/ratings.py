@@ -1,15 +1,17 @@
 """Read a table of ratings in any of its layouts: wide or long, of means or of single answers."""
 
 import math
+import operator
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise, zip_longest
 from pathlib import Path
-from statistics import fmean, variance
+from statistics import fmean, stdev
+from typing import NamedTuple
 
-from more_itertools import map_reduce
+from more_itertools import all_equal, map_reduce
 
 from lexiscope.core.items import POS_CODES, WordUse
 from lexiscope.errors import check_known
@@ -31,6 +33,14 @@ SYNONYMS = {
 }
 
 
+class RatedCell(NamedTuple):
+    """A rating, with the standard deviation and the number of the answers behind it. What is unknown is NaN."""
+
+    rating: float
+    sd: float
+    n: float
+
+
 def convert(path: Path, output: Path, options: ReadOptions) -> None:
     save_rows(read_or_ask(partial(_read, path), options), RATINGS, path, output)
 
@@ -44,8 +54,16 @@ def _read(path: Path, options: ReadOptions) -> list[RatingsRow]:
     rows = []
     for part, part_scales in _split_by_scale(table, scales):
         rows += mean_ratings(part, part_scales, _uses(part))
-    print(table.report({scale.ratings: scale.name for scale in scales}))
+    print(table.report(_meanings_of_columns(scales)))
     return rows
+
+
+def _meanings_of_columns(scales: list[Scale]) -> dict[int, str]:
+    """Say what each of the scales' columns was read as, by its position."""
+    meanings = {scale.ratings: scale.name for scale in scales}
+    meanings |= {scale.spreads: f"the SD of {scale.name}" for scale in scales if scale.spreads is not None}
+    meanings |= {scale.counts: "N" for scale in scales if scale.counts is not None}
+    return meanings
 
 
 def _table_of_words(sheet: UserTable, header: SheetRow | None, wanted: headers.Wanted) -> UserTable:
@@ -140,22 +158,49 @@ def _remove_brackets(table: UserTable, position: int) -> None:
 
 def mean_ratings(table: UserTable, scales: list[Scale], uses: list[WordUse]) -> list[RatingsRow]:
     """Give one row for each use of a word on each scale. `uses` has an entry for each row of the table."""
-    answers: dict[tuple[WordUse, str], list[float]] = defaultdict(list)
-    noise_of = {}  # the sampling variance of a mean that the table gives with its spread and its count
+    cells_by_scale: dict[str, dict[WordUse, list[RatedCell]]] = {scale.name: defaultdict(list) for scale in scales}
     for scale in scales:
-        if scale.spreads is not None:
-            _remove_brackets(table, scale.spreads)
-        values, spreads, counts = (numbers.rated_values(table, position, scale.name) for position in scale[1:])
-        numbers.check_for_codes(table, scale.ratings, scale.name, values)
-        if scale.spreads is not None:  # where all raters agree, a spread of 0 is real
-            numbers.check_for_codes(table, scale.spreads, scale.name, [spread or math.nan for spread in spreads])
-        check_averaging(table, uses, values, scales)
-        for use, value, spread, count in zip(uses, values, spreads, counts, strict=True):
-            if not math.isnan(value):
-                answers[use, scale.name].append(value)
-                noise_of[use, scale.name] = spread**2 / count if count > 0 else math.nan
+        cells = _rated_cells(table, scale)
+        check_averaging(table, uses, [cell.rating for cell in cells], scales)
+        for use, cell in zip(uses, cells, strict=True):
+            if not math.isnan(cell.rating):
+                cells_by_scale[scale.name][use].append(cell)
     rows = []
-    for (use, name), values in answers.items():
-        noise = variance(values) / len(values) if len(values) > 1 else noise_of[use, name]
-        rows.append(RatingsRow(use.text, use.sentence, use.pos, name, fmean(values), noise))
+    for name, cells_by_use in cells_by_scale.items():
+        # A table of means may repeat a word here and there, whereas one of single answers repeats most.
+        repeated_count = sum(len(cells) > 1 for cells in cells_by_use.values())
+        are_answers = "participant" in table or 2 * repeated_count > len(cells_by_use)
+        for use, cells in cells_by_use.items():
+            rating, sd, n = _pooled(cells, are_answers=are_answers)
+            noise = sd**2 / n if n > 0 else math.nan
+            rows.append(RatingsRow(use.text, use.sentence, use.pos, name, rating, noise, sd, n))
     return rows
+
+
+def _rated_cells(table: UserTable, scale: Scale) -> list[RatedCell]:
+    """Read what each row of the table says on one scale."""
+    if scale.spreads is not None:
+        _remove_brackets(table, scale.spreads)
+    ratings = numbers.rated_values(table, scale.ratings, scale.name)
+    spreads = numbers.rated_values(table, scale.spreads, scale.name)
+    counts = numbers.rated_values(table, scale.counts, scale.name)
+    numbers.check_for_codes(table, scale.ratings, scale.name, ratings)
+    if scale.spreads is not None:  # where all raters agree, a spread of 0 is real
+        numbers.check_for_codes(table, scale.spreads, scale.name, [spread or math.nan for spread in spreads])
+    if scale.abstainers is not None:
+        abstainers = numbers.rated_values(table, scale.abstainers, scale.name)
+        counts = list(map(operator.sub, counts, abstainers))
+    return list(map(RatedCell, ratings, spreads, counts))
+
+
+def _pooled(cells: list[RatedCell], *, are_answers: bool) -> RatedCell:
+    """Average the cells of one word. They are single people's answers, or else the means of groups of people."""
+    ratings = [cell.rating for cell in cells]
+    if are_answers and math.isnan(cells[0].sd):
+        return RatedCell(fmean(ratings), stdev(ratings) if len(ratings) > 1 else math.nan, len(ratings))
+    if all_equal(cells):
+        return cells[0]
+    mean = fmean(ratings)
+    n = sum(cell.n for cell in cells)
+    squares = sum((cell.n - 1) * cell.sd**2 + cell.n * (cell.rating - mean) ** 2 for cell in cells)
+    return RatedCell(mean, math.sqrt(squares / (n - 1)) if n > 1 and squares >= 0 else math.nan, n)

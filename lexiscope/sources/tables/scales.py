@@ -15,6 +15,10 @@ from lexiscope.sources.tables.table import NUMBER, UserTable, listing
 MEANS = ("mean", "means", "average", "avg", "m")
 SPREADS = ("sd", "std", "stdev", "stddev")
 COUNTS = ("n", "rat", "raters", "count", "nobs")
+# The keys of whole headers, as Kuperman's and Brysbaert's norms have them.
+COUNT_OF_ANSWERS = "occurnum"
+COUNT_OF_ASKED = "total"
+COUNT_OF_ABSTAINERS = "unknown"
 STATISTICS = {*MEANS, *SPREADS, *COUNTS}
 # "S.D.", "standard deviation", "St Dev", or the end of "AROSD".
 SPELT_OUT_SPREAD = re.compile(r"\bs\.d\b\.?|standard[ _.]?deviation|\bstd?[ _.]+dev\w*|(?<=[a-z]{2})sd$", re.I)
@@ -41,12 +45,16 @@ SAME_RANGE = 0.75  # the overlap from which a column such as "Order" may be a sc
 
 
 class Scale(NamedTuple):
-    """A scale's name, and the positions of its ratings, their standard deviations and their numbers of raters."""
+    """A scale's name, and the positions of its ratings, their standard deviations and their numbers of raters.
+
+    `abstainers` is the position of the number of those raters who did not know the word, and so gave no rating.
+    """
 
     name: str
     ratings: int
     spreads: int | None = None
     counts: int | None = None
+    abstainers: int | None = None
 
 
 def header_says(header: str, *patterns: re.Pattern[str]) -> bool:
@@ -82,9 +90,14 @@ def scale_at(table: UserTable, name: str, position: int) -> Scale:
         stem = _without(markers, table.headers[column + 1])
         return None if stem is None or (stem and stem in stems) else column + 1
 
+    def headed(key: str) -> int | None:
+        return next(locate(table.headers, lambda header: header_key(header) == key), None)
+
     stem = stems[position] or ["rating"]
     spreads = named(SPREADS, stem) or after(position, SPREADS)
-    counts = named(COUNTS, stem) or after(spreads, COUNTS) or named((*COUNTS, "total"), [])
+    counts = named(COUNTS, stem) or after(spreads, COUNTS) or named(COUNTS, []) or headed(COUNT_OF_ANSWERS)
+    if counts is None and (asked := headed(COUNT_OF_ASKED)):
+        return Scale(name, position, spreads, asked, abstainers=headed(COUNT_OF_ABSTAINERS))
     return Scale(name, position, spreads, counts)
 
 

@@ -1,6 +1,8 @@
 """The `ratings` section of the config."""
 
-from pydantic import Field, field_validator
+from typing import Self
+
+from pydantic import Field, field_validator, model_validator
 
 from lexiscope.sources.table_options import MissingCodes, Scales
 from lexiscope.tasks.config import DatasetEntry, TaskSection
@@ -11,6 +13,17 @@ class RatingsEntry(DatasetEntry):
 
     scales: Scales | None = None
     missing: MissingCodes | None = None
+    lookup: bool = False
+
+    @property
+    def is_looked_up(self) -> bool:
+        return self.lookup
+
+    @model_validator(mode="after")
+    def _tested_only_if_modelled(self) -> Self:
+        if self.lookup and self.test is not None:
+            raise ValueError("a data set with `lookup: true` has no model to test. Remove `test` or `lookup`.")
+        return self
 
     @field_validator("missing", mode="before")
     @classmethod

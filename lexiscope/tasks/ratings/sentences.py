@@ -33,6 +33,9 @@ class WeightedItem(NamedTuple):
 
 def predict_readings(model: RatingsModel, usages: Sequence[Disambiguation], resources: Resources) -> PredictedRatings:
     """Predict a row of ratings for each usage, which is a word with its likely senses and perhaps its sentence."""
+    if not usages:
+        nothing = np.empty((0, len(model.scales)))
+        return PredictedRatings(nothing, nothing, nothing)
     mixtures = [_items_to_average(usage, resources.language) for usage in usages]
     items = list(dict.fromkeys(item for mixture in mixtures for item, _ in mixture))
     weights = _averaging_matrix(mixtures, items, has_vector=resources.covers(items))
