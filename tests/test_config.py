@@ -143,7 +143,7 @@ def test_a_config_that_names_any_data_set_runs_just_those(overlays, expected):
 
 def test_a_config_that_names_no_data_set_runs_them_all():
     plan = config_with({"embeddings": ["glove-50d"]}).plan
-    assert [len(plan.datasets(task)) for task in TASKS] == [2, 5, 2, 1]
+    assert [len(plan.datasets(task)) for task in TASKS] == [2, 6, 2, 1]
 
 
 def test_run_merges_the_starter_with_overlays_and_keeps_targets_apart(tmp_path, monkeypatch):

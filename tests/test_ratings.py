@@ -170,7 +170,8 @@ def test_human_values_are_for_what_people_were_asked(run_with_human_ratings):
 
     assert human_valence("Dog", "bat (animal)").tolist() == [5.9, 3.3]
     assert human_valence("dogs", "bat", "dog (verb)", "flamingo").isna().all()
-    assert human_valence("dog", sentence="The dog barked.").isna().all()
+    assert human_valence("dog", sentence="The dog barked.").tolist() == [5.9]
+    assert human_valence("bat", sentence="A bat is a tiny mammal.").tolist() == [3.3]
     command = ["ratings", "dog", "--scale", "valence", "--results", str(run_with_human_ratings)]
     assert "5.9" in CliRunner().invoke(app, command, catch_exceptions=False).output
 

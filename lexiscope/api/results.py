@@ -196,6 +196,7 @@ class Results:
         sentence: str | None = None,
         pos: str | None = None,
         scale: str | Sequence[str] = (),
+        predicted: bool = False,
         file: str | Path | None = None,
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
@@ -203,14 +204,16 @@ class Results:
         model: str | None = None,
         embedding: str | None = None,
     ) -> "DataFrame":
-        """Predict how concrete, pleasant or large each word is, on the run's scales.
+        """Say how concrete, pleasant or large each word is: by people's ratings, or else by a prediction.
 
         Args:
             word: A word, or a list or Series of words.
             *more_words: Further words.
             sentence: The sentence that the word stands in, which chooses its sense.
             pos: The word's part of speech: n, v, a or r.
-            scale: One or more scales, such as `valence`, or `glasgow.valence` for one data set's. By default, all.
+            scale: One or more scales, such as `valence` or `aoa`, or `glasgow.valence` for one data set's. By default,
+                all.
+            predicted: Whether to go by the models alone, and leave out the data sets that have none.
             file: A table to read in place of the words, with the column `word`, and perhaps `sentence` and `pos`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
@@ -219,16 +222,20 @@ class Results:
             embedding: The embedding that it reads. By default, the best for the model.
 
         Returns:
-            A row for each word, data set and scale, with `word`, `sense`, `scale`, `score` (the prediction), `low` and
-            `high` (its 90% interval), `human` (people's rating of this very word), `in_training`, `gloss` and
-            `sentence`.
+            A row for each word, data set and scale, people's first, with `word`, `sense`, `scale`, `rating` (`human`,
+            or else `score`) and `source` (`human` or `predicted`). `score` is the prediction, made without the word's
+            own ratings, and `low` and `high` bound its 90% interval. `human` is people's mean rating of the word in
+            this sense, with `human_sd`, `human_n` and `rated_as` (the word as they saw it). Then come `in_training`,
+            `gloss` and `sentence`. A data set that is only looked up has rows for its own words alone, and no `score`.
 
         Example:
             >>> results.ratings("mouse", sentence="She clicked the mouse.", scale="size")
         """
         given = QueryInput(_all_words(word, more_words), file, columns, encoding)
         choice = ModelChoice(dataset, model, embedding)
-        return _data_frame(ask_ratings(self.run, given, choice, sentence=sentence, pos=pos, scales=_as_list(scale)))
+        scales = _as_list(scale)
+        rows = ask_ratings(self.run, given, choice, sentence=sentence, pos=pos, scales=scales, predicted=predicted)
+        return _data_frame(rows)
 
     def evoke(
         self,
@@ -425,9 +432,10 @@ class Results:
         Returns:
             A row for each word, the best first, with `word`, `sense`, `rank` and `score`, and the values that it was
             judged by. A property adds `property` (as the norms have it), `probability`, `human` and `dataset`. A range
-            adds `NAME` and, for a rating, `NAME_source` and `NAME_dataset`. Likeness adds `similarity`, and being
-            unassociated adds `forward`, `backward`, `forward_source` and `backward_source`. A file's words that could
-            not be judged come last.
+            adds `NAME` and, for a rating, `NAME_source`, `NAME_dataset` (whose raters or model gave the value) and
+            `NAME_unit` (the data set whose unit it is in). Likeness adds `similarity`, and being unassociated adds
+            `forward`, `backward`, `forward_source` and `backward_source`. A file's words that could not be judged come
+            last.
 
         Example:
             >>> results.find("is dangerous", where="length < 7")

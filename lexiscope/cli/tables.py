@@ -24,11 +24,13 @@ class Layout(Generic[QueryRow]):
         cells: Gives a row's cells, by their column's title. Without any, there is no table.
         heading: Gives the lines above a row's table. Successive rows with one heading share a table.
         details: Gives the records of a further table, below the row's.
+        abridged: Gives the rows to show, where all of them would be too many to read.
     """
 
     cells: Callable[[QueryRow], Record]
     heading: Callable[[QueryRow], list[str]] | None = None
     details: Callable[[QueryRow], list[Record]] | None = None
+    abridged: Callable[[Iterable[QueryRow]], Iterable[QueryRow]] | None = None
 
 
 def only_columns(*names: str) -> Callable[[Row], Record]:
@@ -59,10 +61,11 @@ def show_answer(rows: Iterable[QueryRow], layout: Layout[QueryRow], file: TextIO
     """Print a query's rows in sections as they come, and at the end say who answered."""
     console = _console(file)
     origins: dict[str, None] = {}  # an ordered set
-    for section, group in groupby(rows, partial(_section_of, layout)):
+    shown_rows = layout.abridged(rows) if layout.abridged else rows
+    for section, group in groupby(shown_rows, partial(_section_of, layout)):
         section_rows = list(group)
         for row in section_rows:
-            origins[", ".join(f"{key} {name}" for key, name in row.origin.items())] = None
+            origins[", ".join(f"{key} {name}" for key, name in row.origin.items() if name)] = None
         for number, line in enumerate(section.heading):
             _print_line(console, line, style="bold" if number == 0 else "")
         if section.note:

@@ -32,12 +32,13 @@ class ModelChoice:
         A name that no task has is an error.
         """
         records = run.manifest.models
-        _check_name("data set", self.dataset, [record.dataset for record in records])
+        datasets = [*run.manifest.datasets, *run.manifest.looked_up]
+        _check_name("data set", self.dataset, [dataset.name for dataset in datasets])
         _check_name("model", self.model, [record.model for record in records])
         task_records = [record for record in records if record.task == task]
         return replace(
             self,
-            dataset=_same_name(self.dataset, [record.dataset for record in task_records]),
+            dataset=_same_name(self.dataset, [dataset.name for dataset in datasets if dataset.role == task]),
             model=_same_name(self.model, [record.model for record in task_records]),
         )
 

@@ -22,7 +22,7 @@ class Row:
         carried: The other columns of the user's file, which are passed through.
     """
 
-    origin: Mapping[str, str]
+    origin: Mapping[str, str | None]
     status: Status = "ok"
     note: str | None = None
     carried: Mapping[str, object] | None = None

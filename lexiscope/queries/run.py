@@ -20,7 +20,7 @@ from lexiscope.language.common import CommonWords
 from lexiscope.language.english import English
 from lexiscope.modelling.resources import Resources
 from lexiscope.queries.final_model import FinalModel, TaskModel
-from lexiscope.queries.ratings.human_ratings import HumanRatings
+from lexiscope.queries.human_ratings.dataset import HumanRatings
 from lexiscope.queries.vocabulary import Vocabulary
 from lexiscope.runs.choice import find_run
 from lexiscope.runs.final_models import FinalModels

@@ -74,6 +74,6 @@ def find(
 def _found_cells(row: FoundRow) -> Record:
     cells: Record = {"rank": row.rank, "word": row.word, "score": row.score}
     for name, value in row.criteria_columns.items():
-        if name not in COLUMNS_SAID_ALREADY:
+        if name not in COLUMNS_SAID_ALREADY and not name.endswith("_unit"):
             cells[name.replace("_source", " is").replace("_dataset", " from")] = value
     return cells

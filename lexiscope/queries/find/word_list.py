@@ -8,17 +8,13 @@ import numpy as np
 
 from lexiscope.core.items import Item, WordUse
 from lexiscope.core.protocols import Language
-from lexiscope.core.trials import Trial
 from lexiscope.errors import EncoderUnavailableError
 from lexiscope.language.english import English
 from lexiscope.queries.batches import despite_missing_encoder, missing_encoder_note
-from lexiscope.queries.final_model import FinalModel
 from lexiscope.queries.find.joint_vectors import JointVectors
 from lexiscope.queries.find.judgement import Judgement
-from lexiscope.queries.find.rated_words import RatedWords
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.run import Run
-from lexiscope.tasks.ratings.model import RatingsModel
 
 SHORTEST_EVERYDAY_WORD = 3  # letters
 
@@ -43,7 +39,6 @@ class WordList:
 
     def __init__(self, run: Run, uses: Sequence[WordUse]) -> None:
         self._run = run
-        self._rated_words: dict[Trial, RatedWords] = {}
         self._property_judgements: dict[tuple[str, ModelChoice], dict[WordUse, Judgement]] = {}
         self.uses = uses
         unknown_notes = run.vocabulary.unknown([use.text for use in uses])
@@ -87,13 +82,6 @@ class WordList:
     @cached_property
     def vectors(self) -> JointVectors:
         return JointVectors(self._run.resources, [word.item for word in self.words])
-
-    def rated_by(self, final: FinalModel[RatingsModel]) -> RatedWords:
-        """Give the words' ratings by one model and its data set."""
-        trial = final.record.trial
-        if trial not in self._rated_words:
-            self._rated_words[trial] = RatedWords(final)
-        return self._rated_words[trial]
 
     def judged_for(self, property_text: str, choice: ModelChoice) -> dict[WordUse, Judgement]:
         """Give the judgements so far on which words have a property, for the caller to add to."""

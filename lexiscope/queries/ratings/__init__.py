@@ -1,1 +1,1 @@
-"""The query that a model of ratings answers."""
+"""The query `ratings`, and the best known values on a scale, which other queries use too."""

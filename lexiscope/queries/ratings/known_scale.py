@@ -8,8 +8,8 @@ import numpy as np
 
 from lexiscope.core.items import Disambiguation, Item, WordUse, take
 from lexiscope.core.store import arrow_array
+from lexiscope.queries.human_ratings.conversion import Conversion, conversion_between
 from lexiscope.queries.model_choice import ModelChoice
-from lexiscope.queries.ratings.conversion import Conversion, conversion_between
 from lexiscope.queries.ratings.scales import RatedScale, chosen_scales
 from lexiscope.queries.rows import Source
 from lexiscope.queries.run import Run

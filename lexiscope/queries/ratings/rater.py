@@ -1,6 +1,6 @@
 """One data set's human and predicted ratings for a query's words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from lexiscope.core.items import Disambiguation, WordUse
 from lexiscope.errors import EncoderUnavailableError
 from lexiscope.queries.batches import despite_missing_encoder, missing_encoder_note
 from lexiscope.queries.final_model import FinalModel
-from lexiscope.queries.ratings.human_ratings import HumanRating, HumanRatings, RatingsByScale
+from lexiscope.queries.human_ratings.dataset import HumanRating, HumanRatings, RatingsByScale
 from lexiscope.queries.rows import Row, Source
 from lexiscope.tasks.ratings.model import RatingsModel
 from lexiscope.tasks.ratings.sentences import predict_readings
@@ -67,7 +67,7 @@ class Rater:
         self._final = final
         self._goes_by_model = predicted
         without_model = {"run": run_name, "dataset": dataset.name, "model": None, "embedding": None}
-        self._origin = final.origin if final else without_model
+        self._origin: Mapping[str, str | None] = final.origin if final else without_model
 
     def rate(self, uses: Sequence[WordUse], readings: Sequence[Disambiguation]) -> Iterator[list[RatingRow]]:
         """Yield for each use a row on each scale that it has a value on, or else one row that says why it has none."""

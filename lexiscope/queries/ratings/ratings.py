@@ -36,7 +36,8 @@ def ask_ratings(
     def answer(batch: Sequence[Question]) -> Iterator[list[RatingRow]]:
         uses = [question.use for question in batch]
         readings = run.language.disambiguate(uses)
-        for use, reading, *rows_by_dataset in zip(uses, readings, *(rater.rate(uses, readings) for rater in raters), strict=True):
+        answers = [rater.rate(uses, readings) for rater in raters]
+        for use, reading, *rows_by_dataset in zip(uses, readings, *answers, strict=True):
             rows = list(chain.from_iterable(rows_by_dataset))
             if answered := [row for row in rows if row.status == "ok"]:
                 yield sorted(answered, key=lambda row: row.source != "human")
@@ -67,8 +68,11 @@ def _wanted_scales(run: Run, choice: ModelChoice, names: Sequence[str], *, predi
 def _raters(run: Run, choice: ModelChoice, scales: Sequence[RatedScale], *, predicted: bool) -> list[Rater]:
     """Make a rater for each data set that has one of some scales."""
     names_by_dataset = map_reduce(scales, lambda scale: scale.dataset, lambda scale: scale.name)
+    datasets = list(names_by_dataset)
+    if not predicted:
+        datasets.sort(key=lambda dataset: len(dataset.rating_counts) > MANY_SCALES)
     raters = []
-    for dataset in sorted(names_by_dataset, key=lambda dataset: not predicted and len(dataset.rating_counts) > MANY_SCALES):
+    for dataset in datasets:
         is_modelled = not dataset.record.is_looked_up
         final = choice.final_model(run, "ratings", RatingsModel, dataset.name) if is_modelled else None
         raters.append(Rater(dataset, names_by_dataset[dataset], final, run.name, predicted=predicted))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lexiscope.errors import LexiscopeError, unknown_name
+from lexiscope.queries.human_ratings.dataset import HumanRatings, WordRatings
 from lexiscope.queries.model_choice import ModelChoice
-from lexiscope.queries.ratings.human_ratings import HumanRatings, WordRatings
 from lexiscope.queries.run import Run
 
 # What the field calls each scale, beside the name that it has in the catalogue.

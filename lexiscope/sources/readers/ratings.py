@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise, zip_longest
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean, variance
 from typing import NamedTuple
 
 from more_itertools import all_equal, map_reduce
@@ -34,10 +34,10 @@ SYNONYMS = {
 
 
 class RatedCell(NamedTuple):
-    """A rating, with the standard deviation and the number of the answers behind it. What is unknown is NaN."""
+    """A rating, with the variance and the number of the answers behind it. What is unknown is NaN."""
 
     rating: float
-    sd: float
+    variance: float
     n: float
 
 
@@ -171,9 +171,10 @@ def mean_ratings(table: UserTable, scales: list[Scale], uses: list[WordUse]) -> 
         repeated_count = sum(len(cells) > 1 for cells in cells_by_use.values())
         are_answers = "participant" in table or 2 * repeated_count > len(cells_by_use)
         for use, cells in cells_by_use.items():
-            rating, sd, n = _pooled(cells, are_answers=are_answers)
-            noise = sd**2 / n if n > 0 else math.nan
-            rows.append(RatingsRow(use.text, use.sentence, use.pos, name, rating, noise, sd, n))
+            mean = _pooled(cells, are_answers=are_answers)
+            noise = mean.variance / mean.n if mean.n > 0 else math.nan
+            sd = math.sqrt(mean.variance)
+            rows.append(RatingsRow(use.text, use.sentence, use.pos, name, mean.rating, noise, sd, mean.n))
     return rows
 
 
@@ -190,17 +191,17 @@ def _rated_cells(table: UserTable, scale: Scale) -> list[RatedCell]:
     if scale.abstainers is not None:
         abstainers = numbers.rated_values(table, scale.abstainers, scale.name)
         counts = list(map(operator.sub, counts, abstainers))
-    return list(map(RatedCell, ratings, spreads, counts))
+    return list(map(RatedCell, ratings, [spread**2 for spread in spreads], counts))
 
 
 def _pooled(cells: list[RatedCell], *, are_answers: bool) -> RatedCell:
     """Average the cells of one word. They are single people's answers, or else the means of groups of people."""
     ratings = [cell.rating for cell in cells]
-    if are_answers and math.isnan(cells[0].sd):
-        return RatedCell(fmean(ratings), stdev(ratings) if len(ratings) > 1 else math.nan, len(ratings))
-    if all_equal(cells):
+    if are_answers and math.isnan(cells[0].variance):
+        return RatedCell(fmean(ratings), variance(ratings) if len(ratings) > 1 else math.nan, len(ratings))
+    if len(cells) == 1 or all_equal(cells):
         return cells[0]
     mean = fmean(ratings)
     n = sum(cell.n for cell in cells)
-    squares = sum((cell.n - 1) * cell.sd**2 + cell.n * (cell.rating - mean) ** 2 for cell in cells)
-    return RatedCell(mean, math.sqrt(squares / (n - 1)) if n > 1 and squares >= 0 else math.nan, n)
+    squares = sum((cell.n - 1) * cell.variance + cell.n * (cell.rating - mean) ** 2 for cell in cells)
+    return RatedCell(mean, squares / (n - 1) if n > 1 and squares >= 0 else math.nan, n)

@@ -20,7 +20,7 @@ from lexiscope.core.items import Item, WordUse
 from lexiscope.core.protocols import Language
 from lexiscope.core.store import is_among, read_table
 from lexiscope.language.words import bare_word
-from lexiscope.queries.ratings.stimuli import StimulusMatcher
+from lexiscope.queries.human_ratings.stimuli import StimulusMatcher
 from lexiscope.runs.manifest import InputRecord
 from lexiscope.tasks.ratings.data import uses_in
 
@@ -96,7 +96,8 @@ class HumanRatings:
     def word_ratings(self, scale: str) -> WordRatings:
         """Give all of a scale's ratings. Of aids and AIDS, the word that was rated in lower case comes first."""
         if scale not in self._word_ratings:
-            table = self._table.filter(pc.and_(is_among(self._table["scale"], [scale]), self._table["sentence"].is_null()))
+            table = self._table.filter(is_among(self._table["scale"], [scale]))
+            table = table.filter(table["sentence"].is_null())
             is_lower_case = pc.equal(table["word"], table["lower_case"])
             table = pa.concat_tables([table.filter(is_lower_case), table.filter(pc.invert(is_lower_case))])
             ratings = np.from_dlpack(table["rating"].combine_chunks()) if len(table) else np.empty(0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope.queries.ratings.human_ratings import WordRatings
+from lexiscope.queries.human_ratings.dataset import WordRatings
 
 FEWEST_SHARED_WORDS = 30
 LEAST_CORRELATION = 0.5  # below this, two scales share no more than their name

@@ -1,0 +1,1 @@
+"""What people rated, which is looked up without any model."""
