@@ -76,9 +76,9 @@ def iob_text(examples):
 def test_segments_survive_a_round_trip_through_tags(gloss, data):
     tokens = tokenize(gloss)
     tags = [data.draw(st.sampled_from(TAGS)) for _ in tokens]
-    segments = to_segments(gloss, tags)
+    segments = to_segments(gloss, tokenize(gloss), tags)
     assert list(map(role_of, to_tags(segments))) == list(map(role_of, tags))
-    assert to_segments(gloss, to_tags(segments)) == segments
+    assert to_segments(gloss, tokenize(gloss), to_tags(segments)) == segments
 
 
 @pytest.mark.parametrize("labeller_name", LABELLER_FIXTURES)

@@ -112,6 +112,11 @@ def is_among(column: pa.Array, texts: Iterable[str]) -> pa.Array:
     return pc.is_in(column, value_set=arrow_array(texts))
 
 
+def table_of_rows(rows: Sequence[tuple[object, ...]], schema: pa.Schema) -> pa.Table:
+    """Make a table of tuples, each with a value for every column."""
+    return pa.Table.from_struct_array(pa.array(rows, pa.struct(schema)))
+
+
 def write_keyed(chunks: Iterable[pa.Table], schema: pa.Schema, path: Path, **metadata: str) -> None:
     """Write a file for `KeyedFile`.
 
@@ -133,7 +138,7 @@ def write_keyed_rows(rows: Iterable[tuple[object, ...]], schema: pa.Schema, path
     """Write a file for `KeyedTable` from unsorted rows, each of which starts with its key."""
     sorted_rows = sorted(rows, key=lambda row: str(row[0]))
     keys = [str(row[0]) for row in sorted_rows]
-    table = pa.Table.from_pylist([dict(zip(schema.names, row, strict=True)) for row in sorted_rows], schema)
+    table = table_of_rows(sorted_rows, schema)
     group_starts = sorted({bisect_left(keys, key) for key in keys[::ROWS_PER_KEYED_GROUP]})
     chunks = (table[start:end] for start, end in pairwise([*group_starts, len(keys)]))
     write_keyed(chunks, schema, path)

@@ -1,19 +1,17 @@
-"""Sort one source's facts by concept, weight their terms by idf, and write its part of the index.
+"""Weight the terms of one source's facts by idf, and write its part of the index.
 
 A term is a content word in its dictionary form, and a fact links one concept to one term. The idf is the term's inverse
 document frequency, with the concepts as the documents.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import duckdb
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from lexiscope.core.store import write_keyed
+from lexiscope.core.store import numpy_array, write_keyed
 
 TEXT = pa.string()
 # The columns before the idf is known. Most are fields of `Fact`, which says what they mean.
@@ -35,43 +33,50 @@ INDEX = FACTS.append(pa.field("idf", pa.float32()))
 ROWS_PER_GROUP = 2048
 
 
-@contextmanager
-def database(output: Path) -> Iterator[duckdb.DuckDBPyConnection]:
-    """Open DuckDB on one thread, spilling to disk beside the output, so that memory stays bounded."""
-    with TemporaryDirectory(dir=output.parent) as scratch:
-        settings = {"threads": "1", "memory_limit": "800MB", "temp_directory": scratch}
-        with duckdb.connect(config={**settings}) as connection:
-            connection.execute("SET enable_progress_bar = false")
-            yield connection
+def repeated_rows(table: pa.Table, rows: np.ndarray) -> dict[str, pa.DictionaryArray]:
+    """Select a table's rows by their positions. Many facts share a row, so its values are referred to, not copied."""
+    positions = pa.array(rows, pa.int32())
+    return {
+        name: pa.DictionaryArray.from_arrays(positions, table[name].combine_chunks()) for name in table.column_names
+    }
 
 
-def write_index(connection: duckdb.DuckDBPyConnection, output: Path, kind: str) -> None:
-    """Write the connection's table `facts`, which has the columns of FACTS, as the index of a source of this kind."""
-    connection.execute(
-        """
-        CREATE TABLE idf AS
-        SELECT term, ln(1 + (SELECT count(DISTINCT concept) FROM facts) / count(*)) AS idf
-        FROM (SELECT DISTINCT concept, term FROM facts) GROUP BY term
-        """
-    )
-    ordered = connection.sql(
-        f"""
-        SELECT {", ".join(INDEX.names)} FROM facts JOIN idf USING (term)
-        ORDER BY concept, sense_rank, term, relation, subject, value, backward, phrase, parent_sense
-        """
-    )
-    write_keyed(_whole_concepts(ordered.to_arrow_reader(ROWS_PER_GROUP)), INDEX, output, kind=kind)
+def write_index(facts: Mapping[str, pa.Array], output: Path, kind: str) -> None:
+    """Write the index of a source.
+
+    Args:
+        facts: Columns of FACTS, sorted by concept, sense and term. Those that are missing are written empty. `concept`
+            and `term` must be dictionary-encoded, with each text once in the dictionary.
+        output: The file to write.
+        kind: The kind of source.
+    """
+    concepts = numpy_array(facts["concept"].indices)
+    terms = facts["term"].indices
+    concept_starts = np.flatnonzero(np.diff(concepts, prepend=-1))
+    idf = _inverse_document_frequencies(concepts, numpy_array(terms), len(concept_starts))
+    columns = {**facts, "idf": pa.DictionaryArray.from_arrays(terms, idf)}
+
+    def row_group(start: int, end: int) -> pa.Table:
+        return pa.table([_decoded(columns.get(field.name), field.type, start, end) for field in INDEX], INDEX)
+
+    # A row group starts with the first concept after each multiple of its size, so that none spans two groups.
+    _, first_concepts = np.unique(concept_starts // ROWS_PER_GROUP, return_index=True)
+    bounds = [*concept_starts[first_concepts].tolist(), len(concepts)]
+    write_keyed((row_group(start, end) for start, end in pairwise(bounds)), INDEX, output, kind=kind)
 
 
-def _whole_concepts(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Table]:
-    """Cut the sorted rows anew, such that no concept's rows span two tables."""
-    pending = INDEX.empty_table()
-    for batch in batches:
-        pending = pa.concat_tables([pending, pa.table(batch).cast(INDEX)])
-        concepts = pending["concept"]
-        start_of_last_concept = pc.index(concepts, concepts[-1]).as_py()
-        if start_of_last_concept > 0:
-            yield pending[:start_of_last_concept]
-            pending = pending[start_of_last_concept:]
-    if len(pending):
-        yield pending
+def _inverse_document_frequencies(concepts: np.ndarray, terms: np.ndarray, n_concepts: int) -> np.ndarray:
+    """Give the idf of each term by its number, from the numbers of each fact's concept and term."""
+    n_terms = terms.max(initial=0) + 1
+    pairs = np.sort(concepts.astype(np.int64) * n_terms + terms)
+    distinct_pairs = pairs[np.diff(pairs, prepend=-1) != 0]
+    concepts_with_term = np.bincount(distinct_pairs % n_terms, minlength=n_terms)
+    return np.log1p(n_concepts / np.maximum(concepts_with_term, 1)).astype(np.float32)
+
+
+def _decoded(column: pa.Array | None, data_type: pa.DataType, start: int, end: int) -> pa.Array:
+    """Give the plain values of a part of a column, or nulls for a column that is missing."""
+    if column is None:
+        return pa.nulls(end - start, data_type)
+    part = column[start:end]
+    return part.dictionary_decode() if pa.types.is_dictionary(part.type) else part

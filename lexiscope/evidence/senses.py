@@ -5,24 +5,29 @@ supertype or purpose.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
+from math import inf
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from lexiscope.core.items import PARTS_OF_SPEECH, Synset
-from lexiscope.core.store import read_table
-from lexiscope.evidence.index import FACTS, database, write_index
-from lexiscope.evidence.roles.segments import Labeller, Segment
+from lexiscope.core.store import read_table, table_of_rows
+from lexiscope.evidence.index import FACTS, repeated_rows, write_index
+from lexiscope.evidence.roles.segments import SUPERTYPE, Labeller, Segment
 from lexiscope.language.english import English
+from lexiscope.language.lemmas import NEGATED_PHRASE
 from lexiscope.language.wordnet import WordNet
 from lexiscope.language.words import bare_word, normalize
 
 DICTIONARY_POS_CODES = {"verb": "v", "adj": "a", "adjective": "a", "adv": "r", "adverb": "r"}  # any other is a noun
 LEMMAS_PER_LINK = 3
-NOT_AN_ANCESTOR = 99  # further than any ancestor is
+IS_A = "IsA"  # the relation of a link to a hypernym
+ORDER_WITHIN_SENSE = attrgetter("term", "relation", "value")
 
 
 class Statement(NamedTuple):
@@ -70,10 +75,11 @@ def index_glosses(english: English, labeller: Labeller, output: Path) -> None:
     def sense_of_supertype(synset: Synset, supertype: str) -> str | None:
         return _nearest_ancestor(senses_named(supertype, synset.pos), synset, wordnet)
 
+    reader = _GlossReader(english)
     synsets = list(wordnet.all_synsets())
     labelled_glosses = labeller.label([(synset.gloss, synset.pos) for synset in synsets])
     statements = {
-        synset.name: _gloss_statements(synset.gloss, segments, english, partial(sense_of_supertype, synset))
+        synset.name: reader.statements(synset.gloss, segments, partial(sense_of_supertype, synset))
         for synset, segments in zip(synsets, labelled_glosses, strict=True)
     }
     _write(_senses_by_word(wordnet), statements, output, "definition")
@@ -81,14 +87,13 @@ def index_glosses(english: English, labeller: Labeller, output: Path) -> None:
 
 def _nearest_ancestor(senses: Sequence[str], synset: Synset, wordnet: WordNet) -> str | None:
     """Choose the one of some senses that is nearest above the synset, or else the first."""
-    # Distances are taken from the hypernyms, since many synsets share those, and their ancestors are remembered.
-    distances_from_hypernyms = [wordnet.ancestors(hypernym) | {hypernym: 0} for hypernym in synset.hypernyms]
-
-    def distance_to(sense: str) -> int:
-        known = [distances[sense] for distances in distances_from_hypernyms if sense in distances]
-        return min(known, default=NOT_AN_ANCESTOR)
-
-    return min(senses, key=distance_to, default=None)
+    if len(senses) <= 1:
+        return next(iter(senses), None)
+    for sense in senses:
+        if sense in synset.hypernyms:  # as it usually is
+            return sense
+    distances = wordnet.ancestors(synset.name)
+    return min(senses, key=lambda sense: distances.get(sense, inf))
 
 
 def index_definitions(table: Path, english: English, labeller: Labeller, output: Path) -> None:
@@ -98,11 +103,12 @@ def index_definitions(table: Path, english: English, labeller: Labeller, output:
     )
     labelled_glosses = labeller.label([(definition.gloss, definition.pos) for definition in definitions])
     senses_by_word: dict[str, list[NamedSense]] = defaultdict(list)
+    reader = _GlossReader(english)
     statements = {}
     for (word, pos, gloss), segments in zip(definitions, labelled_glosses, strict=True):
         sense = f"{word}#{len(senses_by_word[word]) + 1}"
         senses_by_word[word].append(NamedSense(sense, pos))
-        statements[sense] = _gloss_statements(gloss, segments, english, partial(_first_noun_sense, pos=pos))
+        statements[sense] = reader.statements(gloss, segments, partial(_first_noun_sense, pos=pos))
     _write(senses_by_word, statements, output, "definition")
 
 
@@ -122,27 +128,48 @@ def _read_definitions(table: Path, english: English) -> list[Definition]:
     return [Definition(word, DICTIONARY_POS_CODES.get(pos.lower(), "n"), gloss) for word, pos, gloss in rows]
 
 
-def _gloss_statements(
-    gloss: str, segments: list[Segment], english: English, sense_of_supertype: Callable[[str], str | None]
-) -> list[Statement]:
-    """Make a statement of each term of a gloss in each of its roles, except for terms that the gloss denies."""
-    asserted_terms = english.terms(gloss)
-    statements: dict[tuple[str, str], Statement] = {}
-    for role, phrase in segments:
-        supertype = english.headword(normalize(phrase)) if role == "supertype" else None
-        supertype_sense = sense_of_supertype(supertype) if supertype else None
-        parent = supertype if supertype_sense else None
-        for term in english.terms(phrase):
-            if term in asserted_terms:
+class _GlossReader:
+    """Turns labelled glosses into statements. Many glosses share a phrase, so each one's terms are found once."""
+
+    def __init__(self, english: English) -> None:
+        self._english = english
+        self._terms = cache(english.terms)
+
+    def statements(
+        self, gloss: str, segments: list[Segment], sense_of_supertype: Callable[[str], str | None]
+    ) -> list[Statement]:
+        """Make a statement of each term of a gloss in each of its roles, except for terms that the gloss denies."""
+        statements: dict[tuple[str, str], Statement] = {}
+        for role, phrase in segments:
+            supertype = self._english.headword(normalize(phrase)) if role == SUPERTYPE else None
+            supertype_sense = sense_of_supertype(supertype) if supertype else None
+            parent = supertype if supertype_sense else None
+            for term in self._terms(phrase):
                 statements.setdefault((term, role), Statement(term, role, gloss, phrase, parent, supertype_sense))
-    return list(statements.values())
+        if not NEGATED_PHRASE.search(normalize(gloss)):
+            return list(statements.values())
+        # A negation may reach over several phrases.
+        asserted_terms = self._english.terms(gloss)
+        return [statement for statement in statements.values() if statement.term in asserted_terms]
 
 
 def index_links(english: English, output: Path) -> None:
     """Index WordNet's hypernyms, parts and other links, except for antonyms."""
-    synsets = list(english.wordnet.all_synsets())
-    head_terms = {synset.name: _head_terms(synset, english) for synset in synsets}
-    statements = {synset.name: list(_link_statements(synset, head_terms)) for synset in synsets}
+
+    @cache
+    def statements_of_link(relation: str, target: str) -> list[Statement]:
+        if relation == IS_A:
+            return [Statement(term, IS_A, lemma, parent=lemma, parent_sense=target) for lemma, term in heads(target)]
+        return [Statement(term, relation, lemma) for lemma, term in heads(target)]
+
+    @cache
+    def heads(name: str) -> list[HeadTerm]:
+        return _head_terms(english.wordnet[name], english)
+
+    statements = {
+        synset.name: [statement for link in _links(synset) for statement in statements_of_link(*link)]
+        for synset in english.wordnet.all_synsets()
+    }
     _write(_senses_by_word(english.wordnet), statements, output, "taxonomy")
 
 
@@ -152,14 +179,10 @@ def _head_terms(synset: Synset, english: English) -> list[HeadTerm]:
     return [HeadTerm(lemma, terms[-1]) for lemma in lemmas if (terms := english.terms(lemma))]
 
 
-def _link_statements(synset: Synset, head_terms: Mapping[str, list[HeadTerm]]) -> Iterator[Statement]:
-    """Make a statement of each head term of every synset that this one links to. `head_terms` are by synset."""
-    for hypernym in synset.hypernyms:
-        for lemma, head in head_terms[hypernym]:
-            yield Statement(head, "IsA", lemma, parent=lemma, parent_sense=hypernym)
-    for relation, target in zip(synset.link_relations, synset.link_targets, strict=True):
-        if relation != "Antonym":
-            yield from (Statement(head, relation, lemma) for lemma, head in head_terms[target])
+def _links(synset: Synset) -> list[tuple[str, str]]:
+    """List the relation and the target of each of a synset's links, except for antonyms."""
+    others = zip(synset.link_relations, synset.link_targets, strict=True)
+    return [(IS_A, hypernym) for hypernym in synset.hypernyms] + [link for link in others if link[0] != "Antonym"]
 
 
 def _senses_by_word(wordnet: WordNet) -> dict[str, list[NamedSense]]:
@@ -174,26 +197,33 @@ def _write(
     senses_by_word: Mapping[str, list[NamedSense]], statements: Mapping[str, list[Statement]], output: Path, kind: str
 ) -> None:
     """Write the index, in which every word has the statements of each of its senses."""
+    statement_rows: list[Statement] = []
+    start_of_sense = {}
+    for name, of_sense in statements.items():
+        start_of_sense[name] = len(statement_rows)
+        statement_rows += sorted(of_sense, key=ORDER_WITHIN_SENSE)
+    statement_table = _table(statement_rows, Statement._fields)
+
     sense_rows = [
         (word, sense.name, sense.pos, rank)
-        for word, senses in senses_by_word.items()
-        for rank, sense in enumerate(senses)
+        for word in sorted(senses_by_word)
+        for rank, sense in enumerate(senses_by_word[word])
     ]
-    statement_rows = [(sense, *statement) for sense, of_sense in statements.items() for statement in of_sense]
-    with database(output) as connection:
-        connection.register("senses", _arrow_table(sense_rows, ["concept", "sense", "pos", "sense_rank"]))
-        connection.register("statements", _arrow_table(statement_rows, ["sense", *Statement._fields]))
-        connection.execute(
-            """
-            CREATE VIEW facts AS
-            SELECT *, concept AS subject, 1 AS weight, false AS backward, true AS whole, NULL::BIGINT[] AS images
-            FROM senses JOIN statements USING (sense)
-            """
-        )
-        write_index(connection, output, kind)
+    sense_table = _table(sense_rows, ["concept", "sense", "pos", "sense_rank"])
+    starts = np.array([start_of_sense[name] for _, name, _, _ in sense_rows], int)
+    counts = np.array([len(statements[name]) for _, name, _, _ in sense_rows], int)
+
+    sense_of_fact = np.repeat(np.arange(len(sense_rows)), counts)
+    position_in_sense = np.arange(len(sense_of_fact)) - np.repeat(np.cumsum(counts) - counts, counts)
+    statement_of_fact = starts[sense_of_fact] + position_in_sense
+    facts = repeated_rows(sense_table, sense_of_fact) | repeated_rows(statement_table, statement_of_fact)
+    facts |= repeated_rows(_table([(1, False, True)], ["weight", "backward", "whole"]), np.zeros_like(sense_of_fact))
+    facts["concept"] = sense_table["concept"].combine_chunks().dictionary_encode().take(sense_of_fact)
+    facts["term"] = statement_table["term"].combine_chunks().dictionary_encode().take(statement_of_fact)
+    facts["subject"] = facts["concept"]
+    write_index(facts, output, kind)
 
 
-def _arrow_table(rows: Sequence[tuple[object, ...]], columns: Sequence[str]) -> pa.Table:
+def _table(rows: Sequence[tuple[object, ...]], columns: Sequence[str]) -> pa.Table:
     """Make a table of rows that have these columns of FACTS."""
-    schema = pa.schema(map(FACTS.field, columns))
-    return pa.Table.from_struct_array(pa.array(rows, pa.struct(schema)))
+    return table_of_rows(rows, pa.schema(map(FACTS.field, columns)))

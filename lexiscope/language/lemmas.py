@@ -53,7 +53,7 @@ class Lemmatizer:
 
     def lemma_entries(self, word: str, pos: str) -> list[WordNetEntry]:
         """Find the entries that a normalised word or phrase may be a form of, however WordNet joins its parts."""
-        parts = re.split("[ -]", word)
+        parts = word.replace("-", " ").split(" ")
         if len(parts) == 1:
             return self._wordnet.base_forms(word, pos)
         spellings = [word.replace(" ", "_"), "_".join(parts), "-".join(parts), "".join(parts)]
@@ -74,8 +74,8 @@ class Lemmatizer:
 
     def terms(self, text: str) -> list[str]:
         """List the distinct lemmas of the content words that a text asserts, leaving out what it negates."""
-        asserted = NEGATED_PHRASE.sub(" ", normalize(text))
-        return list(dict.fromkeys(self.term(word) for word in self.content_words(asserted)))
+        asserted_words = WORD_PATTERN.findall(NEGATED_PHRASE.sub(" ", spelling(text)))
+        return list({self.term(word): None for word in asserted_words if word not in STOP_WORDS})
 
     def _phrasal_verb_entries(self, verb: str, particles: list[str]) -> list[WordNetEntry]:
         """Look up a phrasal verb, which inflects its first word: "gave up" is a form of "give up"."""

@@ -5,7 +5,7 @@ which is `n`, `v`, `a` or `r`, for noun, verb, adjective or adverb. Words are in
 spaces.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -32,6 +32,7 @@ SUFFIX_RULES: dict[str, dict[str, list[str]]] = {
     "a": {"er": ["", "e"], "est": ["", "e"]},
     "r": {},
 }
+SUFFIXES = {pos: tuple(rules) for pos, rules in SUFFIX_RULES.items()}
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class WordNet:
         self._synset_table = KeyedTable(files.synsets, Synset)
         self._entry_table = KeyedTable(files.words, WordNetEntry)
         self.synset = cache(self._synset)
-        self.entries = lru_cache(maxsize=WORDS_CACHED)(self._entries)
+        self.entries: Callable[[str], dict[str, WordNetEntry]] = lru_cache(maxsize=WORDS_CACHED)(self._entries)
         self.ancestors = cache(self._ancestors)
 
     def __getitem__(self, name: str) -> Synset:
@@ -75,6 +76,8 @@ class WordNet:
         entry = self.entries(word).get(pos)
         if entry and entry.bases:  # an irregular form, such as geese, lists its lemmas as `bases`
             return self._entries_with_senses([word, *entry.bases], pos)
+        if not word.endswith(SUFFIXES[pos]):
+            return [entry] if entry and entry.synsets else []
         stems = _detach_suffixes([word], pos)
         entries = self._entries_with_senses([word, *stems], pos)
         while stems and not entries:

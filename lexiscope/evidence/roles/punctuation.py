@@ -15,6 +15,7 @@ from lexiscope.evidence.roles.segments import (
 from lexiscope.evidence.roles.word_classes import Word, word_set
 
 ABBREVIATIONS = word_set("st mt dr mr mrs etc esp approx")
+CLAUSE_BREAKS = word_set("; : . (")  # a gloss without any is one clause
 
 
 class GlossParts(NamedTuple):

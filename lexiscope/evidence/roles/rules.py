@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from lexiscope.evidence.roles.clause import Clause
 from lexiscope.evidence.roles.complements import tag_complements
 from lexiscope.evidence.roles.lexicon import Lexicon
-from lexiscope.evidence.roles.punctuation import split_gloss, tag_parenthetical
+from lexiscope.evidence.roles.punctuation import CLAUSE_BREAKS, split_gloss, tag_parenthetical
 from lexiscope.evidence.roles.segments import OUTSIDE, POS_WITH_SUPERTYPES, SUPERTYPE, Segment, to_segments, tokenize
 from lexiscope.evidence.roles.supertypes import ARTICLES, tag_noun_supertypes, tag_verb_supertypes
 from lexiscope.language.wordnet import WordNet
@@ -25,11 +25,20 @@ class RuleLabeller:
 
     def label(self, glosses: Sequence[tuple[str, str]]) -> list[list[Segment]]:
         """Cut each gloss, given with the part of speech of the word that it defines, into segments."""
-        return [to_segments(gloss, self.tag(tokenize(gloss), defined_pos)) for gloss, defined_pos in glosses]
+        labelled = []
+        for gloss, defined_pos in glosses:
+            tokens = tokenize(gloss)
+            labelled.append(to_segments(gloss, tokens, self.tag(tokens, defined_pos)))
+        return labelled
 
     def tag(self, tokens: Sequence[str], defined_pos: str) -> list[str]:
         """Give each token of one gloss an IOB tag. `defined_pos` (n, v, a or r) is that of the defined word."""
         words = self._lexicon.describe(tokens)
+        if words and CLAUSE_BREAKS.isdisjoint(tokens):  # as in most glosses
+            clause = Clause(words, defined_pos)
+            self._tag_clause(clause, is_first=True, follows_supertype=False)
+            return clause.tags
+
         parts = split_gloss(words)
         tags = [OUTSIDE] * len(words)
         for clause_number, positions in enumerate(parts.clauses):

@@ -92,20 +92,21 @@ def segment_tags(role: str, token_count: int) -> list[str]:
     return [f"B-{role}"] + [f"I-{role}"] * (token_count - 1)
 
 
-def to_segments(gloss: str, tags: Sequence[str]) -> list[Segment]:
+def to_segments(gloss: str, tokens: Sequence[str], tags: Sequence[str]) -> list[Segment]:
     """Cut a gloss by the tags of its tokens. An `I-` tag that continues nothing begins a segment."""
     segments = []
     role = None  # of the segment being read, which is gloss[start:end] so far
     continuing_tag = None
     start = end = 0
-    for token, tag in zip(TOKEN.finditer(gloss), tags, strict=True):
+    for token, tag in zip(tokens, tags, strict=True):
+        token_start = gloss.index(token, end)
         if tag != continuing_tag:
             if role is not None:
                 segments.append(Segment(role, gloss[start:end]))
             role = role_of(tag)
             continuing_tag = inside_tag(role)
-            start = token.start()
-        end = token.end()
+            start = token_start
+        end = token_start + len(token)
     if role is not None:
         segments.append(Segment(role, gloss[start:end]))
     return segments

@@ -134,7 +134,7 @@ class TaggerLabeller:
                 batch_logits = self._network.predict_logits(features.inputs(batch))
                 for index, logits in zip(batch, batch_logits, strict=True):
                     gloss, defined_pos = glosses[index]
-                    segments_by_gloss[index] = to_segments(gloss, _best_tags(logits, defined_pos))
+                    segments_by_gloss[index] = to_segments(gloss, tokenize(gloss), _best_tags(logits, defined_pos))
         return segments_by_gloss
 
     def _check_dimensions(self, dimensions: int) -> None:

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from lexiscope.cache.entries import Cache
 from lexiscope.core.npz import read_npz, write_npz
+from lexiscope.core.store import open_table
 from lexiscope.evidence.roles.iob import read_iob
 from lexiscope.evidence.roles.rules import RuleLabeller
 from lexiscope.evidence.roles.segments import Labeller
 from lexiscope.evidence.roles.tagger import TaggerLabeller, train_tagger
 from lexiscope.evidence.senses import index_definitions, index_glosses
 from lexiscope.language.english import English
+from lexiscope.language.loaded_wordnet import LoadedWordNet, wordnet_for_texts
 from lexiscope.language.wordnet import WordNet, WordNetFiles
 from lexiscope.vectors.stored import EmbeddingFiles, open_embedding, precision_of
 
@@ -63,12 +65,13 @@ class DefinitionIndex:
         """Give the index, building it unless the cache has it under any name."""
 
         def build(entry: Path) -> None:
-            english = English(WordNet(self.wordnet))
-            labeller = open_labeller(cache, english, self.tagger)
             if self.definitions:
-                index_definitions(self.definitions, english, labeller, entry / INDEX)
+                n_definitions = open_table(self.definitions).metadata.num_rows
+                english = English(wordnet_for_texts(self.wordnet, n_definitions))
+                index_definitions(self.definitions, english, open_labeller(cache, english, self.tagger), entry / INDEX)
             else:
-                index_glosses(english, labeller, entry / INDEX)
+                english = English(LoadedWordNet(self.wordnet))
+                index_glosses(english, open_labeller(cache, english, self.tagger), entry / INDEX)
 
         encoder_precision = precision_of(self.tagger.embedding) if self.tagger else None
         made_from = [DefinitionIndex, self.definitions, self.wordnet, self.tagger, encoder_precision]

@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexiscope.cache.entries import Cache
+from lexiscope.core.protocols import Language
+from lexiscope.core.store import open_table
 from lexiscope.evidence.edges import index_edges
 from lexiscope.evidence.senses import index_links
 from lexiscope.language.english import English
 from lexiscope.language.files import LanguageFiles, open_language
-from lexiscope.language.wordnet import WordNet, WordNetFiles
+from lexiscope.language.loaded_wordnet import LoadedWordNet, wordnet_for_texts
+from lexiscope.language.wordnet import WordNetFiles
 
 INDEX_FILE = "table.parquet"
 
@@ -30,10 +33,15 @@ class EdgeIndex:
         """Give the index, building it unless the cache has it under any name."""
 
         def build(entry: Path) -> None:
-            index_edges(self.edges, open_language(self.language), entry / INDEX_FILE, self.kind, self.sightings)
+            index_edges(self.edges, self._open_language(), entry / INDEX_FILE, self.kind, self.sightings)
 
         made_from = [EdgeIndex, self.edges, self.kind, self.sightings, self.language]
         return cache.entry(kind="indexes", label=self.name, made_from=made_from, build=build) / INDEX_FILE
+
+    def _open_language(self) -> Language:
+        if self.language.wordnet is None:
+            return open_language(self.language)
+        return English(wordnet_for_texts(self.language.wordnet, n_texts=open_table(self.edges).metadata.num_rows))
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,7 @@ class LinkIndex:
         """Give the index, building it unless the cache has it."""
 
         def build(entry: Path) -> None:
-            index_links(English(WordNet(self.wordnet)), entry / INDEX_FILE)
+            index_links(English(LoadedWordNet(self.wordnet)), entry / INDEX_FILE)
 
         entry = cache.entry(kind="indexes", label="WordNet's links", made_from=[LinkIndex, self], build=build)
         return entry / INDEX_FILE
