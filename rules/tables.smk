@@ -35,7 +35,7 @@ rule list_common_words:
         **script("list_common_words"),
     log:
         log_file("list_common_words"),
-    priority: 80
+    priority: 90
     threads: 1
     resources:
         **needs(megabytes=1000, minutes=10),
@@ -108,57 +108,6 @@ rule read_vectors:
     threads: lambda wildcards: reader_threads(embedding_source(wildcards))
     resources:
         **needs(megabytes=lambda wildcards: reader_megabytes(embedding_source(wildcards)), minutes=30),
-    conda:
-        ENVIRONMENT
-    shell:
-        RUN_SCRIPT
-
-
-rule encode_common_words:
-    """Encode the everyday vocabulary, or take a static model's table of vectors."""
-    input:
-        **reads(step=lambda wildcards: steps.table(embedding_source(wildcards))),
-    output:
-        table=folder.vectors("{embedding}"),
-    params:
-        **script("encode_common_words"),
-    log:
-        log_file("encode_common_words/{embedding}"),
-    wildcard_constraints:
-        embedding=one_of(ENCODERS),
-    priority: 80
-    threads: 1
-    resources:
-        **needs(megabytes=3000, minutes=60, gpu=encoder_uses_gpu),
-    conda:
-        ENVIRONMENT
-    shell:
-        RUN_SCRIPT
-
-
-rule encode_dataset:
-    """Encode those of a data set's words and glosses that are not in the everyday vocabulary."""
-    input:
-        **reads(
-            table=folder.table("{task}", "{dataset}"),
-            vectors=folder.vectors("{embedding}"),
-            language_files=LANGUAGE,
-        ),
-    output:
-        encodings=folder.encodings("{embedding}", "{task}", "{dataset}"),
-    params:
-        **script(
-            "encode_dataset",
-            options=data_options,
-            code=lambda wildcards: task_code(wildcards.task),
-            unsigned=dict(model_folder=lambda wildcards: embedding_source(wildcards).record.model_folder),
-        ),
-    log:
-        log_file("encode_dataset/{embedding}/{task}/{dataset}"),
-    priority: 80
-    threads: 1
-    resources:
-        **needs(megabytes=3000, minutes=60, gpu=encoder_uses_gpu),
     conda:
         ENVIRONMENT
     shell:

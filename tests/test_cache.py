@@ -177,6 +177,19 @@ def test_a_text_is_encoded_once_whoever_asks(cache):
     assert len(asked) == 50
 
 
+def test_later_jobs_texts_are_encoded_only_by_a_job_that_has_to_encode(cache):
+    asked = []
+
+    def encode_lengths(texts):
+        asked.extend(texts)
+        return np.array([[len(text)] for text in texts], np.float32)
+
+    encodings = Encodings(cache, "key", "model")
+    assert list(encodings.look_up_or_encode(["mine"], encode_lengths, ahead=["mine", "yours"])) == ["mine"]
+    assert encodings.look_up_or_encode(["yours"], encode_lengths, ahead=["theirs"])["yours"] == [5]
+    assert sorted(asked) == ["mine", "yours"]
+
+
 def test_two_jobs_with_the_same_texts_share_the_work(cache):
     both_at_work = Barrier(2, timeout=30)
 

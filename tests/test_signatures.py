@@ -10,7 +10,6 @@ from in_process import Study, append_to, name_of
 
 from lexiscope.cache.code import SOURCES, SourceTree, code_hash
 from lexiscope.cache.entries import Cache
-from lexiscope.language.files import LanguageFiles
 from lexiscope.locations import PACKAGE, SCRIPTS
 from lexiscope.pipeline.preparation import encoders
 from lexiscope.tasks.registry import TASKS
@@ -120,9 +119,10 @@ def test_encodings_outlive_edits_to_unrelated_code():
 
 def test_the_everyday_encodings_are_kept_apart_by_precision(tmp_path, monkeypatch):
     monkeypatch.setattr(encoders, "examine_model", lambda cache, name: name)
-    monkeypatch.setattr(encoders, "write_encodings", lambda texts, encoder, cache, table: table.touch())
-    (tmp_path / "words.json").write_text('{"nouns": [], "words": []}')
-    step = encoders.EncoderTable(tmp_path, None, LanguageFiles("de", None), tmp_path / "words.json")
+    monkeypatch.setattr(encoders, "write_encodings", lambda texts, encoder, cache, table, ahead: table.touch())
+    (tmp_path / "model").mkdir()
+    (tmp_path / "texts.json").write_text("[]")
+    step = encoders.EncoderTables(tmp_path / "model", None, tmp_path / "texts.json")
 
     def table_in(precision):
         monkeypatch.setattr(encoders, "precision", lambda: precision)

@@ -48,6 +48,9 @@ class CachedFiles:
     def common_words(self) -> Path:
         return self.steps.common_words().make(self._cache)
 
+    def common_texts(self) -> Path:
+        return self.steps.common_texts().make(self._cache)
+
     def table(self, source: Input) -> Path:
         return self.steps.table(source).make(self._cache)
 

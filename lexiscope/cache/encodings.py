@@ -1,10 +1,11 @@
 """One encoder's vectors for every text that any run, evaluation or query has asked for."""
 
+import math
 import sqlite3
 import sys
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from lexiscope.core.files import write_json
 from lexiscope.core.progress import report_progress
 
 TEXTS_PER_COMMIT = 4096
+BANDS_PER_DOUBLING = 4  # of the texts' length
 OVERHEAD_CHARACTERS = 10  # encoding any text costs as much as this many more characters
 WAIT_SECONDS = 600
 STORED_TYPE = "<f4"
@@ -55,12 +57,22 @@ class Encodings:
             return self._database.read(texts)
         return {}
 
-    def look_up_or_encode(self, texts: Sequence[str], encode: Encode) -> dict[str, np.ndarray]:
-        """Return every text's vector. Those that the cache lacks are encoded, and kept if it can be written."""
+    def look_up_or_encode(
+        self, texts: Sequence[str], encode: Encode, ahead: Collection[str] = ()
+    ) -> dict[str, np.ndarray]:
+        """Return every text's vector. Those that the cache lacks are encoded, and kept if it can be written.
+
+        If any has to be encoded, so are the texts in `ahead`, whose vectors are only kept.
+        """
         vectors = self.look_up(texts)
+        wanted = set(texts)
+        if wanted <= vectors.keys():
+            return vectors
         try:
             with self._cache.in_use():
-                self._add_missing(vectors, texts, encode)
+                for batch in self._encode_in_bands(wanted.union(ahead) - vectors.keys(), encode):
+                    # A row that was not copied would keep its whole batch in memory.
+                    vectors |= {text: batch[text].copy() for text in wanted.intersection(batch)}
         except (*UNUSABLE_CACHE_ERRORS, sqlite3.Error) as error:
             # A results folder must answer without the cache.
             print(
@@ -71,28 +83,34 @@ class Encodings:
                 vectors.update(zip(missing, encode(missing), strict=True))
         return vectors
 
-    def _add_missing(self, vectors: dict[str, np.ndarray], texts: Sequence[str], encode: Encode) -> None:
-        """Add the texts that `vectors` lacks, to it and to the database, and report progress."""
-        missing = {text for text in texts if text not in vectors}
-        total_cost = _cost(missing)
-        # With a lock for each band of lengths, two jobs encode side by side, and never the same text.
-        bands = self._bands_of_length(missing)
+    def _encode_in_bands(self, texts: Collection[str], encode: Encode) -> Iterator[dict[str, np.ndarray]]:
+        """Yield the vectors of some texts in batches, store the new ones, and report progress."""
+        total_cost = _cost(texts)
+        finished_cost = 0
+        # With a lock for each band of lengths, jobs encode side by side, and never the same text.
+        bands = self._bands_of_length(texts)
         with closing(self._cache.locked_in_turn(bands)) as locked_bands:
             for band in locked_bands:
-                vectors.update(self._database.read(bands[band]))  # another job may have encoded some meanwhile
-                for batch in chunked([text for text in bands[band] if text not in vectors], TEXTS_PER_COMMIT):
-                    encoded = dict(zip(batch, encode(batch), strict=True))
-                    vectors.update(encoded)
-                    write_json(EntryDescription(self._label, checksums={}), self._folder / DESCRIPTION_FILE)
-                    self._database.write(encoded)
-                    report_progress(_cost(missing & vectors.keys()) / total_cost)
+                for batch in chunked(bands[band], TEXTS_PER_COMMIT):
+                    vectors = self._database.read(batch)  # another job may have encoded some meanwhile
+                    if missing := [text for text in batch if text not in vectors]:
+                        encoded = dict(zip(missing, encode(missing), strict=True))
+                        write_json(EntryDescription(self._label, checksums={}), self._folder / DESCRIPTION_FILE)
+                        self._database.write(encoded)
+                        vectors |= encoded
+                    yield vectors
+                    finished_cost += _cost(batch)
+                    report_progress(finished_cost / total_cost)
 
     def _bands_of_length(self, texts: Iterable[str]) -> dict[Path, list[str]]:
-        """Group texts whose lengths are within a factor of two, shortest first, by the path that locks the group."""
+        """Group texts of like length by the path that locks the group.
+
+        The longest come first, so that the last bands are quick ones, and jobs that share the work end together.
+        """
         bands = defaultdict(list)
-        for text in sorted(texts, key=lambda text: (len(text), text)):
-            bands[self._folder / f"band-{len(text).bit_length()}"].append(text)
-        return bands
+        for text in sorted(texts, key=lambda text: (-len(text), text)):
+            bands[int(BANDS_PER_DOUBLING * math.log2(len(text) + 1))].append(text)
+        return {self._folder / f"band-{band}": band_texts for band, band_texts in bands.items()}
 
 
 class _Database:

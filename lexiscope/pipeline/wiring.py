@@ -75,6 +75,9 @@ class FolderFiles:
     def common_words(self) -> Path:
         return self._folder.common_words
 
+    def common_texts(self) -> Path:
+        return self._folder.common_texts
+
     def table(self, source: Input) -> Path:
         return self._folder.table(source.record.role, source.name)
 

@@ -40,6 +40,7 @@ class ResultsFolder:
         self.metrics = root / "metrics.parquet"
         self.wordnet = WordNetFiles(self.table("wordnet", "synsets"), self.table("wordnet", "words"))
         self.common_words = root / "tables" / "wordnet" / "common.json"
+        self.common_texts = root / "texts" / "common.json"  # what an encoder is asked for about the common words
         self.tagger = root / "models" / "roles" / "tagger.npz"
 
     @property
@@ -68,6 +69,10 @@ class ResultsFolder:
 
     def synset_words(self, embedding: str) -> Path:
         return self.root / "lexicon" / embedding / "synset-words.parquet"
+
+    def texts(self, task: str, dataset: str) -> Path:
+        """Give the list of all that an encoder is asked for about one data set."""
+        return self.root / "texts" / task / f"{dataset}.json"
 
     def encodings(self, embedding: str, task: str, dataset: str) -> Path:
         """Give the table of an encoder's vectors for the texts of one data set."""

@@ -1,7 +1,7 @@
 """Load a sentence-transformers model, and encode texts with it through the cache."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -29,6 +29,8 @@ SAMPLE_ROWS = 32
 # The most that a sample may differ from its stored vectors, relative to their length. bfloat16 causes 0.005 in MiniLM.
 SAMPLE_TOLERANCE = 0.05
 IDENTITY_FILE = "identity.json"
+# Fused attention is made for long texts. For words and glosses, the plain kind saves a tenth of the time.
+FOR_SHORT_TEXTS = {"attn_implementation": "eager"}
 PROMPT_NAME = "config"  # under which the config's prompt joins those of the model
 
 
@@ -83,9 +85,12 @@ class Encoder:
         self._failure: str | None = None
         self.has_layers = record.has_layers if self._model is None else has_layers(self._model)
 
-    def __call__(self, texts: list[str]) -> np.ndarray:
-        """Return the vectors of whole texts, as a matrix (texts, dimensions)."""
-        vectors = self._through_cache(texts, lambda new: encode(self.model, new), encode, self._record.model)
+    def __call__(self, texts: list[str], ahead: Collection[str] = ()) -> np.ndarray:
+        """Return the vectors of whole texts, as a matrix (texts, dimensions).
+
+        If any is new to the cache, those in `ahead` are encoded into it as well.
+        """
+        vectors = self._through_cache(texts, lambda new: encode(self.model, new), encode, self._record.model, ahead)
         return np.array([vectors[text] for text in texts])
 
     def in_context(self, uses: Sequence[Occurrence]) -> np.ndarray:
@@ -125,7 +130,12 @@ class Encoder:
         return has_layers(self.model)
 
     def _through_cache(
-        self, keys: Sequence[str], encode_keys: Encode, code: Callable[..., np.ndarray], label: str
+        self,
+        keys: Sequence[str],
+        encode_keys: Encode,
+        code: Callable[..., np.ndarray],
+        label: str,
+        ahead: Collection[str] = (),
     ) -> dict[str, np.ndarray]:
         """Return each key's vector from the cache, or else from `encode_keys`, which runs the function `code`."""
 
@@ -136,7 +146,7 @@ class Encoder:
         stored_precision = self._identity.precision
         vectors = encodings_in(stored_precision).look_up(keys) if stored_precision else {}
         if missing := [key for key in keys if key not in vectors]:
-            vectors |= encodings_in(self._precision_here()).look_up_or_encode(missing, encode_keys)
+            vectors |= encodings_in(self._precision_here()).look_up_or_encode(missing, encode_keys, ahead)
         return vectors
 
     def _precision_here(self) -> Precision:
@@ -206,7 +216,9 @@ def load_model(record: EncoderRecord) -> "SentenceTransformer":
         # Weights that the files lack, such as an unused pooler's, are drawn at random. They are in the fingerprint.
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(0)
-            model = SentenceTransformer(folder_or_name, revision=record.revision, device=device_name)
+            model = SentenceTransformer(
+                folder_or_name, revision=record.revision, device=device_name, model_kwargs=dict(FOR_SHORT_TEXTS)
+            )
     except Exception as error:  # each file of a model has its own reader, with its own errors
         cause = shorten(str(error), BRIEF_CAUSE_CHARACTERS, placeholder="...")
         raise EncoderUnavailableError(

@@ -1,6 +1,6 @@
 """An embedding as a results folder holds it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -66,11 +66,16 @@ def open_embedding(
     return embedder_of(Encoder(record, cache, stored=stored[0]), tables)
 
 
-def write_encodings(texts: Iterable[str], encoder: EncoderRecord | None, cache: Cache, output: Path) -> None:
-    """Write a table of texts and their vectors, in this machine's precision. Without an encoder, it is empty."""
+def write_encodings(
+    texts: Iterable[str], encoder: EncoderRecord | None, cache: Cache, output: Path, ahead: Collection[str] = ()
+) -> None:
+    """Write a table of texts and their vectors, in this machine's precision. Without an encoder, it is empty.
+
+    If the encoder has to be loaded for that, the texts in `ahead` are encoded too, and are left in the cache.
+    """
     sorted_texts = sorted(texts)
     blocks: list[VectorBlock] = []
     if encoder and sorted_texts:
         encoder = replace(encoder, precision=precision())
-        blocks.append((sorted_texts, Encoder(encoder, cache)(sorted_texts)))
+        blocks.append((sorted_texts, Encoder(encoder, cache)(sorted_texts, ahead)))
     write_vectors(blocks, output, {ENCODER_KEY: to_json(encoder).decode()})

@@ -13,7 +13,6 @@ from lexiscope.vectors.inference import encode_by_length, tokenizable
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
 
-TEXTS_PER_BATCH = 64
 CONTEXT_CHARACTERS = 300  # on either side of the word
 # The layers that are averaged, as shares of the depth: 7 to 10 of 12. A sentence encoder's last layers blur its tokens
 # together, and its first know no context.
@@ -44,7 +43,7 @@ def encode_in_context(model: "SentenceTransformer", occurrences: Sequence[Occurr
     clipped = [_clip_context(occurrence) for occurrence in occurrences]
     token_ids = model.tokenizer([occurrence.text for occurrence in clipped])["input_ids"]
     lengths = [len(sequence) for sequence in token_ids]
-    return encode_by_length(partial(_encode_batch, model), clipped, lengths, TEXTS_PER_BATCH)
+    return encode_by_length(partial(_encode_batch, model), clipped, lengths, model.device)
 
 
 def _clip_context(occurrence: Occurrence) -> Occurrence:

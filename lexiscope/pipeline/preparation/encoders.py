@@ -1,16 +1,17 @@
 """The steps that run a sentence-transformers model, which is either an encoder or a static table of word vectors."""
 
+import shutil
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lexiscope.cache.entries import Cache
 from lexiscope.core.files import read_json, write_json
 from lexiscope.core.hardware import precision
-from lexiscope.language.common import CommonWords
-from lexiscope.language.files import LanguageFiles, open_language
+from lexiscope.errors import LexiscopeError
 from lexiscope.pipeline.provenance import FetchedModel
 from lexiscope.sources.downloads.hub import fetch_model
-from lexiscope.vectors.embedders import texts_to_encode
 from lexiscope.vectors.encoder import EncoderRecord, load_model, static_vectors
 from lexiscope.vectors.fingerprints import fingerprint
 from lexiscope.vectors.stored import write_encodings
@@ -22,20 +23,40 @@ FINDINGS = "encoder.json"
 
 
 @dataclass(frozen=True)
-class EncoderTable:
-    """An encoder's vectors for the everyday vocabulary, or a static model's whole table."""
+class EncoderTables:
+    """A model's vectors: one table for the everyday vocabulary, and one for the rest of each data set.
+
+    A static model has all its vectors in the first table, and its others are empty. The argument `ahead` holds texts
+    that other jobs will need, which go into the cache if the encoder has to be loaded.
+    """
 
     model: Path  # the model's folder, or the JSON file that says where a hub model was put
     prompt: str | None  # put before every text
-    language: LanguageFiles
-    common_words: Path
+    common_texts: Path  # a JSON list
 
     def make(self, cache: Cache) -> Path:
-        """Give the table, making it unless the cache has it."""
+        """Give the table of the everyday vocabulary, making it unless the cache has it."""
+
+        def build(entry: Path) -> None:
+            self.write_common_table(cache, entry / TABLE)
+
+        made_from = [EncoderTables, self, precision()]
+        label = f"everyday words in {self._encoder_record().model}"
+        return cache.entry(kind="tables", label=label, made_from=made_from, build=build) / TABLE
+
+    def write_common_table(self, cache: Cache, output: Path, ahead: Collection[str] = ()) -> None:
+        """Write the table of the everyday vocabulary."""
         examined = examine_model(cache, self._encoder_record())
         if isinstance(examined, Path):
-            return examined
-        return self._encode_common_words(cache, examined)
+            shutil.copyfile(examined, output)
+        else:
+            write_encodings(_read_texts(self.common_texts), examined, cache, output, ahead)
+
+    def write_dataset_table(self, texts: Path, cache: Cache, output: Path, ahead: Collection[str] = ()) -> None:
+        """Write the table for a data set, whose texts are listed in a JSON file."""
+        examined = examine_model(cache, self._encoder_record())
+        encoder = None if isinstance(examined, Path) else examined
+        write_encodings(_read_texts(texts) - _read_texts(self.common_texts), encoder, cache, output, ahead)
 
     def _encoder_record(self) -> EncoderRecord:
         if self.model.is_dir():
@@ -46,16 +67,18 @@ class EncoderTable:
             folder = fetch_model(fetched.model, fetched.revision, mirror=None)
         return EncoderRecord(fetched.model, fetched.revision, str(folder), self.prompt)
 
-    def _encode_common_words(self, cache: Cache, encoder: EncoderRecord) -> Path:
-        def build(entry: Path) -> None:
-            language = open_language(self.language)
-            vocabulary = read_json(self.common_words, CommonWords)
-            items = map(language.item, [*vocabulary["nouns"], *vocabulary["words"]])
-            write_encodings(texts_to_encode(items, language), encoder, cache, entry / TABLE)
 
-        made_from = [EncoderTable, encoder, precision(), self.language, self.common_words]
-        entry = cache.entry(kind="tables", label=f"everyday words in {encoder.model}", made_from=made_from, build=build)
-        return entry / TABLE
+def texts_listed_so_far(text_lists: Iterable[Path]) -> set[str]:
+    """Gather the texts of some lists, passing over any list that its job has not yet written."""
+    texts: set[str] = set()
+    for path in text_lists:
+        with suppress(LexiscopeError):
+            texts |= _read_texts(path)
+    return texts
+
+
+def _read_texts(path: Path) -> set[str]:
+    return read_json(path, set[str])
 
 
 def examine_model(cache: Cache, record: EncoderRecord) -> EncoderRecord | Path:

@@ -15,10 +15,10 @@ from lexiscope.pipeline.config import Config
 from lexiscope.pipeline.inputs import Input
 from lexiscope.pipeline.preparation.datasets import DatasetTable
 from lexiscope.pipeline.preparation.definitions import DefinitionIndex, RoleTagger, TaggerFiles
-from lexiscope.pipeline.preparation.encoders import EncoderTable
+from lexiscope.pipeline.preparation.encoders import EncoderTables
 from lexiscope.pipeline.preparation.indexes import EdgeIndex, LinkIndex
 from lexiscope.pipeline.preparation.tables import SourceTable
-from lexiscope.pipeline.preparation.vocabularies import CommonWordList, SynsetWordTable
+from lexiscope.pipeline.preparation.vocabularies import CommonTextList, CommonWordList, SynsetWordTable
 from lexiscope.pipeline.preparation.wordnet import WordNetTables
 from lexiscope.vectors.stored import EmbeddingFiles
 
@@ -32,6 +32,8 @@ class PreparedFiles(Protocol):
     def wordnet(self) -> WordNetFiles: ...
 
     def common_words(self) -> Path: ...
+
+    def common_texts(self) -> Path: ...
 
     def table(self, source: Input) -> Path: ...
 
@@ -57,16 +59,20 @@ class Steps:
         """Give the step that lists the everyday vocabulary."""
         return CommonWordList(self.language_files())
 
+    def common_texts(self) -> CommonTextList:
+        """Give the step that lists the everyday texts for the encoders."""
+        return CommonTextList(self.language_files(), self._files.common_words())
+
     def dataset(self, source: Input) -> DatasetTable:
         """Give the step that reads a task's data set."""
         return DatasetTable(self._source_table(source), self._config.keys.language)
 
-    def table(self, source: Input) -> SourceTable | EncoderTable:
+    def table(self, source: Input) -> SourceTable | EncoderTables:
         """Give the step that makes the table of a knowledge source or an embedding."""
         if not source.is_encoder:
             return self._source_table(source)
         (model,) = self._files.source_files(source)
-        return EncoderTable(model, source.prompt, self.language_files(), self._files.common_words())
+        return EncoderTables(model, source.prompt, self._files.common_texts())
 
     def synset_words(self, embedding: Input) -> SynsetWordTable:
         """Give the step that finds an embedding's words for each synset."""

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexiscope.cache.entries import Cache
-from lexiscope.core.files import write_json
-from lexiscope.language.common import common_words
+from lexiscope.core.files import read_json, write_json
+from lexiscope.language.common import CommonWords, common_words
 from lexiscope.language.files import LanguageFiles, open_language
 from lexiscope.language.wordnet import WordNet, WordNetFiles
+from lexiscope.vectors.embedders import texts_to_encode
 from lexiscope.vectors.stored import vocabulary_of
 from lexiscope.vectors.synset_words import write_synset_words
 from lexiscope.vectors.tables import StoredTable
@@ -31,6 +32,26 @@ class CommonWordList:
 
         entry = cache.entry(kind="vocabularies", label="everyday words", made_from=[CommonWordList, self], build=build)
         return entry / WORD_LIST
+
+
+@dataclass(frozen=True)
+class CommonTextList:
+    """All that an encoder is asked for about the everyday vocabulary: the words, and their glosses."""
+
+    language: LanguageFiles
+    common_words: Path
+
+    def make(self, cache: Cache) -> Path:
+        """Give the list as a JSON file, making it unless the cache has it."""
+
+        def build(entry: Path) -> None:
+            language = open_language(self.language)
+            vocabulary = read_json(self.common_words, CommonWords)
+            items = map(language.item, {*vocabulary["nouns"], *vocabulary["words"]})
+            write_json(sorted(texts_to_encode(items, language)), entry / WORD_LIST)
+
+        label = "everyday words and glosses"
+        return cache.entry(kind="vocabularies", label=label, made_from=[CommonTextList, self], build=build) / WORD_LIST
 
 
 @dataclass(frozen=True)
