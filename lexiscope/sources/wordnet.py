@@ -226,8 +226,7 @@ def _read_words(
     ordinary_sense_by_word: dict[str, str],
 ) -> Iterator[WordNetEntry]:
     """Yield a row for each word of the index, and for each irregular form."""
-    from wordfreq import zipf_frequency
-
+    zipf_frequencies = _zipf_frequencies()
     tag_counts = _read_tag_counts(database)
     base_forms = _read_base_forms(database)
     for word, pos in sense_index | base_forms:
@@ -240,9 +239,18 @@ def _read_words(
             synsets=synset_names,
             counts=[tag_counts.get((word, pos, offset), 0) for offset in offsets],
             bases=base_forms.get((word, pos), []),
-            zipf=zipf_frequency(word, "en") if word.isalpha() else 0.0,
+            zipf=zipf_frequencies.get(word, 0.0),
             ordinary=ordinary_sense if ordinary_sense in synset_names else None,
         )
+
+
+def _zipf_frequencies() -> dict[str, float]:
+    """Return the Zipf frequency of each word of letters alone that wordfreq lists."""
+    from wordfreq import cB_to_zipf, get_frequency_list
+
+    # The list's nth band holds the words whose frequency is n centibels below 1.
+    bands = enumerate(get_frequency_list("en"))
+    return {word: cB_to_zipf(-centibels) for centibels, words in bands for word in words if word.isalpha()}
 
 
 def _read_tag_counts(database: _WordNetDatabase) -> dict[tuple[str, str, str], int]:
