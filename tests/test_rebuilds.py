@@ -163,6 +163,22 @@ def test_a_model_replaced_in_the_mirror_reruns_what_depends_on_it(tmp_path):
     assert study.pending() == encoding | for_queries | jobs_of("norms", "knn-5", "tiny")
 
 
+def test_an_encoding_job_is_told_of_the_texts_that_are_still_to_be_encoded(tmp_path):
+    def texts_to_come(job_name):
+        with study.planned() as run:
+            (job,) = (job for job in run.jobs() if name_of(job) == job_name)
+            return [Path(path).stem for path in run.call_of(job)["arguments"]["texts_to_come"]]
+
+    (tmp_path / "tiny").mkdir()
+    (tmp_path / "tiny" / "config.json").write_text("{}")
+    study = Study(tmp_path, **SMALLEST, extra_embeddings=[{"name": "tiny", "model": "tiny"}])
+    assert texts_to_come("encode_common_words/tiny") == ["common", "starter-norms"]
+    study.pretend_to_run()
+    shutil.copy(RESOURCES / "starter" / "norms.csv", tmp_path)
+    study.configure(norms={"datasets": ["starter-norms", {"name": "lab", "path": "norms.csv"}]})
+    assert texts_to_come("encode_dataset/tiny/norms/lab") == ["lab"]
+
+
 def test_a_dropped_embedding_leaves_no_trace_and_the_folder_is_whole_without_the_cache(tmp_path, capsys):
     lines = gzip.decompress(GLOVE.read_bytes()).splitlines()
     (tmp_path / "short.txt").write_bytes(b"\n".join(b" ".join(line.split()[:21]) for line in lines))
