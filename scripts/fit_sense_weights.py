@@ -230,11 +230,13 @@ def cue_weight_sets(tagged: Sequence[TaggedUse], english: English) -> list[Weigh
         item = ambiguity.item
         if not item.hint:
             continue
-        features = english.disambiguator.cue_scorer.features(item.lemma, item.hint, ambiguity.candidates)
+        (features,) = english.disambiguator.cue_scorer.features(
+            [cues.CuedTarget(item.lemma, item.hint, ambiguity.candidates)]
+        )
         if not np.isnan(features).any():
             with_embeddings.append(SenseChoice(features, is_right))
         dictionary_features = features.copy()
-        dictionary_features[:, cues.CueFeatures._fields.index("relatedness")] = 0
+        dictionary_features[:, cues.RELATEDNESS] = 0
         dictionary_only.append(SenseChoice(dictionary_features, is_right))
     return [
         WeightSet("EMBEDDING_WEIGHTS", cues.EMBEDDING_WEIGHTS, with_embeddings),

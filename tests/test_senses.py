@@ -9,6 +9,7 @@ from lexiscope.api.embeddings import embedder_for
 from lexiscope.api.materials import Materials
 from lexiscope.core.items import Occurrence, WordUse
 from lexiscope.evidence.source import Source
+from lexiscope.language.cues import LONGEST_SHORTLIST
 from lexiscope.language.english import English
 from lexiscope.language.plain import PlainLanguage
 from lexiscope.queries.norms.predictions import picks_an_alternative
@@ -144,3 +145,47 @@ def test_a_word_gets_the_same_item_whether_or_not_all_its_senses_are_weighed(eng
     uses = [*map(WordUse, texts), WordUse("saw", pos="v"), WordUse("bank", "They fished from the bank.")]
     for chosen, weighed in zip(english.disambiguate(uses), english.weigh_senses(uses), strict=True):
         assert chosen.item == weighed.item
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("bat (baseball)", "bat (cricket)", True),
+        ("chicken (bird)", "chicken (meat)", True),
+        ("bark (dog)", "bark.v.04", True),
+        ("bat (baseball)", "bat", False),
+        ("tank (army)", "tank (container)", False),
+        ("organ.n.02", "organ.n.05", False),
+        ("jar (theology)", "jar", False),
+        ("sofa", "couch", False),
+    ],
+)
+def test_shades_of_one_meaning_are_told_from_homonyms(english, first, second, expected):
+    items = [english.item(first), english.item(second)]
+    assert english.are_related(*items) == english.are_related(*reversed(items)) == expected
+
+
+@pytest.mark.parametrize(
+    ("definition", "category", "ancestor"),
+    [
+        ("a mobile phone that runs programs", "noun.artifact", "telephone.n.01"),
+        ("a kind of small bird, found in Peru", "noun.animal", "bird.n.01"),
+        ("someone who films games", "noun.person", "person.n.01"),
+        ("to eat in a hurry", "verb.consumption", "eat.v.01"),
+    ],
+)
+def test_a_definition_makes_a_sense_of_its_genus(english, definition, category, ancestor):
+    (reading,) = english.disambiguate([WordUse("blicket", definition=definition)])
+    item = english.as_word(reading.item)
+    assert item.gloss_text == f"blicket: {definition}"
+    assert item.sense.category == category and ancestor in english.ancestors(item.sense)
+
+
+@pytest.mark.parametrize("text", ["wired (electric)", "spirit (drink)", "fall (drop)", "set (solidify)"])
+def test_the_stored_texts_serve_whichever_sense_embeddings_choose(real_wordnet, english, text):
+    alone = English(real_wordnet)
+    stored = alone.texts_to_encode_for(alone.item(text))
+    item = english.item(text)
+    assert {item.gloss_text, f"{item.word} ({item.hint})"} <= stored
+    assert item.is_ordinary or set(english.paraphrases(item)) <= stored
+    assert sum(": " in text for text in stored) <= 2 * LONGEST_SHORTLIST + 1

@@ -15,10 +15,14 @@ from lexiscope.queries.rows import QueryRow, Record
 
 
 def query_input(
-    words: Sequence[str] | None, file: Path | None, columns: Sequence[str] | None, encoding: str | None
+    words: Sequence[str] | None,
+    file: Path | None,
+    columns: Sequence[str] | None,
+    encoding: str | None,
+    definition: str | None = None,
 ) -> QueryInput:
-    """Gather a command's words, or its --file with --columns and --encoding."""
-    return QueryInput(words or (), file, parse_columns(columns), encoding)
+    """Gather a command's words, or its --file with --columns and --encoding, and any --definition."""
+    return QueryInput(words or (), file, parse_columns(columns), encoding, definition)
 
 
 def write_answer(

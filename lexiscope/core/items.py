@@ -22,6 +22,7 @@ POS_SPELLINGS = {
     "r": ("r", "adv", "adverb", "adverbs", "rb", "rbr", "rbs"),
 }
 POS_CODES = {spelling: code for code, spellings in POS_SPELLINGS.items() for spelling in spellings}
+DEFINED_SENSE_NUMBER = "00"  # in the name of a sense that a user defined, as WordNet's own start at 01
 # The values of `Synset.category` that hold physical things.
 PHYSICAL_CATEGORIES = {
     f"noun.{kind}" for kind in ("animal", "artifact", "body", "food", "object", "plant", "substance")
@@ -42,6 +43,11 @@ class Synset(NamedTuple):
     link_targets: list[str]  # the name of the synset that each link leads to
     examples: list[str] = []
     is_offensive: bool = False  # by WordNet's usage labels
+
+    @property
+    def is_user_defined(self) -> bool:
+        """Whether it was made from a user's definition, and so is not in WordNet."""
+        return self.name.endswith(f".{DEFINED_SENSE_NUMBER}")
 
     def linked(self, relation: str) -> list[str]:
         """Return the names of the synsets that a relation, such as Antonym, leads to."""
@@ -68,6 +74,7 @@ class WordUse(NamedTuple):
     sentence: str | None = None
     pos: str | None = None  # n, v, a or r
     start: int | None = None  # in the sentence, where the word occurs more than once
+    definition: str | None = None  # the user's own, which takes the place of WordNet's senses
 
 
 class Occurrence(NamedTuple):
@@ -90,9 +97,9 @@ class Item:
         word: Its word, normalised and without the cue: `bats`.
         lemma: The word's dictionary form: `bat`.
         cue: What stood in brackets to choose a sense: `animal`.
-        sense: Its WordNet sense. None for a word that WordNet lacks, and in any language but English.
+        sense: Its sense, from WordNet or from the user's definition. None for a word that has neither.
         is_synset: Whether the text is a synset's name, such as `bat.n.01`.
-        is_chosen: Whether a cue, a sentence, a part of speech or a synset's name says which sense is meant.
+        is_chosen: Whether a cue, a sentence, a definition, a part of speech or a synset's name gives its sense.
         is_ordinary: Whether it has its word's ordinary sense.
         hint: Words whose vector points to the sense: the cue, or a synonym or hypernym that stands in for one.
         compound: What the cue and the word make together, where that has the sense: `blackboard`, for `board (black)`.
@@ -127,6 +134,8 @@ class Item:
         """A text that is the same for every spelling of one concept, the plural too: `bat`, or `bat (animal)`."""
         if self.is_synset:
             return self.sense_name or self.word
+        if self.sense and self.sense.is_user_defined:
+            return f"{self.lemma} ({self.sense.gloss})"
         if self.cue:
             return f"{self.lemma} ({self.cue})"
         if self.is_chosen and self.sense_name:
@@ -155,6 +164,22 @@ class Disambiguation(NamedTuple):
     senses: list[tuple[Synset, float]]  # with their probabilities, the likeliest first
     note: str | None = None  # for the user, such as that the cue fits no sense
     is_in_sentence: bool = True  # false if the word is not in the sentence that came with it
+
+
+def defined_sense(lemma: str, definition: str, pos: str = "n", kind_of: Synset | None = None) -> Synset:
+    """Make a sense of a user's definition. It is named as in `selfie.n.00`, and has the category of `kind_of`."""
+    word = lemma.replace(" ", "_")
+    return Synset(
+        name=f"{word}.{pos}.{DEFINED_SENSE_NUMBER}",
+        pos=pos,
+        category=kind_of.category if kind_of else "",
+        lemmas=[word],
+        gloss=definition,
+        is_instance=False,
+        hypernyms=[kind_of.name] if kind_of else [],
+        link_relations=[],
+        link_targets=[],
+    )
 
 
 def texts_of(items: Iterable[Item]) -> np.ndarray:

@@ -36,7 +36,7 @@ class Language(Protocol):
         """Resolve a data set's texts, in order, each in the light of the rest: among things, a fly is an insect."""
 
     def disambiguate(self, uses: Sequence[WordUse]) -> list[Disambiguation]:
-        """Resolve words that may come with a sentence or a part of speech.
+        """Resolve words that may come with a sentence, a part of speech or a definition.
 
         Returns:
             For each use, in order, its item and the probability of each sense. A word that comes with nothing to choose
@@ -77,6 +77,12 @@ class Language(Protocol):
     def ancestors(self, sense: Synset) -> Iterable[str]:
         """Return the names of all the senses that a sense is a kind of, however far above it."""
 
+    def are_related(self, first: Item, second: Item) -> bool:
+        """Tell whether two items are one word in one meaning: in the same sense, or in senses that are shades of it.
+
+        A bat for baseball and one for cricket are related. The animal is unrelated to both.
+        """
+
     def antonyms(self, item: Item) -> list[str]:
         """Return the antonyms of an item's sense, as normalised words."""
 
@@ -96,6 +102,9 @@ class Language(Protocol):
 
     def texts_to_encode_for(self, item: Item) -> set[str]:
         """Return every text that an encoder will be asked for about an item, so that a run can store their vectors."""
+
+    def texts_to_weigh_facts_of(self, item: Item) -> set[str]:
+        """Return the further texts that `fact_probabilities` will ask an encoder for, apart from everyday words."""
 
     # The dictionary
 

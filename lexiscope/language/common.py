@@ -6,8 +6,8 @@ from typing import TypedDict
 from lexiscope.core.items import PHYSICAL_CATEGORIES
 from lexiscope.core.protocols import Language
 from lexiscope.language.english import English
+from lexiscope.language.words import EVERYDAY_ZIPF
 
-LEAST_ZIPF_FREQUENCY = 3.5  # log10 per billion words: about three uses in a million
 MOST_NOUNS = 10_000
 MOST_WORDS_WITHOUT_WORDNET = 5_000
 SHORTEST_NOUN = 3  # in letters
@@ -30,7 +30,7 @@ def frequent_words(language: Language) -> list[str]:
     """List a language's frequent words in alphabetical order."""
     if isinstance(language, English):
         entries = language.wordnet.all_entries()  # one for each word in each of its parts of speech
-        return sorted({entry.word for entry in entries if entry.zipf >= LEAST_ZIPF_FREQUENCY})
+        return sorted({entry.word for entry in entries if entry.zipf >= EVERYDAY_ZIPF})
     commonest = islice(language.vocabulary(), MOST_WORDS_WITHOUT_WORDNET)  # such a vocabulary is in order of frequency
     return sorted(word for word in commonest if word.isalpha())
 

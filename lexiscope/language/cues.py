@@ -8,11 +8,13 @@ synset's `lemmas` are its synonyms, and its gloss is its definition. `WordNet.an
 above one to its distance in links, which is 1 for a direct hypernym.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import flatten
 
 from lexiscope.core.items import Synset
 from lexiscope.language.compounds import CompoundFinder
@@ -64,6 +66,10 @@ EMBEDDING_THRESHOLD = 3.5
 DICTIONARY_THRESHOLD = 0.1
 UNFITTING_MARGIN = 1.0  # in log-odds: how far a sense that the cue does not fit is kept behind one that it does
 
+# Embedding a gloss is the costly step, so only a shortlist of the senses is compared with the cue in that way.
+TELLING_EVIDENCE = 3.0  # by DICTIONARY_WEIGHTS. Once a sense has this much, those with none at all drop out.
+LONGEST_SHORTLIST = 12
+
 HEADED_COMPOUND_VALUE = 2.0  # a compound that ends in the word, such as greeting card, all but settles the sense
 OTHER_COMPOUND_VALUE = 1.0
 SIBLING_VALUE = 0.5  # of the hypernym feature: WordNet's crane is no machine, but both are devices
@@ -73,6 +79,18 @@ CATEGORY_DISTANCE = 3  # a synset's category, such as animal, counts as a hypern
 NEAR_DISTANCE = 2  # parents and grandparents
 MOST_LINKED_SYNSETS = 20
 SENSES_CACHED = 256  # enough for the cues of one word, which mostly follow each other
+
+
+RELATEDNESS = CueFeatures._fields.index("relatedness")
+PRIOR = CueFeatures._fields.index("prior")
+
+
+class CuedTarget(NamedTuple):
+    """A word to disambiguate by its cue, with its senses, the highest prior first. It has at least one."""
+
+    lemma: str
+    cue: str
+    candidates: Sequence[CandidateSense]
 
 
 class CueScores(NamedTuple):
@@ -98,35 +116,44 @@ class CueScorer:
         self._relatedness_measures = relatedness_measures
         self._related_terms = lru_cache(maxsize=SENSES_CACHED)(self._read_related_terms)
 
-    def embed_together(self, cues: Iterable[tuple[str, Sequence[CandidateSense]]]) -> None:
-        """Have many cues and their candidates' glosses embedded at once, which is far quicker than cue by cue."""
-        texts = []
-        for cue, candidates in cues:
-            if candidates:
-                texts += [cue, *self._glosses(candidates)]
-        for measure in self._relatedness_measures:
-            measure.embed_together(texts)
+    def scores(self, words: Sequence[CuedTarget]) -> list[CueScores]:
+        """Give each word's candidate senses their log-odds, prior included, in the light of its cue."""
+        return list(map(_score_senses, self.features(words)))
 
-    def scores(self, lemma: str, cue: str, candidates: Sequence[CandidateSense]) -> CueScores:
-        """Give each of a lemma's candidate senses its log-odds, prior included, in the light of the cue."""
-        features = self.features(lemma, cue, candidates)
-        if np.isnan(features).any():
-            return _weigh_features(np.nan_to_num(features), DICTIONARY_WEIGHTS, DICTIONARY_THRESHOLD)
-        return _weigh_features(features, EMBEDDING_WEIGHTS, EMBEDDING_THRESHOLD)
+    def shortlist(self, word: CuedTarget) -> list[CandidateSense]:
+        """List the senses that a cue may choose, whatever the embeddings."""
+        return list(compress(word.candidates, _is_shortlisted(self._dictionary_features(word))))
 
-    def features(self, lemma: str, cue: str, candidates: Sequence[CandidateSense]) -> np.ndarray:
-        """Compute what the cue says for each of a lemma's candidate senses.
+    def features(self, words: Sequence[CuedTarget]) -> list[np.ndarray]:
+        """Compute what each word's cue says for its senses. All their texts are embedded at once, for speed.
 
         Returns:
-            An array of shape (candidates, features), whose columns are the fields of `CueFeatures`.
+            For each word, an array of shape (candidates, features), whose columns are the fields of `CueFeatures`.
         """
+        features_by_word = [self._dictionary_features(word) for word in words]
+        shortlists = [_is_shortlisted(features) for features in features_by_word]
+        glosses_by_word = [
+            [extended_gloss(candidate.synset, self._wordnet) for candidate in compress(word.candidates, shortlist)]
+            for word, shortlist in zip(words, shortlists, strict=True)
+        ]
+        for measure in self._relatedness_measures:
+            measure.embed_together([*(word.cue for word in words), *flatten(glosses_by_word)])
+        for word, features, shortlist, glosses in zip(
+            words, features_by_word, shortlists, glosses_by_word, strict=True
+        ):
+            features[shortlist, RELATEDNESS] = self._mean_relatedness(word.cue, glosses)
+        return features_by_word
+
+    def _dictionary_features(self, word: CuedTarget) -> np.ndarray:
+        """Compute the features that need only WordNet, in shape (candidates, features). The relatedness is left 0."""
+        lemma, cue, candidates = word
         compound_values = self._compound_values(lemma, cue)
         cue_terms = set(self._lemmatizer.terms(cue)) - {self._lemmatizer.term(lemma)}
         singular_cue = self._lemmatizer.headword(cue)
         cue_forms = {cue, singular_cue, *cue_terms}
         cue_hypernyms = self._direct_hypernyms(cue)
         rows = []
-        for candidate, relatedness in zip(candidates, self._mean_relatedness(cue, candidates), strict=True):
+        for candidate in candidates:
             synset = candidate.synset
             row = CueFeatures(
                 compound=compound_values.get(synset.name, 0.0),
@@ -134,7 +161,7 @@ class CueScorer:
                 hypernym=self._hypernym_value(synset, cue_forms, cue_hypernyms),
                 gloss_overlap=_overlap(cue_terms, self._terms([synset.gloss, *synset.lemmas])),
                 related_overlap=_overlap(cue_terms, self._related_terms(synset.name)),
-                relatedness=relatedness,
+                relatedness=0.0,
                 prior=candidate.prior,
             )
             rows.append(row)
@@ -152,18 +179,14 @@ class CueScorer:
             values.update(dict.fromkeys(compound.supported_senses, value))
         return values
 
-    def _mean_relatedness(self, cue: str, candidates: Sequence[CandidateSense]) -> np.ndarray:
-        """Average the cue's relatedness to each candidate over the embeddings that have the cue. NaN if none has."""
-        glosses = self._glosses(candidates)
-        # Each has shape (candidates,): the cue's cosines with the glosses, in standard deviations of unrelated words'.
+    def _mean_relatedness(self, cue: str, glosses: Sequence[str]) -> np.ndarray:
+        """Average the cue's relatedness to each gloss over the embeddings that have the cue. NaN if none has."""
+        # Each has shape (glosses,): the cue's cosines with the glosses, in standard deviations of unrelated words'.
         by_embedding = [measure.of_phrase(cue, glosses) for measure in self._relatedness_measures]
         usable = [relatedness for relatedness in by_embedding if not np.isnan(relatedness).any()]
         if not usable:
-            return np.full(len(candidates), np.nan)
+            return np.full(len(glosses), np.nan)
         return np.mean(usable, axis=0)
-
-    def _glosses(self, candidates: Sequence[CandidateSense]) -> list[str]:
-        return [extended_gloss(candidate.synset, self._wordnet) for candidate in candidates]
 
     def _direct_hypernyms(self, noun: str) -> set[str]:
         """Name the synsets that a noun, in its first sense, is directly a kind of."""
@@ -225,6 +248,25 @@ def _has_lemma_among(words: set[str], synset: Synset) -> bool:
     return any(normalize(lemma) in words for lemma in synset.lemmas)
 
 
+def _is_shortlisted(features: np.ndarray) -> np.ndarray:
+    """Mark the senses that WordNet leaves in the running, from their features, of shape (candidates, features)."""
+    weighted = np.nan_to_num(features) * DICTIONARY_WEIGHTS
+    log_odds = weighted.sum(axis=1)
+    evidence = log_odds - weighted[:, PRIOR]
+    is_possible = (evidence > 0) | (evidence.max() < TELLING_EVIDENCE)
+    is_possible[0] = True  # the sense that the word has on its own
+    best_first = np.argsort(-np.where(is_possible, log_odds, -np.inf), kind="stable")
+    is_possible[best_first[LONGEST_SHORTLIST:]] = False
+    return is_possible
+
+
+def _score_senses(features: np.ndarray) -> CueScores:
+    """Weigh one word's features, of shape (candidates, features), by whether any embedding has its cue."""
+    if np.isnan(features).any():
+        return _weigh_features(np.nan_to_num(features), DICTIONARY_WEIGHTS, DICTIONARY_THRESHOLD)
+    return _weigh_features(features, EMBEDDING_WEIGHTS, EMBEDDING_THRESHOLD)
+
+
 def _weigh_features(features: np.ndarray, weights: CueFeatures, threshold: float) -> CueScores:
     """Turn the candidate senses' features into log-odds.
 
@@ -243,4 +285,8 @@ def _weigh_features(features: np.ndarray, weights: CueFeatures, threshold: float
     if is_confirmed.any():
         ceiling = log_odds[is_confirmed].max() - UNFITTING_MARGIN
         log_odds = np.where(fits, log_odds, np.minimum(log_odds, ceiling))
+    is_shortlisted = _is_shortlisted(features)
+    log_odds = np.where(
+        is_shortlisted, log_odds, np.minimum(log_odds, log_odds[is_shortlisted].max() - UNFITTING_MARGIN)
+    )
     return CueScores(log_odds, fits_any_sense=bool(fits.any()))

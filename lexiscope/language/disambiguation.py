@@ -26,7 +26,8 @@ from lexiscope.core.matrices import softmax
 from lexiscope.language.ambiguity import Ambiguity, UseParser
 from lexiscope.language.compounds import CompoundFinder
 from lexiscope.language.contexts import ContextScorer, TargetWord
-from lexiscope.language.cues import CueScorer
+from lexiscope.language.cues import CuedTarget, CueScorer, CueScores
+from lexiscope.language.definitions import DefinitionReader
 from lexiscope.language.inventory import CandidateSense, SenseInventory, same_apart_from_hyphens
 from lexiscope.language.lemmas import Lemmatizer, spelling
 from lexiscope.language.sentences import occurrence_of
@@ -50,6 +51,7 @@ class Disambiguator:
         self._lemmatizer = lemmatizer
         self._inventory = inventory
         self._compounds = compounds
+        self._definitions = DefinitionReader(lemmatizer, inventory)
         self.parser = UseParser(lemmatizer, inventory, compounds)
         self.cue_scorer = cue_scorer
         self.context_scorer = context_scorer
@@ -63,19 +65,32 @@ class Disambiguator:
 
     def weigh_senses(self, uses: Sequence[WordUse]) -> list[Disambiguation]:
         """Give every sense of each word its probability. All their sentences and cues are embedded together."""
+        undefined = [use for use in uses if not use.definition]
+        weighed = dict(zip(undefined, self._weigh_wordnet_senses(undefined), strict=True))
+        return [weighed.get(use) or self._in_defined_sense(use) for use in uses]
+
+    def _in_defined_sense(self, use: WordUse) -> Disambiguation:
+        ambiguity = self.parser.parse(use._replace(pos=None))
+        item = self._definitions.define(ambiguity.item, use.definition or "", use.pos)
+        senses = [(item.sense, 1.0)] if item.sense and ambiguity.is_in_sentence else []
+        return Disambiguation(item, senses, ambiguity.note, ambiguity.is_in_sentence)
+
+    def _weigh_wordnet_senses(self, uses: Sequence[WordUse]) -> list[Disambiguation]:
         ambiguities = [self.parser.parse(use) for use in uses]
-        targets_by_index = {}
-        for index, ambiguity in enumerate(ambiguities):
-            occurrence = occurrence_of(ambiguity.item)  # None unless the word was found in a sentence
-            if occurrence and len(ambiguity.candidates) > 1:
-                targets_by_index[index] = TargetWord(occurrence, ambiguity.candidates)
-        # For each target, the log-odds that its sentence gives its senses, of shape (candidates,).
-        context_scores = self.context_scorer.scores(list(targets_by_index.values()))
-        scores_by_index = dict(zip(targets_by_index, context_scores, strict=True))
-        self.cue_scorer.embed_together(
-            (ambiguity.item.hint, ambiguity.candidates) for ambiguity in ambiguities if ambiguity.item.hint
-        )
-        return [self._resolve(ambiguity, scores_by_index.get(index)) for index, ambiguity in enumerate(ambiguities)]
+        in_sentences = {}
+        with_cues = {}
+        for index, (item, candidates, *_) in enumerate(ambiguities):
+            occurrence = occurrence_of(item)  # None unless the word was found in a sentence
+            if occurrence and len(candidates) > 1:
+                in_sentences[index] = TargetWord(occurrence, candidates)
+            if item.hint and candidates:
+                with_cues[index] = CuedTarget(item.lemma, item.hint, candidates)
+        by_sentence = dict(zip(in_sentences, self.context_scorer.scores(list(in_sentences.values())), strict=True))
+        by_cue = dict(zip(with_cues, self.cue_scorer.scores(list(with_cues.values())), strict=True))
+        return [
+            self._resolve(ambiguity, by_sentence.get(index), by_cue.get(index))
+            for index, ambiguity in enumerate(ambiguities)
+        ]
 
     def with_sense(self, item: Item, chosen: CandidateSense) -> Item:
         """Record a sense in an item, with the fields that follow from it."""
@@ -104,35 +119,37 @@ class Disambiguator:
         item = self.item(bare_word)
         return Disambiguation(item, senses=[(item.sense, 1.0)] if item.sense else [])
 
-    def _resolve(self, ambiguity: Ambiguity, context_log_odds: np.ndarray | None) -> Disambiguation:
+    def _resolve(
+        self, ambiguity: Ambiguity, context_log_odds: np.ndarray | None, cue_scores: CueScores | None
+    ) -> Disambiguation:
         """Combine the evidence on one word's senses, and choose among them.
 
         Args:
             ambiguity: The word and its candidate senses.
             context_log_odds: What its sentence gives each candidate, or None if no sentence was scored.
+            cue_scores: What its cue gives them, or None if it has no cue.
         """
         item = ambiguity.item
         if not ambiguity.candidates:
             senseless_item = replace(item, is_chosen=item.is_chosen or bool(item.hint))
             return Disambiguation(senseless_item, [], ambiguity.note, ambiguity.is_in_sentence)
-        if item.hint:
-            return self._resolve_with_hint(ambiguity, item.hint, context_log_odds)
+        if cue_scores is not None:
+            return self._resolve_with_cue(ambiguity, cue_scores, context_log_odds)
         if context_log_odds is not None:
             return self._rank_senses(ambiguity, context_log_odds)
         priors = np.array([candidate.prior for candidate in ambiguity.candidates])
         return self._rank_senses(ambiguity, priors)
 
-    def _resolve_with_hint(
-        self, ambiguity: Ambiguity, hint: str, context_log_odds: np.ndarray | None
+    def _resolve_with_cue(
+        self, ambiguity: Ambiguity, cue_scores: CueScores, context_log_odds: np.ndarray | None
     ) -> Disambiguation:
         """Choose a cued word's sense. If the cue fits none and there is no sentence to go by, the word gets none."""
         item = ambiguity.item
-        cue_scores = self.cue_scorer.scores(item.lemma, hint, ambiguity.candidates)
         if context_log_odds is not None:
             return self._rank_senses(ambiguity, context_log_odds + cue_scores.log_odds)
         if cue_scores.fits_any_sense:  # the evidence for some sense, apart from its prior, reaches a threshold
             return self._rank_senses(ambiguity, cue_scores.log_odds)
-        note = f"The cue '{hint}' fits none of WordNet's senses of '{item.word}', so no sense was used."
+        note = f"The cue '{item.hint}' fits none of WordNet's senses of '{item.word}', so the answer rests on the cue."
         return Disambiguation(replace(item, is_chosen=True, is_ordinary=False), [], note)
 
     def _rank_senses(self, ambiguity: Ambiguity, log_odds: np.ndarray) -> Disambiguation:
@@ -166,6 +183,10 @@ class Disambiguator:
 
 
 def _is_bare(use: WordUse) -> bool:
-    """Tell whether nothing points to a word's sense: no sentence, part of speech, cue or sense number."""
+    """Tell whether nothing points to a word's sense: no sentence, part of speech, definition, cue or sense number."""
+    if use.sentence or use.pos or use.definition:
+        return False
+    if use.text.isascii() and use.text.isalpha():  # nearly every word of a long list
+        return True
     word = spelling(use.text)
-    return not (use.sentence or use.pos or "(" in word or SYNSET_NAME.fullmatch(word))
+    return not ("(" in word or SYNSET_NAME.fullmatch(word))

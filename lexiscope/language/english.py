@@ -32,12 +32,13 @@ from lexiscope.core.protocols import Embedder
 from lexiscope.language import offence
 from lexiscope.language.compounds import CompoundFinder
 from lexiscope.language.contexts import ContextScorer
-from lexiscope.language.cues import CueScorer
+from lexiscope.language.cues import CuedTarget, CueScorer
 from lexiscope.language.disambiguation import Disambiguator
 from lexiscope.language.facts import FactWeigher
 from lexiscope.language.glosses import extended_gloss
 from lexiscope.language.inventory import CandidateSense, SenseInventory
 from lexiscope.language.lemmas import Lemmatizer, spelling
+from lexiscope.language.meanings import Meanings
 from lexiscope.language.relatedness import BACKGROUND_WORDS, GlossRelatedness
 from lexiscope.language.sense_vectors import SenseEncoder
 from lexiscope.language.usage_similarity import UsageComparer
@@ -68,6 +69,7 @@ class English:
     ) -> None:
         lemmatizer = lemmatizer or Lemmatizer(wordnet)
         inventory = SenseInventory(wordnet, lemmatizer)
+        meanings = Meanings(wordnet, lemmatizer, inventory)
         compounds = CompoundFinder(wordnet, lemmatizer)  # of nouns such as baseball bat, which settle a sense
 
         encoder = _first_encoder(embeddings)
@@ -86,6 +88,7 @@ class English:
         self.inventory = inventory
         self.disambiguator = Disambiguator(wordnet, lemmatizer, inventory, compounds, cue_scorer, context_scorer)
         self.usages = UsageComparer(compounds, compound_log_odds, sense_encoder)
+        self.meanings = meanings
         self._fact_weigher = FactWeigher(wordnet, lemmatizer, inventory, static_relatedness or encoder_relatedness)
 
     def with_embeddings(self, embeddings: Mapping[str, Embedder]) -> "English":
@@ -124,6 +127,8 @@ class English:
 
     def as_word(self, item: Item) -> Item:
         """Reduce an item to a word in a sense, without its sentence or spelling. A synset's name becomes a word too."""
+        if item.sense and item.sense.is_user_defined:
+            return replace(item, is_synset=False).canonical
         if item.is_synset and item.sense:
             word_item = replace(item, is_synset=False)
             # This works out `is_ordinary` and `hint`, as if the word had been disambiguated to that sense.
@@ -136,6 +141,10 @@ class English:
 
     def paraphrases(self, item: Item) -> list[str]:
         """List words that together mean what an item does: its compound or word, hint, synonyms and first hypernym."""
+        if item.sense and item.sense.is_user_defined:
+            return self.content_words(item.sense.gloss) or [item.word]
+        if item.sense is None and item.hint:  # the cue fits no sense, so the word's own vector would mislead
+            return [item.hint, f"{item.word} ({item.hint})"]
         words = [item.compound or item.word]
         if item.hint:
             words.append(item.hint)
@@ -153,26 +162,40 @@ class English:
 
     def texts_to_encode_for(self, item: Item) -> set[str]:
         """Collect every text that an encoder will be asked for about an item, so that all can be encoded beforehand."""
-        lemma_with_definition = item.gloss_text
-        texts = {item.word, item.lemma, item.hint or item.word, lemma_with_definition}
+        texts = self._texts_in_sense(item)
+        if item.cue:
+            texts.update(self._texts_for_choosing_sense(item))
+        return texts
+
+    def texts_to_weigh_facts_of(self, item: Item) -> set[str]:
+        """Collect what `fact_probabilities` will ask an encoder for, apart from everyday words."""
+        if item.is_ordinary and not item.is_chosen:
+            return set()  # all that is said of a bare word counts
+        return {*BACKGROUND_WORDS, *(extended_gloss(sense, self.wordnet) for sense in self.senses(item.lemma))}
+
+    def _texts_in_sense(self, item: Item) -> set[str]:
+        """Collect the texts whose vectors stand for an item in the sense that it has."""
+        texts = {item.word, item.lemma, item.hint or item.word, item.gloss_text}
+        if item.hint:
+            texts.add(f"{item.word} ({item.hint})")
         if item.is_synset and item.sense:
             texts.update(normalize(lemma) for lemma in item.sense.lemmas)
         if not item.is_ordinary:
             texts.update(self.paraphrases(item))
-        if item.cue:
-            texts.update(self._texts_for_every_sense(item))
-            texts.update(BACKGROUND_WORDS)  # unrelated everyday words, which set the scale of a cue's cosines
         return texts
 
-    def _texts_for_every_sense(self, item: Item) -> list[str]:
-        """List the texts of each sense that a cued word may have, since other embeddings may choose another."""
-        texts = []
-        possible_senses = self.disambiguator.parser.parse(WordUse(item.text)).candidates
-        for candidate in possible_senses:
-            item_in_sense = self.disambiguator.with_sense(item, candidate)
-            texts.append(extended_gloss(candidate.synset, self.wordnet))  # "synonyms (hypernym): definition"
-            texts.append(item_in_sense.gloss_text)  # "lemma: definition"
-            texts += self.paraphrases(item_in_sense)
+    def _texts_for_choosing_sense(self, item: Item) -> set[str]:
+        """Collect what a cue is compared with, and the texts of every item that some embeddings may then make of it."""
+        senseless, candidates, *_ = self.disambiguator.parser.parse(WordUse(item.text))
+        if not (senseless.hint and candidates):
+            return set()
+        texts = set(BACKGROUND_WORDS)  # unrelated everyday words, which set the scale of a cue's cosines
+        texts |= self._texts_in_sense(replace(senseless, is_ordinary=False))  # as the cue may fit no sense
+        for candidate in self.disambiguator.cue_scorer.shortlist(
+            CuedTarget(senseless.lemma, senseless.hint, candidates)
+        ):
+            texts.add(extended_gloss(candidate.synset, self.wordnet))
+            texts |= self._texts_in_sense(self.disambiguator.with_sense(senseless, candidate))
         return texts
 
     def spelling(self, text: str) -> str:
@@ -222,7 +245,19 @@ class English:
 
     def ancestors(self, sense: Synset) -> list[str]:
         """Name all the synsets that a sense is a kind of, the nearest first."""
+        if sense.is_user_defined:
+            return [name for hypernym in sense.hypernyms for name in (hypernym, *self.wordnet.ancestors(hypernym))]
         return list(self.wordnet.ancestors(sense.name))
+
+    def are_related(self, first: Item, second: Item) -> bool:
+        """Tell whether two items are one word in the same sense, or in senses that are shades of one meaning."""
+        if first.lemma != second.lemma:
+            return False
+        if first.sense is None or second.sense is None:
+            return first.key == second.key
+        if first.sense.is_user_defined or second.sense.is_user_defined:
+            return first.sense == second.sense
+        return self.meanings.are_related(first.lemma, first.sense.name, second.sense.name)
 
     def antonyms(self, item: Item) -> list[str]:
         """List the lemmas of the antonyms of an item's sense.

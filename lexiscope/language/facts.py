@@ -8,6 +8,7 @@ the word's other senses. A sense's extended gloss is one text of its synonyms, i
 from collections.abc import Sequence
 
 import numpy as np
+from more_itertools import flatten, split_into
 
 from lexiscope.core.items import Item, Synset
 from lexiscope.core.matrices import sigmoid
@@ -16,6 +17,7 @@ from lexiscope.language.inventory import SenseInventory
 from lexiscope.language.lemmas import Lemmatizer
 from lexiscope.language.relatedness import GlossRelatedness
 from lexiscope.language.wordnet import WordNet
+from lexiscope.language.words import EVERYDAY_ZIPF
 
 MOST_RIVAL_SENSES = 5
 IN_GLOSS_BONUS = 2.0  # what a term that occurs in a sense's gloss adds to its relatedness to that sense
@@ -80,5 +82,20 @@ class FactWeigher:
         suitability = IN_GLOSS_BONUS * is_in_gloss
         if self._relatedness is None:
             return suitability
-        standardized_cosines = self._relatedness.of_words(terms, glosses)  # NaN for a term without a vector
-        return suitability + np.nan_to_num(standardized_cosines)
+        words_by_term = [self._everyday_words_for(term) if self._relatedness.is_encoder else [term] for term in terms]
+        # Standardised cosines, of shape (words, glosses). A word without a vector has NaN.
+        cosines = np.nan_to_num(self._relatedness.of_words(list(flatten(words_by_term)), glosses))
+        for row, cosines_of_term in enumerate(split_into(cosines, map(len, words_by_term))):
+            if cosines_of_term:
+                suitability[row] += np.mean(cosines_of_term, axis=0)
+        return suitability
+
+    def _everyday_words_for(self, term: str) -> list[str]:
+        """Give the term or, for a rare one, the everyday words of its definition, so that no encoder need be loaded."""
+        if self._is_everyday(term):
+            return [term]
+        sense = self._inventory.ordinary_sense(term)
+        return list(filter(self._is_everyday, self._lemmatizer.terms(sense.gloss))) if sense else []
+
+    def _is_everyday(self, term: str) -> bool:
+        return any(entry.zipf >= EVERYDAY_ZIPF for entry in self._wordnet.entries(term).values())

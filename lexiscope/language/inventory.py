@@ -85,6 +85,8 @@ class SenseInventory:
         entries = self._first_entries(lemma)
         if recorded_name := _recorded_ordinary_sense(lemma, entries):
             return self._wordnet[recorded_name]
+        if len(entries) == 1 and len(entries[0].synsets) == 1:  # as for most rare words, which need no priors
+            return self._wordnet[entries[0].synsets[0]]
         candidates = self._ranked_senses(lemma, entries)
         return candidates[0].synset if candidates else None
 
@@ -110,8 +112,10 @@ class SenseInventory:
         for entry in entries:
             lemma = normalize(entry.word)
             for rank, (name, tag_count) in enumerate(zip(entry.synsets, entry.counts, strict=True)):
-                candidate = CandidateSense(self._wordnet[name], lemma, tag_count, rank)
-                by_name.setdefault(name, candidate._replace(prior=_sense_prior(candidate, word)))
+                if name not in by_name:
+                    synset = self._wordnet[name]
+                    prior = _sense_prior(CandidateSense(synset, lemma, tag_count, rank), word)
+                    by_name[name] = CandidateSense(synset, lemma, tag_count, rank, prior)
         if ordinary_name := _recorded_ordinary_sense(word, entries):
             rivals = [candidate for name, candidate in by_name.items() if name != ordinary_name]
             by_name[ordinary_name] = _ahead_of(by_name[ordinary_name], rivals)

@@ -14,7 +14,7 @@ from math import log10
 
 import numpy as np
 
-from lexiscope.core.items import Disambiguation, Item, Synset, WordNetEntry, WordUse
+from lexiscope.core.items import Disambiguation, Item, Synset, WordNetEntry, WordUse, defined_sense
 from lexiscope.core.protocols import Embedder
 from lexiscope.language.sentences import MOST_CHARACTERS, STARRED, WordLocation, find_word
 from lexiscope.language.words import WORD_PATTERN, bare_word, normalize, split_cue
@@ -73,6 +73,8 @@ class PlainLanguage:
     def _disambiguate_one(self, use: WordUse) -> Disambiguation:
         """Make a use's item, with the word's characters in its sentence (`span`) and any warning for the user."""
         item = self.item(use.text)
+        if use.definition:
+            item = replace(item, sense=defined_sense(item.lemma, use.definition, use.pos or "n"), is_chosen=True)
         if not use.sentence:
             return Disambiguation(item, senses=[])
         location = _locate(item.word, use)
@@ -114,6 +116,10 @@ class PlainLanguage:
     def ancestors(self, sense: Synset) -> list[str]:
         return []
 
+    def are_related(self, first: Item, second: Item) -> bool:
+        """Tell whether two items have the same word and cue, which is all that is known of their meanings."""
+        return first.key == second.key
+
     def antonyms(self, item: Item) -> list[str]:
         return []
 
@@ -138,6 +144,9 @@ class PlainLanguage:
     def texts_to_encode_for(self, item: Item) -> set[str]:
         """Collect the texts that an encoder will be asked for about an item: its word, its cue, and the two joined."""
         return {item.word, item.hint or item.word, item.gloss_text}
+
+    def texts_to_weigh_facts_of(self, item: Item) -> set[str]:
+        return set()
 
     def is_unwelcome(self, answer: Item, asked: Item, was_said: bool) -> bool:
         """Withhold no answer as offensive, since the lists of offensive words are English."""

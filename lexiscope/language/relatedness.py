@@ -39,6 +39,7 @@ class GlossRelatedness:
 
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
+        self.is_encoder = embedder.reads_sentences
 
     def embed_together(self, texts: Sequence[str]) -> None:
         """Embed the phrases and glosses that are about to be related. The embedder keeps what it has fetched."""

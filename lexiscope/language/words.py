@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lexiscope.core.items import SYNSET_NAME
 from lexiscope.core.protocols import Language
 
+EVERYDAY_ZIPF = 3.5  # log10 per billion words. A run stores an encoder's vectors of all words as frequent as this.
 WORD_PATTERN = re.compile(r"[^\W_]+")  # a run of letters and digits, in any script
 CUED_NAME = re.compile(r"(?P<word>.+?) ?\((?P<cue>.+)\)")
 COMBINING_ACCENT = re.compile("[\u0300-\u036f]")

@@ -84,8 +84,8 @@ class FinalModel(Generic[TaskModel]):
 
     def resolve(self, uses: Sequence[WordUse]) -> list[ResolvedUse]:
         """Resolve each use to its word and sense, and find out whether the model can answer for it."""
-        unknown_notes = self.vocabulary.unknown([use.text for use in uses])
-        known_uses = list(dict.fromkeys(use for use in uses if use.text not in unknown_notes))
+        unknown_notes = self.vocabulary.unknown_uses(uses)
+        known_uses = list(dict.fromkeys(use for use in uses if use not in unknown_notes))
         resolved = {
             use: ResolvedUse(disambiguation, disambiguation.note, is_answerable=disambiguation.is_in_sentence)
             for use, disambiguation in zip(known_uses, self.language.disambiguate(known_uses), strict=True)
@@ -93,10 +93,9 @@ class FinalModel(Generic[TaskModel]):
         for use in self._without_vector(resolved):
             note = f"'{use.text}' has no vector in {', '.join(self.resources.embeddings)}."
             resolved[use] = resolved[use]._replace(note=note, is_answerable=False)
-        for use in uses:
-            if use.text in unknown_notes:
-                senseless = Disambiguation(Item(use.text, word="", lemma=""), senses=[])
-                resolved[use] = ResolvedUse(senseless, unknown_notes[use.text], is_answerable=False)
+        for use, note in unknown_notes.items():
+            senseless = Disambiguation(Item(use.text, word="", lemma=""), senses=[])
+            resolved[use] = ResolvedUse(senseless, note, is_answerable=False)
         return [resolved[use] for use in uses]
 
     def _without_vector(self, resolved: Mapping[WordUse, ResolvedUse]) -> list[WordUse]:

@@ -11,8 +11,10 @@ from lexiscope.errors import LexiscopeError
 from lexiscope.sources.table_options import TableOptions
 from lexiscope.sources.tables.word_lists import ListColumns, ListedRow, read_word_list
 
-# A `pos` column is carried through as well as read, since answers have no column for it.
-WORD_COLUMNS = ListColumns(required=["word"], by_header=["sentence", "pos"], also_carried=["pos"])
+SENSE_COLUMNS = ["sentence", "pos", "definition"]  # which say what a word means
+# These are carried through as well as read, since answers have no column for them.
+CARRIED_SENSE_COLUMNS = ["pos", "definition"]
+WORD_COLUMNS = ListColumns(required=["word"], by_header=SENSE_COLUMNS, also_carried=CARRIED_SENSE_COLUMNS)
 PAIR_COLUMNS = ListColumns(required=["first", "second"])
 MOST_TAGS_NAMED = 5
 
@@ -26,12 +28,14 @@ class QueryInput:
         file: A table with a question in each row.
         columns: For some of the query's columns, the header that the file has for it.
         encoding: The file's text encoding, where it cannot be told from the file.
+        definition: The user's own definition of the word, for each question whose row has none.
     """
 
     arguments: Sequence[object] = ()
     file: str | Path | None = None
     columns: Mapping[str, str] | None = None
     encoding: str | None = None
+    definition: str | None = None
 
     def __post_init__(self) -> None:
         if self.file is None and (self.columns or self.encoding):
@@ -42,7 +46,7 @@ class Question(NamedTuple):
     """One word, pair or triple to be answered."""
 
     words: tuple[str, ...]  # in the order of the query's columns
-    use: WordUse  # the first word, with its sentence and part of speech
+    use: WordUse  # the first word, with its sentence, part of speech and definition
     carried: Mapping[str, object] | None  # the other cells of its row in the user's file
 
 
@@ -69,7 +73,8 @@ def read_questions(
         rows = read_word_list(Path(given.file), wanted, options)
         _report_ignored_tags(rows, Path(given.file))
     word_columns = [*wanted.required, *wanted.optional]
-    return [_question(row, word_columns, sentence, pos) for row in rows]
+    defaults = {"sentence": sentence, "pos": pos, "definition": _as_text(given.definition)}
+    return [_question(row, word_columns, defaults) for row in rows]
 
 
 def _rows_of_arguments(arguments: Sequence[object], wanted: ListColumns) -> list[ListedRow]:
@@ -102,8 +107,9 @@ def _report_ignored_tags(rows: Sequence[ListedRow], file: Path) -> None:
         print(f"{str(file)!r}: in the column pos, {named} is not n, v, a or r, and is ignored.", file=sys.stderr)
 
 
-def _question(row: ListedRow, word_columns: Sequence[str], sentence: str | None, pos: str | None) -> Question:
+def _question(row: ListedRow, word_columns: Sequence[str], defaults: Mapping[str, str | None]) -> Question:
     words = tuple(row.cells[column] for column in word_columns if column in row.cells)
-    tag = row.cells.get("pos", pos or "")
-    use = WordUse(words[0], row.cells.get("sentence", sentence), POS_CODES.get(tag.lower()))
+    cells = {**defaults, **row.cells}
+    pos = POS_CODES.get((cells["pos"] or "").lower())
+    use = WordUse(words[0], cells["sentence"], pos, definition=cells["definition"] or None)
     return Question(words, use, row.carried)

@@ -54,14 +54,14 @@ def ask_senses(
         ]
 
     def answer(batch: Sequence[Question]) -> Iterator[list[SenseRow]]:
-        unknown_notes = run.vocabulary.unknown([question.use.text for question in batch])
-        known_uses = [question.use for question in batch if question.use.text not in unknown_notes]
+        unknown_notes = run.vocabulary.unknown_uses([question.use for question in batch])
+        known_uses = [question.use for question in batch if question.use not in unknown_notes]
         disambiguations = dict(zip(known_uses, english.weigh_senses(known_uses), strict=True))
         for question in batch:
             if question.use in disambiguations:
                 yield rows_of(question, disambiguations[question.use])
             else:
-                yield [unanswered(question, unknown_notes[question.use.text])]
+                yield [unanswered(question, unknown_notes[question.use])]
 
     questions = read_questions(given, WORD_COLUMNS, english.code, sentence, pos)
     yield from answer_in_batches(questions, WORDS_AT_ONCE, answer, unanswered)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lexiscope.core.items import SYNSET_NAME, Item, take
+from lexiscope.core.items import SYNSET_NAME, Item, WordUse, take
 from lexiscope.core.store import read_table
 from lexiscope.language.words import bare_word, split_cue
 from lexiscope.modelling.resources import Resources
@@ -36,6 +36,12 @@ class Vocabulary:
         self.language = resources.language
         self._embeddings = resources.embeddings
         self._dataset_tables = dataset_tables
+
+    def unknown_uses(self, uses: Sequence[WordUse]) -> dict[WordUse, str]:
+        """Give a note for each use whose word is unknown. A word that the user defines is known."""
+        undefined = [use for use in uses if not (use.definition and use.text)]
+        notes = self.unknown([use.text for use in undefined])
+        return {use: notes[use.text] for use in undefined if use.text in notes}
 
     def unknown(self, texts: Sequence[str]) -> dict[str, str]:
         """Give a note for each text that is unknown. A phrase of known words is known, and a cue is free text."""

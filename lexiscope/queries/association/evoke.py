@@ -8,13 +8,15 @@ from lexiscope.core.items import WordUse
 from lexiscope.queries.association.associates import Associates, EvokeRow, Probe, first_dataset, is_synset_name
 from lexiscope.queries.batches import answer_in_batches
 from lexiscope.queries.model_choice import ModelChoice
-from lexiscope.queries.questions import QueryInput, Question, read_questions
+from lexiscope.queries.questions import CARRIED_SENSE_COLUMNS, SENSE_COLUMNS, QueryInput, Question, read_questions
 from lexiscope.queries.ranking import row_limit
 from lexiscope.queries.run import Run
 from lexiscope.sources.tables.word_lists import ListColumns
 from lexiscope.tasks.association.model import AssociationModel
 
-COLUMNS = ListColumns(required=["cue"], optional=["target"], by_header=["sentence", "pos"], also_carried=["pos"])
+COLUMNS = ListColumns(
+    required=["cue"], optional=["target"], by_header=SENSE_COLUMNS, also_carried=CARRIED_SENSE_COLUMNS
+)
 CUES_AT_ONCE = 500
 PAIRS_AT_ONCE = 2000
 

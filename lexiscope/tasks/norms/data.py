@@ -99,7 +99,8 @@ class Norms:
 
     def texts(self, language: Language) -> set[str]:
         """Gather all that the models will ask an encoder for, about the concepts and about the properties."""
-        return texts_to_encode(self.items, language) | set(map(property_text, self.properties))
+        for_facts = {text for item in self.items for text in language.texts_to_weigh_facts_of(item)}
+        return texts_to_encode(self.items, language) | for_facts | set(map(property_text, self.properties))
 
     def rows_for_splits(self) -> np.ndarray:
         """Find the positions of the concepts that the splits draw on: all but those in `options.exclude`."""
