@@ -130,11 +130,16 @@ class Item:
         return self.sense.name if self.sense else None
 
     @property
+    def is_user_defined(self) -> bool:
+        """Whether its sense was made from a user's definition."""
+        return self.sense is not None and self.sense.is_user_defined
+
+    @property
     def key(self) -> str:
         """A text that is the same for every spelling of one concept, the plural too: `bat`, or `bat (animal)`."""
         if self.is_synset:
             return self.sense_name or self.word
-        if self.sense and self.sense.is_user_defined:
+        if self.sense and self.is_user_defined:
             return f"{self.lemma} ({self.sense.gloss})"
         if self.cue:
             return f"{self.lemma} ({self.cue})"

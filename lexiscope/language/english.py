@@ -127,7 +127,7 @@ class English:
 
     def as_word(self, item: Item) -> Item:
         """Reduce an item to a word in a sense, without its sentence or spelling. A synset's name becomes a word too."""
-        if item.sense and item.sense.is_user_defined:
+        if item.is_user_defined:
             return replace(item, is_synset=False).canonical
         if item.is_synset and item.sense:
             word_item = replace(item, is_synset=False)
@@ -141,8 +141,8 @@ class English:
 
     def paraphrases(self, item: Item) -> list[str]:
         """List words that together mean what an item does: its compound or word, hint, synonyms and first hypernym."""
-        if item.sense and item.sense.is_user_defined:
-            return self.content_words(item.sense.gloss) or [item.word]
+        if item.sense and item.is_user_defined:
+            return self._paraphrases_of_definition(item, item.sense.gloss)
         if item.sense is None and item.hint:  # the cue fits no sense, so the word's own vector would mislead
             return [item.hint, f"{item.word} ({item.hint})"]
         words = [item.compound or item.word]
@@ -155,6 +155,15 @@ class English:
         # The word itself pulls towards its ordinary sense, so it goes once there are enough others to say this one.
         other_words = [word for word in distinct_words if word != item.word]
         return other_words if len(other_words) >= ENOUGH_PARAPHRASES else distinct_words
+
+    def _paraphrases_of_definition(self, item: Item, definition: str) -> list[str]:
+        """List a definition's words, its genus once more, and the word itself unless that has other senses."""
+        words = self.content_words(definition)
+        if item.hint:
+            words.append(item.hint)
+        if not (words and self.senses(item.lemma)):
+            words.append(item.word)
+        return words
 
     def fact_probabilities(self, item: Item, terms: Sequence[str]) -> np.ndarray:
         """Estimate how likely it is that each term, said of the item's word, is said of the item's sense."""
@@ -255,7 +264,7 @@ class English:
             return False
         if first.sense is None or second.sense is None:
             return first.key == second.key
-        if first.sense.is_user_defined or second.sense.is_user_defined:
+        if first.is_user_defined or second.is_user_defined:
             return first.sense == second.sense
         return self.meanings.are_related(first.lemma, first.sense.name, second.sense.name)
 

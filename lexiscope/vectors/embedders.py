@@ -72,6 +72,9 @@ class AveragingEmbedder(ABC):
     def embed_items(self, items: Sequence[Item]) -> np.ndarray:
         """Return each synset's or word's vector. A word with a hint of its sense gets the mean of the two vectors."""
         vectors = self._mean_vectors(self._keys_of_items(items))
+        for row, item in enumerate(items):
+            if item.is_user_defined and np.isnan(vectors[row, 0]):  # its definition is all that is known of it
+                vectors[row] = self.embed_glosses([item])[0]
         hints = {row: item.hint for row, item in enumerate(items) if item.hint}
         if hints:
             rows = list(hints)
