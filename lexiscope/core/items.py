@@ -177,7 +177,7 @@ def defined_sense(lemma: str, definition: str, pos: str = "n", kind_of: Synset |
     return Synset(
         name=f"{word}.{pos}.{DEFINED_SENSE_NUMBER}",
         pos=pos,
-        category=kind_of.category if kind_of else "",
+        category=_category_below(kind_of) if kind_of else "",
         lemmas=[word],
         gloss=definition,
         is_instance=False,
@@ -185,6 +185,11 @@ def defined_sense(lemma: str, definition: str, pos: str = "n", kind_of: Synset |
         link_relations=[],
         link_targets=[],
     )
+
+
+def _category_below(synset: Synset) -> str:
+    """Give the category of a synset's kinds. The broadest nouns, such as animal, are filed apart from theirs."""
+    return f"noun.{synset.lemmas[0]}" if synset.category == "noun.Tops" else synset.category
 
 
 def texts_of(items: Iterable[Item]) -> np.ndarray:
