@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, Synset
 from lexiscope.evidence.facts import MAX_DEPTH, sense_discount
 from lexiscope.evidence.index_reader import IndexReader, SenseRows
+from lexiscope.language.words import bare_word
 
 LEAST_SENSE_PROBABILITY = 0.4  # below this, a fact is taken to be about another sense
 SUPERTYPES_CACHED = 8192
@@ -53,6 +54,8 @@ class SenseFinder:
 
     def relevant_senses(self, item: Item) -> list[RelevantSense]:
         """Give the item's sense with its supertypes, and then its word's other senses in that part of speech."""
+        if item.sense and item.is_user_defined:
+            return self._above_defined_sense(item.sense)
         compound_senses = self._index.senses(item.compound) if item.compound else {}
         senses = compound_senses or self._index.senses(item.lemma)
         if item.sense:
@@ -71,6 +74,15 @@ class SenseFinder:
             return relevant
         others = [RelevantSense(rows, depth=0, is_meant_sense=False) for name, rows in senses.items() if name != meant]
         return relevant + others
+
+    def _above_defined_sense(self, sense: Synset) -> list[RelevantSense]:
+        """Give the supertypes of a sense that a user defined, since no source has the sense itself."""
+        relevant = []
+        for hypernym in sense.hypernyms:
+            senses = self._index.senses(bare_word(hypernym))
+            if rows := senses.get(hypernym) or senses.get(None):
+                relevant += [above._replace(depth=above.depth + 1) for above in self._with_supertypes(rows)]
+        return [above for above in relevant if above.depth <= MAX_DEPTH]
 
     def _with_supertypes(self, rows: SenseRows) -> Iterator[RelevantSense]:
         """Walk up from a sense, breadth first, visiting each supertype once."""
