@@ -98,11 +98,10 @@ def test_evoke_takes_words_to_words_and_synsets_to_synsets(small_study, starter)
 def test_a_definition_answers_for_a_word_that_nothing_lists(results, tmp_path):
     bird = "a small bird that sings"
     assert results.properties("blicket")["status"][0] == "unknown"
-    assert "has_feathers" in set(results.properties("blicket", definition=bird)["property"])
-
-    (tmp_path / "words.csv").write_text(f"word,definition\nblicket,{bird}\nbat,a sweet fruit\nbat,\n")
+    (tmp_path / "words.csv").write_text(f"word,definition\nblicket,{bird}\nbat,a small dog\nbat,\n")
+    assert "has_feathers" in set(results.properties(file=tmp_path / "words.csv", top=4)["property"][:4])
     for query in ("senses", "properties", "neighbors", "matrix", "ratings", "evoke"):
         answers = getattr(results, query)(file=tmp_path / "words.csv")
         assert set(answers["status"]) == {"ok"}
-        assert list(dict.fromkeys(answers["gloss"]))[:2] == [bird, "a sweet fruit"]
+        assert list(dict.fromkeys(answers["gloss"]))[:2] == [bird, "a small dog"]
         assert list(dict.fromkeys(answers["sense"]))[:3] == ["blicket.n.00", "bat.n.00", "bat.n.01"]

@@ -23,7 +23,6 @@ def properties(
     words: options.Words = None,
     sentence: options.Sentence = None,
     pos: options.Pos = None,
-    definition: options.Definition = None,
     top: options.Top = DEFAULT_TOP,
     offensive: options.Offensive = False,
     file: options.File = None,
@@ -37,7 +36,7 @@ def properties(
     output: options.Output = None,
 ) -> None:
     """What is a thing like? The likeliest properties of each word."""
-    given = query_input(words, file, columns, encoding, definition)
+    given = query_input(words, file, columns, encoding)
     choice = ModelChoice(dataset, model, embedding)
     rows = ask_properties(Run(results), given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive)
     write_answer(rows, Layout(_property_cells, _word_heading), format, output)
@@ -48,7 +47,6 @@ def neighbors(
     words: options.Words = None,
     sentence: options.Sentence = None,
     pos: options.Pos = None,
-    definition: options.Definition = None,
     top: options.Top = DEFAULT_TOP,
     file: options.File = None,
     columns: options.Columns = None,
@@ -61,7 +59,7 @@ def neighbors(
     output: options.Output = None,
 ) -> None:
     """Whose human norms are nearest to a word's predicted ones?"""
-    given = query_input(words, file, columns, encoding, definition)
+    given = query_input(words, file, columns, encoding)
     choice = ModelChoice(dataset, model, embedding)
     rows = ask_neighbors(Run(results), given, choice, sentence=sentence, pos=pos, top=top)
     write_answer(rows, Layout(only_columns("rank", "neighbor", "similarity"), _word_heading), format, output)
@@ -72,7 +70,6 @@ def matrix(
     words: options.Words = None,
     sentence: options.Sentence = None,
     pos: options.Pos = None,
-    definition: options.Definition = None,
     file: options.File = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
@@ -84,7 +81,7 @@ def matrix(
     output: options.Output = None,
 ) -> None:
     """Every property's score for each word, as CSV unless told otherwise."""
-    given = query_input(words, file, columns, encoding, definition)
+    given = query_input(words, file, columns, encoding)
     choice = ModelChoice(dataset, model, embedding)
     rows = ask_matrix(Run(results), given, choice, sentence=sentence, pos=pos)
     if format is None and output is None:
