@@ -4,7 +4,7 @@ import pytest
 
 from lexiscope.errors import LexiscopeError
 from lexiscope.language.english import English
-from lexiscope.queries.find.has_property import matching_properties
+from lexiscope.queries.find.property_names import matching_properties
 
 
 @pytest.fixture(scope="module")

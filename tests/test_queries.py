@@ -112,8 +112,8 @@ def test_human_values_are_zero_where_normed_and_null_where_not(starter_run, tmp_
     norms = pd.read_csv(STARTER / "norms.csv").query("concept == 'jar'").set_index("property")["frequency"]
     jar = results.properties("jar", top=30).set_index("property")["human"]
     assert jar.equals(norms.reindex(jar.index).fillna(0)) and (jar == 0).any()
-    assert results.properties("flamingo", "bat (wooden)", "bat", "jar (glass)")["human"].isna().all()
-    assert results.properties("jar", sentence="She opened the jar.")["human"].isna().all()
+    assert results.properties("flamingo", "bat.n.02")["human"].isna().all()
+    assert results.properties("jar", sentence="She opened the jar.")["human"].notna().all()
     assert results.properties("Bats (baseball)")["human"].notna().all()
     listed = pd.read_csv(STARTER / "association.csv").set_index(["cue", "target"])["strength"]
     both_ways = results.evoke("dog", "cat")

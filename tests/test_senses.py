@@ -12,7 +12,7 @@ from lexiscope.evidence.source import Source
 from lexiscope.language.cues import LONGEST_SHORTLIST
 from lexiscope.language.english import English
 from lexiscope.language.plain import PlainLanguage
-from lexiscope.queries.norms.predictions import picks_an_alternative
+from lexiscope.queries.norms.concepts import picks_an_alternative
 
 
 @pytest.fixture(scope="module")

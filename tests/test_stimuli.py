@@ -33,7 +33,7 @@ def cli(results, *arguments):
 
 
 def test_a_pair_has_every_measure_in_one_row(results):
-    (row,) = results.pairs("dog", "cat").to_dict("records")
+    (row,) = results.pairs("dog", "cat", predicted=True).to_dict("records")
     dog = NORMS.loc["dog"]
     cat = NORMS.loc["cat"]
     evoked = results.evoke("dog", "cat")
@@ -56,7 +56,7 @@ def test_pairs_keep_their_rows_and_the_users_columns(results, tmp_path):
 
 def test_overlap_is_on_the_scale_of_the_human_cosine(results, tmp_path):
     pd.DataFrame(combinations(NORMS.index[::3], 2), columns=["first", "second"]).to_csv(tmp_path / "p.csv", index=False)
-    frame = results.pairs(file=tmp_path / "p.csv")
+    frame = results.pairs(file=tmp_path / "p.csv", predicted=True)
     assert frame["overlap"].corr(frame["human_overlap"]) > 0.8
     assert abs((frame["overlap"] - frame["human_overlap"])[frame["human_overlap"] > 0].mean()) < 0.03
 
@@ -74,7 +74,7 @@ def test_the_usual_measures_of_a_concept(results):
 
 @pytest.mark.parametrize("name", ["has_feathers", "Has feathers", "feather"])
 def test_find_a_property(results, name):
-    frame = results.find(name, top=12)
+    frame = results.find(name, top=12, predicted=True)
     assert frame["rank"].tolist() == list(range(1, 13)) and frame["score"].is_monotonic_decreasing
     birds = set(NORMS.index[NORMS["has_feathers"] > 0]) | {"flamingo", "goose", "bird"}
     assert frame["word"].isin(birds).sum() >= 10 and set(frame["property"]) == {"has_feathers"}
@@ -137,6 +137,7 @@ def test_find_searches_the_users_file(results, tmp_path):
     frame = results.find("flies", file=tmp_path / "w.csv")
     assert frame[["word", "list", "status"]].to_numpy().tolist() == [
         ["flamingo", 3, "ok"],
+        ["hammer", 1, "excluded"],
         ["zebar", 2, "unknown"],
         ["truth", 4, "outside"],
     ]

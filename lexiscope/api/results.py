@@ -73,6 +73,7 @@ class Results:
         pos: str | None = None,
         top: int = DEFAULT_TOP,
         offensive: bool = False,
+        predicted: bool = False,
         file: str | Path | None = None,
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
@@ -80,7 +81,7 @@ class Results:
         model: str | None = None,
         embedding: str | None = None,
     ) -> "DataFrame":
-        """List what each word is like: its likeliest properties.
+        """List what each word is like: the properties that people listed, and then its likeliest other ones.
 
         Args:
             word: A word, or a list or Series of words.
@@ -89,26 +90,30 @@ class Results:
             pos: The word's part of speech: n, v, a or r.
             top: How many properties to list for each word.
             offensive: Whether to list vulgar and offensive words too.
+            predicted: Whether to go by the model alone, and not by what people said.
             file: A table to read in place of the words, with the column `word`, and perhaps `sentence` and `pos`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
-            dataset: The norms that answer for every word. By default, the first that cover it.
+            dataset: The norms that answer for every word. By default, the first that have it, or else cover it.
             model: The model that answers. By default `fused`, or else the run's best.
             embedding: The embedding that it reads. By default, the best for the model.
 
         Returns:
             A row for each word and property, with `word`, `sense`, `rank`, `property`, `score` (a probability, for the
-            fused model), `human` (how many people listed it), `property_text` (in plain words), `supported_by` (similar
-            concepts that have it) and `evidence` (facts that state it). These describe the word: `gloss`, `concept`,
-            `in_training`, `nearest`, `distance`, `far`, `features`, `distinctiveness`, `human_features` and
-            `human_distinctiveness`. If any word has a sentence, that is a column too.
+            fused model), `human` (how many people listed it), `source` ("human" or "predicted"), `property_text` (in
+            plain words), `opposite` (whether it stands for its own negation), `supported_by` (similar concepts that
+            have it) and `evidence` (facts that state it). These describe the word: `gloss`, `concept`, `in_training`,
+            `nearest`, `distance`, `far`, `features`, `distinctiveness`, `human_features` and `human_distinctiveness`.
+            If any word has a sentence, that is a column too.
 
         Example:
             >>> results.properties("jar", "flamingo", top=5)
         """
         given = QueryInput(_all_words(word, more_words), file, columns, encoding)
         choice = ModelChoice(dataset, model, embedding)
-        rows = ask_properties(self.run, given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive)
+        rows = ask_properties(
+            self.run, given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted
+        )
         return _data_frame(rows)
 
     def neighbors(
@@ -118,6 +123,7 @@ class Results:
         sentence: str | None = None,
         pos: str | None = None,
         top: int = DEFAULT_TOP,
+        predicted: bool = False,
         file: str | Path | None = None,
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
@@ -125,7 +131,7 @@ class Results:
         model: str | None = None,
         embedding: str | None = None,
     ) -> "DataFrame":
-        """List the concepts whose human norms are nearest to each word's predicted ones.
+        """List the concepts whose human norms are nearest to each word's: its human ones, or else its predicted ones.
 
         Args:
             word: A word, or a list or Series of words.
@@ -133,23 +139,26 @@ class Results:
             sentence: The sentence that the word stands in, which chooses its sense.
             pos: The word's part of speech: n, v, a or r.
             top: How many concepts to list for each word.
+            predicted: Whether to go by the model alone, and not by what people said.
             file: A table to read in place of the words, with the column `word`, and perhaps `sentence` and `pos`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
-            dataset: The norms that answer for every word. By default, the first that cover it.
+            dataset: The norms that answer for every word. By default, the first that have it, or else cover it.
             model: The model that answers. By default `fused`, or else the run's best.
             embedding: The embedding that it reads. By default, the best for the model.
 
         Returns:
-            A row for each word and concept, with `word`, `sense`, `rank`, `neighbor` and `similarity` (a cosine), and
-            the columns by which `Results.properties` describes the word.
+            A row for each word and concept, with `word`, `sense`, `rank`, `neighbor`, `similarity` (a cosine) and
+            `source` (of the word's norms), and the columns by which `Results.properties` describes the word.
 
         Example:
             >>> results.neighbors("flamingo", top=3)
         """
         given = QueryInput(_all_words(word, more_words), file, columns, encoding)
         choice = ModelChoice(dataset, model, embedding)
-        return _data_frame(ask_neighbors(self.run, given, choice, sentence=sentence, pos=pos, top=top))
+        return _data_frame(
+            ask_neighbors(self.run, given, choice, sentence=sentence, pos=pos, top=top, predicted=predicted)
+        )
 
     def matrix(
         self,
@@ -157,6 +166,7 @@ class Results:
         *more_words: Words,
         sentence: str | None = None,
         pos: str | None = None,
+        predicted: bool = False,
         file: str | Path | None = None,
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
@@ -164,13 +174,14 @@ class Results:
         model: str | None = None,
         embedding: str | None = None,
     ) -> "DataFrame":
-        """Give every property's score for each word.
+        """Give every property's score for each word. It is 1 where people listed the property, and 0 if they denied it.
 
         Args:
             word: A word, or a list or Series of words.
             *more_words: Further words.
             sentence: The sentence that the word stands in, which chooses its sense.
             pos: The word's part of speech: n, v, a or r.
+            predicted: Whether to go by the model alone, and not by what people said.
             file: A table to read in place of the words, with the column `word`, and perhaps `sentence` and `pos`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
@@ -179,15 +190,15 @@ class Results:
             embedding: The embedding that it reads. By default, the best for the model.
 
         Returns:
-            A row for each word, with `word`, `sense`, the columns by which `Results.properties` describes the word, and
-            last a column for each property.
+            A row for each word, with `word`, `sense`, `source` ("human" if people described the word), the columns by
+            which `Results.properties` describes the word, and last a column for each property.
 
         Example:
             >>> results.matrix(["flamingo", "saxophone"])
         """
         given = QueryInput(_all_words(word, more_words), file, columns, encoding)
         choice = ModelChoice(dataset, model, embedding)
-        return _data_frame(ask_matrix(self.run, given, choice, sentence=sentence, pos=pos))
+        return _data_frame(ask_matrix(self.run, given, choice, sentence=sentence, pos=pos, predicted=predicted))
 
     def ratings(
         self,
@@ -361,6 +372,7 @@ class Results:
         first: str | None = None,
         second: str | None = None,
         *,
+        predicted: bool = False,
         file: str | Path | None = None,
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
@@ -373,6 +385,7 @@ class Results:
         Args:
             first: The prime.
             second: The target.
+            predicted: Whether to go by the model alone, and not by what people said.
             file: A table to read in place of the words, with the columns `first` and `second`, or `prime` and `target`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
@@ -381,17 +394,18 @@ class Results:
             embedding: The embedding that it reads. By default, the best for the model.
 
         Returns:
-            A row for each pair, with `first`, `second`, `overlap` (the cosine of their property norms), `forward` and
-            `backward` (how strongly each evokes the other), `human_overlap`, `human_forward`, `human_backward`,
-            `cosine_NAME` for each embedding, `first_sense`, `second_sense`, `first_length`, `second_length`,
-            `first_frequency` and `second_frequency` (wordfreq's, on the Zipf scale), and `norms` and `association` (the
-            data sets that answered).
+            A row for each pair, with `first`, `second`, `overlap` (the cosine of their property norms), and `forward`
+            and `backward` (how strongly each evokes the other). Those three are people's where there are any, and
+            otherwise predicted, as `overlap_source`, `forward_source` and `backward_source` say. The other columns are
+            `human_overlap`, `human_forward`, `human_backward`, `cosine_NAME` for each embedding, `first_sense`,
+            `second_sense`, `first_length`, `second_length`, `first_frequency` and `second_frequency` (wordfreq's, on
+            the Zipf scale), and `norms` and `association` (the data sets that answered).
 
         Example:
             >>> results.pairs("dog", "cat")
         """
         given = QueryInput([first, second], file, columns, encoding)
-        return _data_frame(ask_pairs(self.run, given, ModelChoice(dataset, model, embedding)))
+        return _data_frame(ask_pairs(self.run, given, ModelChoice(dataset, model, embedding), predicted=predicted))
 
     def find(
         self,
@@ -402,6 +416,7 @@ class Results:
         unassociated: bool = False,
         top: int | None = None,
         offensive: bool = False,
+        predicted: bool = False,
         file: str | Path | None = None,
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
@@ -421,6 +436,7 @@ class Results:
             unassociated: Whether to leave out the words that evoke `like`, or are evoked by it.
             top: How many words to list. By default 20, or all of a file's.
             offensive: Whether to list vulgar and offensive words too.
+            predicted: Whether to go by the model alone, and not by what people said.
             file: A table of the words to search, with the column `word`, and perhaps `sentence` and `pos`. By default,
                 everyday words are searched.
             columns: The file's header for each of those columns that it names otherwise.
@@ -431,11 +447,11 @@ class Results:
 
         Returns:
             A row for each word, the best first, with `word`, `sense`, `rank` and `score`, and the values that it was
-            judged by. A property adds `property` (as the norms have it), `probability`, `human` and `dataset`. A range
-            adds `NAME` and, for a rating, `NAME_source`, `NAME_dataset` (whose raters or model gave the value) and
-            `NAME_unit` (the data set whose unit it is in). Likeness adds `similarity`, and being unassociated adds
-            `forward`, `backward`, `forward_source` and `backward_source`. A file's words that could not be judged come
-            last.
+            judged by. A property adds `property` (as the norms have it), `probability`, `human`, `source` and
+            `dataset`, and the words for which people listed it come first. A range adds `NAME` and, for a rating,
+            `NAME_source` and `NAME_dataset`. Likeness adds `similarity`, and being unassociated adds `forward`,
+            `backward`, `forward_source` and `backward_source`. The other words of a file come last, with the status
+            "excluded", or that of a word without an answer.
 
         Example:
             >>> results.find("is dangerous", where="length < 7")
@@ -443,9 +459,9 @@ class Results:
         """
         given = QueryInput(file=file, columns=columns, encoding=encoding)
         choice = ModelChoice(dataset, model, embedding)
-        terms = SearchTerms(property, _as_list(where), like, unassociated)
+        terms = SearchTerms(property, _as_list(where), like, unassociated, offensive, predicted)
         run = self.run  # first, since a changed folder has new everyday words
-        rows = ask_find(run, given, choice, terms, top=top, offensive=offensive, everyday_words=self._everyday_words)
+        rows = ask_find(run, given, choice, terms, top=top, everyday_words=self._everyday_words)
         return _data_frame(rows, COLUMNS_IF_NONE_FOUND)
 
     def senses(

@@ -9,9 +9,10 @@ from lexiscope.core.items import WordUse
 from lexiscope.queries.association.associates import Associates, Probe, word_associates
 from lexiscope.queries.batches import answer_in_batches
 from lexiscope.queries.model_choice import ModelChoice
-from lexiscope.queries.norms.predictions import Prediction, Predictors, calibration_of
+from lexiscope.queries.norms.predictions import Prediction, calibration_of
+from lexiscope.queries.norms.predictors import Predictors
 from lexiscope.queries.questions import PAIR_COLUMNS, QueryInput, Question, read_questions
-from lexiscope.queries.rows import Record, Row, join_notes
+from lexiscope.queries.rows import Record, Row, Source, join_notes
 from lexiscope.queries.run import Run
 from lexiscope.tasks.norms.models.fused import predicted_norms
 from lexiscope.vectors.senses import sense_vectors
@@ -21,7 +22,10 @@ PAIRS_AT_ONCE = 200
 
 @dataclass
 class PairRow(Row):
-    """The measures of one pair. Overlap is the cosine of two concepts' property norms."""
+    """The measures of one pair. Overlap is the cosine of two concepts' property norms.
+
+    `overlap`, `forward` and `backward` are people's where there are any, and each one's `_source` says whether it is.
+    """
 
     first: str
     second: str
@@ -31,6 +35,9 @@ class PairRow(Row):
     backward: float | None = None
     human_forward: float | None = None
     human_backward: float | None = None
+    overlap_source: Source | None = None
+    forward_source: Source | None = None
+    backward_source: Source | None = None
     cosines: Mapping[str, float | None] = field(default_factory=dict)  # by embedding
     first_sense: str | None = None
     second_sense: str | None = None
@@ -57,11 +64,12 @@ class PairRow(Row):
             self.note = join_notes([self.note, note])
 
 
-def ask_pairs(run: Run, given: QueryInput, choice: ModelChoice) -> Iterator[PairRow]:
+def ask_pairs(run: Run, given: QueryInput, choice: ModelChoice, *, predicted: bool) -> Iterator[PairRow]:
     """Yield a row for each pair. `Results.pairs` describes the arguments."""
     questions = read_questions(given, PAIR_COLUMNS, run.language.code)
-    has_norms = bool(run.dataset_names("norms"))
-    predictors = Predictors(run, choice.for_task(run, "norms"), with_frequencies=True) if has_norms else None
+    predictors = None
+    if run.dataset_names("norms"):
+        predictors = Predictors(run, choice.for_task(run, "norms"), predicted=predicted, with_frequencies=True)
     associates = word_associates(run, choice.for_task(run, "association")) if run.dataset_names("association") else None
 
     def unanswered(question: Question, note: str) -> PairRow:
@@ -82,7 +90,7 @@ def ask_pairs(run: Run, given: QueryInput, choice: ModelChoice) -> Iterator[Pair
         if known_rows and predictors:
             _add_overlaps(known_rows, predictors)
         if known_rows and associates:
-            _add_association(known_rows, associates)
+            _add_association(known_rows, associates, predicted=predicted)
         return [[row] for row in rows]
 
     yield from answer_in_batches(questions, PAIRS_AT_ONCE, answer, unanswered)
@@ -116,30 +124,34 @@ def _add_word_measures(rows: Sequence[PairRow], run: Run) -> None:
 
 
 def _add_overlaps(rows: Sequence[PairRow], predictors: Predictors) -> None:
-    """Fill in the human and the predicted overlap, both from a data set that covers the two words."""
+    """Fill in the overlap, from a data set that has or covers both words."""
     predictions = predictors.predict_groups([[WordUse(row.first), WordUse(row.second)] for row in rows])
     for row, (first, second) in zip(rows, predictions, strict=True):
         row.add_note(first.note)
         row.add_note(second.note)
-        if first.item is None or second.item is None or first.scores is None or second.scores is None:
+        if first.status != "ok" or second.status != "ok":
             continue
-        row.norms = first.final.record.dataset
-        if first.final.if_human(first.was_normed and second.was_normed):
-            row.human_overlap = predictors.of(row.norms).norms.overlap(first.item.text, second.item.text)
-        _add_predicted_overlap(row, first, second)
+        row.norms = first.dataset
+        if first.listing and second.listing:
+            row.human_overlap = first.listing.overlap(second.listing)
+        if first.source == second.source == "human":
+            row.overlap = row.human_overlap
+            row.overlap_source = "human"
+        elif first.scores is not None and second.scores is not None:
+            _add_predicted_overlap(row, first, second)
 
 
 def _add_predicted_overlap(row: PairRow, first: Prediction, second: Prediction) -> None:
     calibration = calibration_of(first.final.model)
     if not (calibration and first.details and second.details):
         row.add_note("Overlap is predicted by the model `fused` alone.")
-    elif first.item == second.item:
-        row.overlap = 1.0
-    else:
-        row.overlap = calibration.overlap(predicted_norms([first.details, second.details]))
+        return
+    is_one_concept = first.item == second.item
+    row.overlap = 1.0 if is_one_concept else calibration.overlap(predicted_norms([first.details, second.details]))
+    row.overlap_source = "predicted"
 
 
-def _add_association(rows: Sequence[PairRow], associates: Associates) -> None:
+def _add_association(rows: Sequence[PairRow], associates: Associates, *, predicted: bool) -> None:
     """Fill in how strongly each word brings the other to mind."""
     answers = associates.answer([Probe(WordUse(row.first), WordUse(row.second)) for row in rows])
     for row, directions in zip(rows, answers, strict=True):
@@ -147,8 +159,13 @@ def _add_association(rows: Sequence[PairRow], associates: Associates) -> None:
         if directions[0].status != "ok":
             continue
         forward, backward = directions
-        row.forward = forward.score
+        row.forward, row.forward_source = _best_known(forward.score, forward.human, predicted=predicted)
         row.human_forward = forward.human
-        row.backward = backward.score
+        row.backward, row.backward_source = _best_known(backward.score, backward.human, predicted=predicted)
         row.human_backward = backward.human
         row.association = forward.origin["dataset"]
+
+
+def _best_known(score: float | None, human: float | None, *, predicted: bool) -> tuple[float | None, Source]:
+    """Give people's value unless there is none or it is not wanted, and otherwise the model's, with its source."""
+    return (score, "predicted") if predicted or human is None else (human, "human")

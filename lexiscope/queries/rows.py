@@ -5,8 +5,9 @@ from dataclasses import dataclass, fields
 from typing import Literal, TypeVar
 
 Record = dict[str, object]
-# A word is `unknown` if nothing can be said of it, and `outside` if no norms cover its kind.
-Status = Literal["ok", "unknown", "outside"]
+# A word is `unknown` if nothing can be said of it, and `outside` if no norms cover its kind. It is `excluded` if it
+# was searched, and is not among those found.
+Status = Literal["ok", "unknown", "outside", "excluded"]
 # What an answer rests on: people's data, a model, or only a knowledge source such as a dictionary.
 Source = Literal["human", "predicted", "evidence"]
 

@@ -25,6 +25,7 @@ def properties(
     pos: options.Pos = None,
     top: options.Top = DEFAULT_TOP,
     offensive: options.Offensive = False,
+    predicted: options.Predicted = False,
     file: options.File = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
@@ -35,10 +36,12 @@ def properties(
     format: options.OutputFormat = None,
     output: options.Output = None,
 ) -> None:
-    """What is a thing like? The likeliest properties of each word."""
+    """What is a thing like? What people listed for each word, and then its likeliest other properties."""
     given = query_input(words, file, columns, encoding)
     choice = ModelChoice(dataset, model, embedding)
-    rows = ask_properties(Run(results), given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive)
+    rows = ask_properties(
+        Run(results), given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted
+    )
     write_answer(rows, Layout(_property_cells, _word_heading), format, output)
 
 
@@ -48,6 +51,7 @@ def neighbors(
     sentence: options.Sentence = None,
     pos: options.Pos = None,
     top: options.Top = DEFAULT_TOP,
+    predicted: options.Predicted = False,
     file: options.File = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
@@ -58,11 +62,11 @@ def neighbors(
     format: options.OutputFormat = None,
     output: options.Output = None,
 ) -> None:
-    """Whose human norms are nearest to a word's predicted ones?"""
+    """Whose human norms are nearest to a word's?"""
     given = query_input(words, file, columns, encoding)
     choice = ModelChoice(dataset, model, embedding)
-    rows = ask_neighbors(Run(results), given, choice, sentence=sentence, pos=pos, top=top)
-    write_answer(rows, Layout(only_columns("rank", "neighbor", "similarity"), _word_heading), format, output)
+    rows = ask_neighbors(Run(results), given, choice, sentence=sentence, pos=pos, top=top, predicted=predicted)
+    write_answer(rows, Layout(only_columns("rank", "neighbor", "similarity", "source"), _word_heading), format, output)
 
 
 @app.command()
@@ -70,6 +74,7 @@ def matrix(
     words: options.Words = None,
     sentence: options.Sentence = None,
     pos: options.Pos = None,
+    predicted: options.Predicted = False,
     file: options.File = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
@@ -83,7 +88,7 @@ def matrix(
     """Every property's score for each word, as CSV unless told otherwise."""
     given = query_input(words, file, columns, encoding)
     choice = ModelChoice(dataset, model, embedding)
-    rows = ask_matrix(Run(results), given, choice, sentence=sentence, pos=pos)
+    rows = ask_matrix(Run(results), given, choice, sentence=sentence, pos=pos, predicted=predicted)
     if format is None and output is None:
         format = Format.CSV
     write_answer(rows, Layout(Row.record), format, output)
@@ -97,12 +102,14 @@ def _property_cells(row: PropertyRow) -> Record:
 def _word_heading(row: WordRow) -> list[str]:
     """Name the word's sense, and the norms that answered."""
     prediction = row.prediction
-    item = prediction.item
+    item = prediction.item or prediction.meant
     assert item, "only answered rows have a heading"
     lines = [with_sense(prediction.use.text, item.sense_name, item.sense.gloss if item.sense else None)]
-    norms = f"From the norms of {prediction.final.record.dataset}"
+    norms = f"From the norms of {prediction.dataset}"
     domain = prediction.domain
-    if prediction.in_training:
+    if prediction.listing and not prediction.listing.is_complete:
+        lines.append(f"{norms}, which have {prediction.listing.concept} in all its senses at once.")
+    elif prediction.listing or prediction.in_training:
         lines.append(f"{norms}, which have it as {item.text}.")
     elif domain.nearest:
         lines.append(f"{norms}, whose nearest concept is {domain.nearest}, at distance {domain.distance:.2f}.")

@@ -13,13 +13,15 @@ class Judgement:
         passes: Whether the word stays in the running.
         columns: The values that it was judged by, which are added to its row.
         score_factor: What its score is multiplied by.
+        human_factor: How many people vouch for it. Words that any do are ranked first, by this in place of the above.
         status: Not "ok" if the word could not be judged at all.
-        note: Why it could not.
+        note: Why it could not, or why it fails.
     """
 
     passes: bool
     columns: Record = field(default_factory=dict)
     score_factor: float = 1.0
+    human_factor: float = 0.0
     status: Status = "ok"
     note: str | None = None
 

@@ -48,7 +48,7 @@ class Pool:
             word = self.word_list.words[row]
             self.notes[word.position] = missing_encoder_note([word.use.text], error)
         self.keep(~np.isin(self.rows, list(errors_by_row)))
-        return vectors.matrix[self.rows]
+        return vectors.matrix if len(self.rows) == len(vectors.matrix) else vectors.matrix[self.rows]
 
     def highest_first(self, merits: np.ndarray) -> Iterator[SearchedWord]:
         """Yield the words by falling merit, each with its score and columns so far."""

@@ -1,14 +1,17 @@
 """The order in which `find` applies its criteria: the costly ones last, and only to the most promising words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
+from itertools import islice
 from typing import NamedTuple
 
-from more_itertools import map_reduce
+from more_itertools import chunked, map_reduce, unique_everseen
 
+from lexiscope.core.items import Item
 from lexiscope.errors import LexiscopeError
 from lexiscope.queries.find.conditions import parse_conditions
-from lexiscope.queries.find.has_property import PROPERTY_COLUMNS, HasProperty
+from lexiscope.queries.find.has_property import HasProperty
 from lexiscope.queries.find.judgement import Judgement, unknown_word
 from lexiscope.queries.find.likeness import LikeExample, UnassociatedWithExample
 from lexiscope.queries.find.pool import Pool, Screen
@@ -16,11 +19,11 @@ from lexiscope.queries.find.ranges import COUNTED_MEASURES, CountedRange, Rating
 from lexiscope.queries.find.sieve import Criterion, SearchedWord, Sieve
 from lexiscope.queries.find.word_list import WordList
 from lexiscope.queries.model_choice import ModelChoice
+from lexiscope.queries.ranking import ALL_ROWS
 from lexiscope.queries.run import Run
+from lexiscope.queries.tact import Tact
 
-# A property's probability is worked out for so many words, and so many more for each row that is wanted.
-SHORTLIST_BASE = 300
-SHORTLIST_PER_ROW = 5
+LEAST_BATCH_OF_GUESSES = 40  # words, whose probability for a property is worked out together
 
 
 @dataclass(frozen=True)
@@ -31,13 +34,15 @@ class SearchTerms:
     where: Sequence[str]
     like: str | None
     unassociated: bool
+    offensive: bool = False
+    predicted: bool = False
 
 
 class Findings(NamedTuple):
     """What a search made of a list of words."""
 
     best: list[SearchedWord]  # the highest score first
-    unjudged: dict[int, Judgement]  # by position in the list
+    rejected: dict[int, Judgement]  # on words that failed a costly criterion or could not be judged, by position
 
 
 class Search:
@@ -51,7 +56,10 @@ class Search:
             raise LexiscopeError("--unassociated needs a word to compare with. Give it with --like.")
         if not (wanted_property or conditions or terms.like):
             raise LexiscopeError("Say what to find: a PROPERTY, --where 'length < 6', or --like WORD.")
-        self._has_property = HasProperty(run, choice, wanted_property) if wanted_property else None
+        self._run = run
+        self._has_property = None
+        if wanted_property:
+            self._has_property = HasProperty(run, choice, wanted_property, predicted=terms.predicted)
         self._screens: list[Screen] = []  # applied to every word
         self._criteria: list[Criterion] = []  # applied until enough words have passed
         for name, measure_conditions in map_reduce(conditions, lambda condition: condition.name).items():
@@ -65,34 +73,84 @@ class Search:
             self._screens.append(_ScoredByFrequency())
         if terms.like and terms.unassociated:
             self._criteria.append(UnassociatedWithExample(run, choice, terms.like))
+        self._criteria += self._tactful_criteria(terms)
 
-    def through(self, word_list: WordList, limit: int) -> Findings:
-        """Find the highest scoring words that meet all the criteria, up to a limit."""
-        pool = Pool(word_list)
-        for screen in self._screens:
-            screen.narrow(pool)
+    def _tactful_criteria(self, terms: SearchTerms) -> Iterator[Criterion]:
+        """Yield a criterion for each thing that the words would be tied to: the property, and the example."""
+        tact = Tact(self._run, offensive=terms.offensive)
+        language = self._run.language
+        if self._has_property:
+            yield _Tactful(tact, language.item(self._has_property.text), was_said=self._has_property.was_listed)
+        if terms.like:
+            yield _Tactful(tact, language.item(terms.like), was_said=lambda _item: False)
+
+    def among_listed(self, limit: int) -> list[SearchedWord]:
+        """Find the words for which people listed the property, and that meet the other criteria too."""
+        frequencies = self._has_property.listed_words() if self._has_property else {}
+        if not (self._has_property and frequencies):
+            return []
+        pool = self._screened(WordList(self._run, list(frequencies)))
+        merits = pool.scores * [frequencies[word.use] for word in pool.words()]
+        criteria = [*self._criteria, self._has_property]
+        passing = Sieve(pool.word_list).passing(pool.highest_first(merits), criteria, limit)
+        vouched_for = (word for word in passing if word.human_score)
+        return list(islice(unique_everseen(vouched_for, key=lambda word: word.item.key), limit))  # bird, or birds
+
+    def through(self, word_list: WordList, limit: int, *, is_users: bool = False) -> Findings:
+        """Find the highest scoring words that meet all the criteria, up to a limit.
+
+        All the words of a user's list are judged for a property. Of any other list only the promising ones are, and
+        those for which people listed it are left to `among_listed`.
+        """
+        pool = self._screened(word_list)
         sieve = Sieve(word_list)
         if self._has_property is None:
             best = sieve.first_passing(pool.highest_first(pool.scores), self._criteria, limit)
+        elif is_users:
+            passing = sieve.passing(pool.highest_first(pool.scores), [*self._criteria, self._has_property], ALL_ROWS)
+            best = nlargest(limit, passing, key=lambda word: word.merit)
         else:
-            best = self._best_with_property(self._has_property, pool, sieve, limit)
+            best = self._best_guesses(self._has_property, pool, sieve, limit)
         unknown = {position: unknown_word(note) for position, note in pool.notes.items()}
-        return Findings(best, unknown | sieve.unjudged)
+        return Findings(best, unknown | sieve.rejected)
 
-    def _best_with_property(
-        self, has_property: HasProperty, pool: Pool, sieve: Sieve, limit: int
-    ) -> list[SearchedWord]:
-        """Shortlist the words by a quick guess at the score that the property will give them, and judge those."""
+    def _screened(self, word_list: WordList) -> Pool:
+        pool = Pool(word_list)
+        for screen in self._screens:
+            screen.narrow(pool)
+        return pool
+
+    def _best_guesses(self, has_property: HasProperty, pool: Pool, sieve: Sieve, limit: int) -> list[SearchedWord]:
+        """Judge the words in the order of a quick guess at their scores, until a whole batch adds none to the best."""
         vectors = pool.embed()
         if len(vectors) == 0:
             return []
         guesses = has_property.quick_guesses(vectors)
         by_promise = pool.highest_first((guesses - guesses.min()) * pool.scores)
-        shortlist = sieve.first_passing(by_promise, self._criteria, SHORTLIST_BASE + SHORTLIST_PER_ROW * limit)
-        for word in shortlist:
-            word.columns = dict.fromkeys(PROPERTY_COLUMNS) | word.columns  # it is judged last, but its columns lead
-        having_property = sieve.first_passing(shortlist, [has_property], len(shortlist))
-        return sorted(having_property, key=lambda word: -word.score)[:limit]
+        unlisted = (word for word in by_promise if not has_property.was_listed(word.item))
+        batch_size = max(limit, LEAST_BATCH_OF_GUESSES)
+        best: list[SearchedWord] = []
+        for batch in chunked(sieve.passing(unlisted, self._criteria, batch_size), batch_size):
+            passing = sieve.passing(batch, [has_property], batch_size)
+            new_best = nlargest(limit, [*best, *passing], key=lambda word: word.merit)
+            if new_best == best:
+                break
+            best = new_best
+        return best
+
+
+class _Tactful:
+    """A criterion that passes the words which give no offence as answers to what was asked."""
+
+    def __init__(self, tact: Tact, asked: Item, was_said: Callable[[Item], bool]) -> None:
+        self._tact = tact
+        self._asked = asked
+        self._was_said = was_said
+
+    def judge(self, words: Sequence[SearchedWord], word_list: WordList) -> Iterator[Judgement]:
+        for word in words:
+            passes = self._tact.allows(word.item, self._asked, was_said=self._was_said(word.item))
+            yield Judgement(passes, note=None if passes else "Listed only with --offensive.")
 
 
 class _ScoredByFrequency:

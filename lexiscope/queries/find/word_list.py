@@ -12,8 +12,6 @@ from lexiscope.errors import EncoderUnavailableError
 from lexiscope.language.english import English
 from lexiscope.queries.batches import despite_missing_encoder, missing_encoder_note
 from lexiscope.queries.find.joint_vectors import JointVectors
-from lexiscope.queries.find.judgement import Judgement
-from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.run import Run
 
 SHORTEST_EVERYDAY_WORD = 3  # letters
@@ -39,7 +37,6 @@ class WordList:
 
     def __init__(self, run: Run, uses: Sequence[WordUse]) -> None:
         self._run = run
-        self._property_judgements: dict[tuple[str, ModelChoice], dict[WordUse, Judgement]] = {}
         self.uses = uses
         unknown_notes = run.vocabulary.unknown([use.text for use in uses])
         self.notes = {
@@ -82,10 +79,6 @@ class WordList:
     @cached_property
     def vectors(self) -> JointVectors:
         return JointVectors(self._run.resources, [word.item for word in self.words])
-
-    def judged_for(self, property_text: str, choice: ModelChoice) -> dict[WordUse, Judgement]:
-        """Give the judgements so far on which words have a property, for the caller to add to."""
-        return self._property_judgements.setdefault((property_text, choice), {})
 
 
 class EverydayWords:

@@ -1,22 +1,125 @@
-"""What people listed in one data set of property norms."""
+"""What people listed in a run's property norms.
 
+An *item* is a word resolved to its sense, and a *concept* is an item that a data set has norms for. A *production
+frequency* is the number of people who listed a property for a concept.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import compress
+from math import hypot
+from typing import NamedTuple
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
-import pyarrow as pa
 from scipy.sparse import csr_array
 
-from lexiscope.tasks.norms.data import frequency_matrix
+from lexiscope.core.items import Item
+from lexiscope.core.store import read_table
+from lexiscope.evidence.plainness import LEAST_SENSE_PROBABILITY
+from lexiscope.language.words import bare_word, normalize
+from lexiscope.queries.norms.concepts import ConceptIndex, compounds_of
+from lexiscope.queries.run import Run
+from lexiscope.tasks.norms.data import frequency_matrix, property_text
 from lexiscope.tasks.norms.measures import ConceptMeasures, human_measures, unit_frequencies
+from lexiscope.tasks.norms.model import NormsModel
+
+_OPENED: WeakKeyDictionary[Run, dict[str, "HumanNorms"]] = WeakKeyDictionary()
+
+
+class Listing(NamedTuple):
+    """The properties that people listed for a word in its sense, in one data set."""
+
+    concept: str  # the word, as the data set spells it
+    frequencies: Mapping[str, float]  # by the name of each property, the commonest first
+    # Whether people were asked about this very sense. If they were given the bare word, only what fits it is kept.
+    is_complete: bool = True
+
+    def overlap(self, other: "Listing") -> float:
+        """Give the cosine of two listings' frequencies."""
+        product = sum(frequency * other.frequencies.get(name, 0) for name, frequency in self.frequencies.items())
+        return min(product / hypot(*self.frequencies.values()) / hypot(*other.frequencies.values()), 1.0)
 
 
 class HumanNorms:
-    """A concept-by-property matrix of production frequencies: how many people listed the property for the concept."""
+    """One data set's production frequencies.
 
-    def __init__(self, table: pa.Table) -> None:
-        concepts, self._properties, self._frequencies = frequency_matrix(table)
+    Attributes:
+        dataset: Its name.
+        is_from_people: Whether people gave the properties. They did not in model-labelled data.
+        concepts: The concepts, as it spells them, in alphabetical order.
+        properties: The properties likewise, of shape (n_properties,).
+    """
+
+    def __init__(self, run: Run, dataset: str) -> None:
+        self._run: Run = proxy(run)  # so that `_OPENED` does not keep the run alive
+        self._language = run.language
+        self.is_from_people = not run.manifest.dataset("norms", dataset).model_labelled
+        self.dataset = dataset
+        concepts, self.properties, self._frequencies = frequency_matrix(read_table(run.folder.table("norms", dataset)))
         self.concepts: list[str] = concepts.tolist()
         self._row_of = {concept: row for row, concept in enumerate(self.concepts)}
+
+    @classmethod
+    def of(cls, run: Run, dataset: str) -> "HumanNorms":
+        """Open one of a run's data sets, or give the one that an earlier query opened."""
+        opened = _OPENED.setdefault(run, {})
+        if dataset not in opened:
+            opened[dataset] = cls(run, dataset)
+        return opened[dataset]
+
+    def listing(self, item: Item) -> Listing | None:
+        """Give what people listed for the item in its sense. Model-labelled data has nothing to give."""
+        alike = {name for word in (item.word, item.lemma) for name in self._concepts_by_stem.get(_stem(word), ())}
+        if not alike or not self.is_from_people:
+            return None
+        index = self._cued_index or ConceptIndex([self._language.item(name) for name in sorted(alike)], self._language)
+        if concept := index.meant_by(item):
+            return self._complete_listing(concept.text)
+        if concept := index.of_all_senses(item):
+            return self._part_that_fits(self._complete_listing(concept.text), item)
+        return None
+
+    @cached_property
+    def _concepts_by_stem(self) -> dict[str, list[str]]:
+        by_stem = defaultdict(list)
+        for concept in self.concepts:
+            for word in (bare_word(concept), *compounds_of(concept)):
+                by_stem[_stem(self._language.spelling(word))].append(concept)
+        return by_stem
+
+    @cached_property
+    def _cued_index(self) -> ConceptIndex | None:
+        """The concepts in the senses that the model read them in, unless no concept says which sense it has."""
+        if all(bare_word(concept) == normalize(concept) for concept in self.concepts):
+            return None
+        modelled = self._run.final_model("norms", NormsModel, self.dataset).model.concepts
+        without_vector = sorted(self._row_of.keys() - {concept.text for concept in modelled})
+        return ConceptIndex([*modelled, *map(self._language.item, without_vector)], self._language)
+
+    def _complete_listing(self, concept: str) -> Listing:
+        row = self._row_of[concept]
+        start, end = self._frequencies.indptr[row : row + 2]
+        names = self.properties[self._frequencies.indices[start:end]].tolist()
+        listed = zip(names, self._frequencies.data[start:end].tolist(), strict=True)
+        return Listing(concept, dict(sorted(listed, key=lambda pair: -pair[1])))
+
+    def _part_that_fits(self, listing: Listing, item: Item) -> Listing | None:
+        """Keep those of a homonym's properties that are likely to have been said of the item's sense."""
+        texts = [property_text(name) for name in listing.frequencies]
+        fits = self._language.fact_probabilities(item, texts) >= LEAST_SENSE_PROBABILITY
+        frequencies = dict(compress(listing.frequencies.items(), fits))
+        return Listing(listing.concept, frequencies, is_complete=False) if frequencies else None
+
+    def columns_of(self, properties: Sequence[str] | np.ndarray) -> np.ndarray:
+        """Find the positions of some of the `properties`."""
+        return np.searchsorted(self.properties, properties)
+
+    def holders_of(self, properties: Sequence[str]) -> dict[str, float]:
+        """Give the concepts that have any of some properties, each with its highest frequency for one."""
+        frequencies = self._frequencies[:, self.columns_of(properties)].toarray().max(axis=1)
+        return {self.concepts[row]: float(frequencies[row]) for row in np.flatnonzero(frequencies)}
 
     def measures(self, concept: str) -> ConceptMeasures:
         """Give a concept's number of properties, and their mean distinctiveness."""
@@ -26,12 +129,17 @@ class HumanNorms:
     def _measures(self) -> np.ndarray:
         return human_measures(self._frequencies)
 
-    def overlap(self, first: str, second: str) -> float:
-        """Give the cosine of two concepts' production frequencies."""
-        rows = [self._row_of[first], self._row_of[second]]
-        first_vector, second_vector = unit_frequencies(self._frequencies[rows]).toarray()
-        return float(first_vector @ second_vector)
+    def cosines(self, columns: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Give each concept's cosine with a vector that has values at some columns, in the shape (n_concepts,)."""
+        vector = np.zeros(len(self.properties))
+        vector[columns] = values
+        return self._unit_frequencies @ vector / np.linalg.norm(vector)
 
-    def unit_vectors(self, properties: np.ndarray) -> csr_array:
-        """Scale each concept's frequencies to unit length, and give the columns of some properties."""
-        return unit_frequencies(self._frequencies)[:, np.searchsorted(self._properties, properties)]
+    @cached_property
+    def _unit_frequencies(self) -> csr_array:
+        return unit_frequencies(self._frequencies)
+
+
+def _stem(word: str) -> str:
+    """Cut off what a regular plural adds or changes, so that berry and berries come out alike."""
+    return word.rstrip("seiy")

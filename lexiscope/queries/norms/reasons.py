@@ -27,19 +27,16 @@ class Reason(NamedTuple):
     evidence: list[Evidence] | None = None  # facts that state it
 
 
-def reasons_for(prediction: Prediction, columns: Sequence[int]) -> list[Reason]:
-    """Give the reasons for the properties at some of a model's columns. Those of any but the fused model are empty."""
+def reason_for(prediction: Prediction, column: int) -> Reason:
+    """Give the reason for the property at one of a model's columns. That of any but the fused model is empty."""
     model = prediction.final.model
     if not (isinstance(model, FusedNorms) and prediction.item and prediction.details):
-        return [Reason()] * len(columns)
-    term_lists = model.training.wording.term_lists
-    return [
-        Reason(
-            supported_by=_supporting_concepts(model, prediction.details.concept_weights, column),
-            evidence=_stating_facts(prediction.item, term_lists[column], prediction.final.resources),
-        )
-        for column in columns
-    ]
+        return Reason()
+    terms = model.training.wording.term_lists[column]
+    return Reason(
+        supported_by=_supporting_concepts(model, prediction.details.concept_weights, column),
+        evidence=_stating_facts(prediction.item, terms, prediction.final.resources),
+    )
 
 
 def _supporting_concepts(model: FusedNorms, concept_weights: np.ndarray, column: int) -> list[str]:

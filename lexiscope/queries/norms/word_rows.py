@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from lexiscope.queries.batches import answer_in_batches
-from lexiscope.queries.norms.predictions import Prediction, Predictors
+from lexiscope.queries.norms.predictions import Prediction
+from lexiscope.queries.norms.predictors import Predictors
 from lexiscope.queries.questions import Question
 from lexiscope.queries.rows import Record, Row
 
@@ -31,7 +32,7 @@ class WordRow(Row):
 
     def columns(self) -> Record:
         prediction = self.prediction
-        item = prediction.item
+        item = prediction.item or (prediction.meant if prediction.listing else None)
         sense = item.sense if item else None
         columns: Record = {"word": prediction.use.text}
         if self.has_sentence_column:

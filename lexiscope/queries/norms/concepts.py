@@ -1,0 +1,62 @@
+"""Find the concept of some norms that a user's word means.
+
+An *item* is a word resolved to its sense, and a *concept* is an item that a data set has norms for. A *cue* is what
+stands in brackets to choose the sense, as in `bat (animal)`.
+"""
+
+from collections.abc import Sequence
+
+from lexiscope.core.items import Item
+from lexiscope.core.protocols import Language
+from lexiscope.language.words import normalize, split_cue
+
+
+class ConceptIndex:
+    """A data set's concepts, by name and by sense."""
+
+    def __init__(self, concepts: Sequence[Item], language: Language) -> None:
+        self._language = language
+        self._cues_homonyms = any(concept.is_chosen for concept in concepts)
+        self._by_compound = {name: concept for concept in concepts for name in compounds_of(concept.text)}
+        self._by_name = {concept.key: concept for concept in concepts}
+        self._by_name |= {normalize(concept.text): concept for concept in concepts}
+        # Reversed, so that the first concept of a sense stands for it.
+        self._by_sense = {
+            (concept.lemma, concept.sense_name): concept for concept in reversed(concepts) if concept.sense
+        }
+
+    def meant_by(self, item: Item) -> Item | None:
+        """Find the concept that has the item's word and cue, or else its sense under another name."""
+        return self._named(item) or self._by_compound.get(item.compound or item.lemma) or self._of_sense(item)
+
+    def of_all_senses(self, item: Item) -> Item | None:
+        """Find a concept for which people were given the item's bare word, and answered for any of its senses."""
+        return None if self._cues_homonyms else self._by_name.get(item.lemma)
+
+    def _named(self, item: Item) -> Item | None:
+        """Find the concept with this word and cue. A sentence or a part of speech names no concept."""
+        if item.is_chosen and not (item.cue or item.is_synset):
+            return None
+        return self._by_name.get(normalize(item.text)) or self._by_name.get(item.key)
+
+    def _of_sense(self, item: Item) -> Item | None:
+        concept = self._by_sense.get((item.lemma, item.sense_name)) or self._by_name.get(item.sense_name or "")
+        if concept is None or picks_an_alternative(item):
+            return None
+        # Norms that give some homonyms a cue mean one sense by a bare word too. In other norms it stands for them all.
+        mixes_senses = not self._cues_homonyms and len(self._language.senses(item.lemma)) > 1
+        return None if mixes_senses else concept
+
+
+def compounds_of(concept: str) -> list[str]:
+    """List the compounds that a cued concept may go by: baseball bat, for bat (baseball)."""
+    word, cue = split_cue(normalize(concept)) if "(" in concept else (concept, None)
+    return [f"{cue} {word}", f"{cue}{word}"] if cue else []
+
+
+def picks_an_alternative(item: Item) -> bool:
+    """Say whether the cue picks one of several things in a sense, as a keyboard is "on a piano or computer"."""
+    if not (item.cue and item.sense):
+        return False
+    gloss = f" {item.sense.gloss} "
+    return f" or {item.cue} " in gloss or f" {item.cue} or " in gloss
