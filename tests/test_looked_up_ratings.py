@@ -82,10 +82,10 @@ def test_predicted_goes_by_the_models_alone(results):
 def test_another_data_sets_rating_is_converted_to_the_unit(results):
     scale = find_scale(results.run, "valence")
     assert scale.dataset == "starter-ratings"
-    flamingo, heron = scale.best([results.run.language.item(word) for word in ("flamingo", "heron")])
+    flamingo, parrot = scale.best([results.run.language.item(word) for word in ("flamingo", "parrot")])
     assert flamingo == (pytest.approx(5.5, abs=0.05), "human", "lab")
-    assert heron.source == "predicted"
-    assert scale.of_words(["flamingo", "heron"]) == pytest.approx([5.5, float("nan")], abs=0.05, nan_ok=True)
+    assert parrot.source == "predicted"
+    assert scale.of_words(["flamingo", "parrot"]) == pytest.approx([5.5, float("nan")], abs=0.05, nan_ok=True)
 
 
 def test_a_run_may_look_everything_up(tmp_path):
