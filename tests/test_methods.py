@@ -17,7 +17,8 @@ from lexiscope.core.statistics import (
     holm_adjusted,
 )
 from lexiscope.modelling import ridge
-from lexiscope.modelling.falkon import JITTER, solve_ridge
+from lexiscope.modelling.falkon import solve_ridge
+from lexiscope.modelling.nystrom import solve_exactly
 from lexiscope.modelling.products import PairProducts
 from lexiscope.tasks.association.models.bilinear import Bilinear
 from lexiscope.tasks.association.regression import train
@@ -67,14 +68,47 @@ def test_the_kernel_combination_favours_the_informative_kernel(random):
     assert informative_weight > 3 * noise_weight
 
 
-def test_conjugate_gradients_equal_kernel_ridge_on_each_columns_known_rows(random):
-    kernel = random_kernel(random, 60)
-    targets = random.normal(size=(60, 2))
+def test_the_gradient_of_the_leave_one_out_error_is_its_slope(random):
+    kernels = np.array([random_kernel(random, 40), random_kernel(random, 40)], np.float32)
+    targets = random.normal(size=(40, 3)).astype(np.float32)
+
+    def error_and_gradient(settings):
+        return ridge._leave_one_out_error(kernels, ridge.KernelCombination(settings[:2], settings[2]), targets)
+
+    settings = np.array([0.7, 0.4, 0.3])
+    steps = 0.01 * np.eye(3)
+    slopes = [
+        (error_and_gradient(settings + step)[0] - error_and_gradient(settings - step)[0]) / 0.02 for step in steps
+    ]
+    np.testing.assert_allclose(error_and_gradient(settings)[1], slopes, rtol=0.03, atol=0.1)
+
+
+def test_a_kernel_of_duplicates_is_inverted_with_hardly_any_penalty(random):
+    kernel = np.tile(random_kernel(random, 20), (40, 40))
+    combination = ridge.learn_kernel_combination(kernel[None], np.tile(random.normal(size=(20, 2)), (40, 1)))
+    assert combination.penalty < 0.1
+
+
+def fitted_by_conjugate_gradients(kernel, targets, penalty):
+    return kernel @ solve_ridge(kernel, kernel.copy(), targets, penalty)
+
+
+def fitted_exactly(kernel, targets, penalty):
+    coefficients, fitted_values = solve_exactly(np.tril(kernel), targets, penalty)
+    np.testing.assert_allclose(kernel @ coefficients, fitted_values, atol=1e-3)
+    return fitted_values
+
+
+@pytest.mark.parametrize("fit", [fitted_by_conjugate_gradients, fitted_exactly])
+@pytest.mark.parametrize("n_items", [60, 700])
+def test_a_solver_equals_kernel_ridge_on_each_columns_known_rows(random, fit, n_items):
+    kernel = random_kernel(random, n_items)
+    targets = random.normal(size=(n_items, 2))
     targets[:20, 1] = np.nan
-    fitted_values = kernel @ solve_ridge(kernel.astype(np.float32), kernel, targets, penalty=0.3)
+    fitted_values = fit(kernel.astype(np.float32), targets, penalty=0.3)
     for column, known in enumerate([slice(None), slice(20, None)]):
         among_known = kernel[known, known]
-        regularized = among_known + (0.3 + JITTER) * np.eye(len(among_known))
+        regularized = among_known + 0.3 * np.eye(len(among_known))
         exact = kernel[:, known] @ np.linalg.solve(regularized, targets[known, column])
         np.testing.assert_allclose(fitted_values[:, column], exact, atol=0.03)
 

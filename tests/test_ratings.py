@@ -146,7 +146,7 @@ def test_the_query_gives_each_scale_with_its_interval(results):
     assert frame["in_training"][:4].tolist() == [0, 0, 0, 1]
     known = frame[:6].set_index(["word", "scale"])
     assert known.eval("1 <= low <= score <= high <= 7").all()
-    assert known["score"]["flamingo", "concreteness"] > 6 > 3 > known["score"]["trust", "concreteness"]
+    assert known["score"]["flamingo", "concreteness"] > 6 > 4 > known["score"]["trust", "concreteness"]
     assert results.ratings("dog", scale="starter-ratings.Size")["scale"].tolist() == ["size"]
     with pytest.raises(lexiscope.LexiscopeError, match="valence"):
         results.ratings("dog", scale="valance")

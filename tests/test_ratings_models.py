@@ -54,7 +54,7 @@ def test_intervals_hold_their_share_where_only_some_words_are_landmarks():
     values = vectors[:, :1] + 0.1 * random.normal(size=(1600, 1))
     data = Ratings(items(1600), ["a"], values, texts_of(items(1600)))
     resources = resources_with(vectors)
-    model = replace(MODELS["kernel"], landmarks=650).fit(data.subset(np.arange(900)), resources)
+    model = replace(MODELS["kernel"], landmarks=550).fit(data.subset(np.arange(900)), resources)
     assert 0.86 < share_within_intervals(values[900:], model.predict(data.items[900:], resources)) < 0.95
 
 
@@ -72,20 +72,26 @@ def test_intervals_widen_for_unfamiliar_words():
     assert unfamiliar_width > 1.1 * familiar_width
 
 
-def test_advice_on_a_rated_word_is_not_made_from_its_own_rating():
+@pytest.mark.parametrize("model", [MODELS["ridge"], MODELS["kernel"], replace(MODELS["kernel"], landmarks=100)])
+def test_a_rated_word_is_predicted_without_its_family(model):
     data, vectors = made_up_ratings(200)
-    resources = resources_with(vectors)
-    word = data.items[1]
+    data.families[2] = "w1"  # as if it were another form of that word
+    vectors[2] = vectors[1]
+    neighbor = items(201)[200]
+    resources = resources_with(np.vstack([vectors, vectors[1]]))
     raised_values = data.values.copy()
-    raised_values[1, 0] += 6
-    before = replace(MODELS["kernel"]).fit(data, resources)
-    after = replace(MODELS["kernel"]).fit(replace(data, values=raised_values), resources)
+    raised_values[1:3, 0] += 6
+    before = replace(model).fit(data, resources)
+    after = replace(model).fit(replace(data, values=raised_values), resources)
 
-    def advice(model):
-        return model.held_out_z_scores([word], resources)[0, 0] * model.scale_deviations[0] + model.scale_means[0]
+    def advice(fitted):
+        z_score = fitted.held_out_z_scores([data.items[1]], resources)[0, 0]
+        return z_score * fitted.scale_deviations[0] + fitted.scale_means[0]
 
-    def prediction(model):
-        return model.predict([word], resources).score[0, 0]
-
+    words = [data.items[1], neighbor]
+    rated_change, neighbor_change = (after.predict(words, resources).score - before.predict(words, resources).score)[
+        :, 0
+    ]
     assert abs(advice(after) - advice(before)) < 0.1
-    assert prediction(after) - prediction(before) > 0.5
+    assert abs(rated_change) < 0.1
+    assert neighbor_change > 0.3  # the fit on all words does follow the ratings

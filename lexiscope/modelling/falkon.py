@@ -16,10 +16,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lexiscope.core.matrices import row_blocks
+from lexiscope.modelling.ridge import rounding_jitter
 
-JITTER = 1e-4  # the share by which K_mm's diagonal is raised, so that duplicate landmarks leave it invertible
-APPROXIMATION_SAMPLE = 1024  # the most items on which the landmarks' approximation error is measured
+APPROXIMATION_SAMPLE = 256  # the most items on which the landmarks' approximation error is measured
 MAX_ITERATIONS = 100
 RELATIVE_TOLERANCE = 2e-3  # of the residual's norm, against its starting value
 NEGLIGIBLE_SQUARED_NORM = 1e-20
@@ -35,7 +34,7 @@ def solve_ridge(
 
     Args:
         item_kernel: K_nm, of shape (n_items, n_landmarks).
-        landmark_kernel: K_mm, of shape (n_landmarks, n_landmarks).
+        landmark_kernel: K_mm, of shape (n_landmarks, n_landmarks), which is overwritten. Both kernels are float32.
         targets: Shape (n_items, n_targets), with NaN in the missing cells.
         penalty: The ridge penalty, to which the error of the landmarks' approximation is added.
 
@@ -44,15 +43,16 @@ def solve_ridge(
     """
     from scipy.linalg import solve_triangular
 
+    variance = landmark_kernel.diagonal().mean()
     cholesky_factor = _jittered_cholesky(landmark_kernel)
     # What the landmarks miss of the other items is noise too. Without this, a held-out landmark is fitted wildly.
-    penalty += _approximation_error(item_kernel, landmark_kernel, cholesky_factor)
+    penalty += float(max(variance - _explained_variance(item_kernel, cholesky_factor), 0))
     precondition = _preconditioner(cholesky_factor, len(item_kernel), penalty)
     is_known = ~np.isnan(targets)
 
     def unwhiten(whitened: np.ndarray) -> np.ndarray:
         """Multiply by T⁻¹."""
-        return solve_triangular(cholesky_factor, whitened, check_finite=False).astype(np.float32)
+        return solve_triangular(cholesky_factor, whitened, check_finite=False)
 
     def project_on_landmarks(by_item: np.ndarray) -> np.ndarray:
         """Multiply by T⁻ᵀ K_nmᵀ."""
@@ -68,24 +68,21 @@ def solve_ridge(
 
 
 def _jittered_cholesky(kernel: np.ndarray) -> np.ndarray:
-    """Return the upper triangular T with TᵀT = kernel, up to the jitter."""
+    """Overwrite a kernel with the upper triangular T for which TᵀT = kernel, up to a jitter."""
     from scipy.linalg import cholesky
 
-    jittered = np.empty(kernel.shape, order="F")  # LAPACK factorises this order in place
-    for rows in row_blocks(*kernel.shape):  # changing the order is several times quicker in blocks
-        jittered[rows] = kernel[rows]
-    jittered[np.diag_indices(len(jittered))] *= 1 + JITTER
-    return cholesky(jittered, overwrite_a=True, check_finite=False)
+    kernel[np.diag_indices(len(kernel))] += rounding_jitter(kernel)
+    # The transpose is the same symmetric matrix, in the memory order that LAPACK can overwrite.
+    return cholesky(kernel.T, overwrite_a=True, check_finite=False)
 
 
-def _approximation_error(item_kernel: np.ndarray, landmark_kernel: np.ndarray, cholesky_factor: np.ndarray) -> float:
-    """Estimate the mean of k(x, x) - k_xm K_mm⁻¹ k_mx, the variance of an item x that the landmarks do not explain."""
+def _explained_variance(item_kernel: np.ndarray, cholesky_factor: np.ndarray) -> float:
+    """Estimate the mean of k_xm K_mm⁻¹ k_mx, the part of an item's variance k(x, x) that the landmarks explain."""
     from scipy.linalg import solve_triangular
 
     stride = 1 + len(item_kernel) // APPROXIMATION_SAMPLE
     features = solve_triangular(cholesky_factor, item_kernel[::stride].T, trans="T", check_finite=False)
-    explained_variance = (features**2).sum(axis=0).mean()
-    return max(landmark_kernel.diagonal().mean() - explained_variance, 0)
+    return (features**2).sum(axis=0).mean()
 
 
 def _preconditioner(cholesky_factor: np.ndarray, n_items: int, penalty: float) -> LinearMap:
@@ -94,10 +91,10 @@ def _preconditioner(cholesky_factor: np.ndarray, n_items: int, penalty: float) -
     That would be the inverse of the normal matrix, if the items were just n/m copies of the landmarks.
     """
     from scipy.linalg import cho_solve, cholesky
-    from scipy.linalg.lapack import dlauum
+    from scipy.linalg.lapack import slauum
 
     n_landmarks = len(cholesky_factor)
-    approximation = dlauum(cholesky_factor)[0]  # the upper triangle of T Tᵀ
+    approximation = slauum(cholesky_factor)[0]  # the upper triangle of T Tᵀ
     approximation *= n_items / n_landmarks
     approximation[np.diag_indices(n_landmarks)] += penalty
     upper = cholesky(approximation, overwrite_a=True, check_finite=False)
@@ -119,7 +116,7 @@ def _conjugate_gradients(apply_matrix: LinearMap, precondition: LinearMap, right
     residual = np.copy(right_side)
     solution = np.zeros_like(residual)
     direction = np.zeros_like(residual)
-    previous_squared_norm = np.ones(residual.shape[1])
+    previous_squared_norm = np.ones_like(residual[0])
     for iteration in range(MAX_ITERATIONS):
         preconditioned = precondition(residual)
         squared_norm = np.maximum((residual * preconditioned).sum(axis=0), MIN_DIVISOR)

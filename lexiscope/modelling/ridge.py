@@ -82,6 +82,28 @@ def invert_in_blocks(kernel_rows: Callable[[slice], np.ndarray], n_training: int
     return inverse_kernel
 
 
+def invert_in_place(kernel: np.ndarray, penalty: float) -> np.ndarray:
+    """Overwrite a float32 kernel K with (K + penalty · I)⁻¹, and return it. Only its lower triangle is read."""
+    from scipy.linalg import cholesky
+    from scipy.linalg.lapack import spotri
+
+    kernel[np.diag_indices(len(kernel))] += penalty
+    # The transpose is in the memory order that LAPACK can overwrite, and its upper triangle is the kernel's lower.
+    cholesky_factor = cholesky(kernel.T, overwrite_a=True, check_finite=False)
+    inverse = spotri(cholesky_factor, overwrite_c=True)[0].T
+    for rows in row_blocks(*inverse.shape):  # the upper triangle is still zeros
+        inverse[rows, rows.start :] += np.triu(inverse[rows.start :, rows].T, k=1)
+    return inverse
+
+
+def rounding_jitter(kernel: np.ndarray) -> float:
+    """Give what keeps a float32 kernel positive definite if added to its diagonal, even with duplicate items.
+
+    Rounding errors grow with the largest eigenvalue, of which the trace is an upper bound.
+    """
+    return float(2 * np.finfo(np.float32).eps * np.trace(kernel))
+
+
 def inverse_megabytes(n_training: int) -> float:
     """Estimate the peak memory of `invert_in_blocks`, which holds one float64 and one float32 matrix."""
     return (8 + 4) * n_training**2 / 1e6
@@ -137,14 +159,15 @@ def learn_kernel_combination(kernels: np.ndarray, targets: np.ndarray) -> Kernel
     """
     from scipy.optimize import minimize
 
-    target_gram = (targets @ targets.T).astype(float)
-    target_gram /= np.trace(target_gram)
+    kernels = kernels.astype(np.float32, copy=False)
+    targets = _with_few_columns(targets.astype(np.float32))
+    targets /= np.linalg.norm(targets) or 1
     equal_weights = np.full(len(kernels), 1 / len(kernels))
     initial_logs = np.log([*equal_weights, INITIAL_PENALTY])
 
     def loss_and_gradient(log_settings: np.ndarray) -> tuple[float, np.ndarray]:
         settings = np.exp(log_settings)
-        error, gradient = _leave_one_out_error(kernels, _as_combination(settings), target_gram)
+        error, gradient = _leave_one_out_error(kernels, _as_combination(settings), targets)
         gradient_in_logs = gradient * settings
         drift = log_settings - initial_logs
         loss = ERROR_WEIGHT * error + PRIOR_WEIGHT * drift @ drift
@@ -166,30 +189,39 @@ def _as_combination(settings: np.ndarray) -> KernelCombination:
     return KernelCombination(weights=settings[:-1], penalty=float(settings[-1]))
 
 
-def _leave_one_out_error(
-    kernels: np.ndarray, combination: KernelCombination, target_gram: np.ndarray
-) -> tuple[float, np.ndarray]:
-    """Compute the sum of the squared leave-one-out residuals, and its gradient.
+def _with_few_columns(targets: np.ndarray) -> np.ndarray:
+    """Give a matrix with no more columns than rows, and with the targets' Y Yᵀ, on which alone the error depends."""
+    n_items, n_targets = targets.shape
+    if n_targets <= n_items:
+        return targets
+    return np.transpose(np.linalg.qr(targets.T, mode="r"))
 
-    Item i's residuals are (A Y)[i] / A[i, i]. With G = Y Yᵀ, their sum of squares is (A G A)[i, i] / A[i, i]², so the
-    cost does not depend on the number of targets.
+
+def _leave_one_out_error(
+    kernels: np.ndarray, combination: KernelCombination, targets: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """Compute the sum of the squared leave-one-out residuals, (A Y)[i] / A[i, i] for item i, and its gradient.
 
     Args:
-        kernels: Shape (n_kernels, n_items, n_items).
+        kernels: Shape (n_kernels, n_items, n_items), in float32.
         combination: The weights and the penalty to try.
-        target_gram: G, of shape (n_items, n_items).
+        targets: Y, of shape (n_items, n_targets), in float32.
 
     Returns:
         The error, and its derivatives by each kernel's weight and then by the penalty, of shape (n_kernels + 1,).
     """
-    inverse_kernel = invert_kernel(np.tensordot(combination.weights, kernels, 1), combination.penalty)
-    diagonal = np.diag(inverse_kernel)
-    inverse_times_gram = inverse_kernel @ target_gram
-    squared_residuals = (inverse_times_gram * inverse_kernel).sum(axis=1) / diagonal**2
+    kernel = np.tensordot(combination.weights.astype(np.float32), kernels, 1)
+    kernel += 1
+    inverse_kernel = invert_in_place(kernel, combination.penalty + rounding_jitter(kernel))
+    diagonal = np.diag(inverse_kernel)[:, None]
+    coefficients = inverse_kernel @ targets
+    residuals = coefficients / diagonal
+    squared_residuals = (residuals**2).sum(axis=1, keepdims=True)
 
-    # The chain rule, through the inverse kernel and then the combined kernel: dA = -A dK A.
-    gradient_by_inverse = 2 * inverse_times_gram / diagonal[:, None] ** 2 - np.diag(2 * squared_residuals / diagonal)
-    gradient_by_kernel = -inverse_kernel @ gradient_by_inverse @ inverse_kernel
-    gradient_by_weights = np.tensordot(kernels, gradient_by_kernel, 2)
-    gradient_by_penalty = np.trace(gradient_by_kernel)
-    return squared_residuals.sum(), np.append(gradient_by_weights, gradient_by_penalty)
+    # The chain rule, with dA = -A dK A: first through the diagonal of A, and then through A Y.
+    scaled_rows = inverse_kernel * np.sqrt(squared_residuals / diagonal)
+    half_gradient_by_kernel = scaled_rows.T @ scaled_rows
+    half_gradient_by_kernel -= inverse_kernel @ (residuals / diagonal) @ coefficients.T
+    by_weights = np.tensordot(kernels, half_gradient_by_kernel, 2)
+    by_penalty = np.trace(half_gradient_by_kernel)
+    return float(squared_residuals.sum()), 2 * np.append(by_weights, by_penalty).astype(float)

@@ -13,6 +13,7 @@ from lexiscope.core.holdout import in_listed_families
 from lexiscope.core.items import Item, WordUse, take
 from lexiscope.core.metrics import Split
 from lexiscope.core.protocols import Language
+from lexiscope.tasks.ratings.descriptions import Descriptions
 from lexiscope.vectors.embedders import texts_to_encode
 
 
@@ -39,6 +40,7 @@ class Ratings:
         families: For each item, a name that all senses, forms and spellings of its word share, shape (items,).
         noise: The sampling variance of each mean, shape (items, scales). Only the noise ceiling reads it.
         is_fixed_test: A mask of the items that the config's `test` holds out, or None for cross-validation.
+        descriptions: The items as the model under test sees them, where that has been worked out already.
     """
 
     items: list[Item]
@@ -47,10 +49,13 @@ class Ratings:
     families: np.ndarray
     noise: np.ndarray | None = None
     is_fixed_test: np.ndarray | None = None
+    descriptions: Descriptions | None = None
 
     def subset(self, rows: np.ndarray) -> "Ratings":
         """Keep some items, with all the scales."""
-        return Ratings(take(self.items, rows), self.scales, self.values[rows], self.families[rows])
+        descriptions = self.descriptions.subset(rows) if self.descriptions else None
+        items = take(self.items, rows)
+        return Ratings(items, self.scales, self.values[rows], self.families[rows], descriptions=descriptions)
 
     def claims(self) -> list[tuple[Item, str]]:
         """List no claims, since a knowledge source has no numbers with which to restate ratings."""

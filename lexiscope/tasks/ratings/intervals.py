@@ -8,29 +8,36 @@ weighted conformal prediction (Lei, G'Sell, Rinaldo, Tibshirani and Wasserman 20
 from dataclasses import dataclass
 
 import numpy as np
-from more_itertools import sliced
 
 COVERAGE = 0.9
 TAIL_PROBABILITIES = ((1 - COVERAGE) / 2, (1 + COVERAGE) / 2)
 BASE_VARIANCE_CHOICES = (0.1, 0.3, 1, 3)  # as multiples of the mean distance
 MIN_RESIDUALS_PER_SCALE = 30  # a scale with fewer takes the quantiles of all scales together
 LOG_SMOOTHING = 1e-12  # keeps the logarithm finite if every residual is 0
-ROWS_AT_ONCE = 2048
+COSINE_OF_EQUALS = 0.999
+ROWS_AT_ONCE = 512
 
 
-def distance_to_nearest(vectors: np.ndarray, references: np.ndarray) -> np.ndarray:
+def distance_to_nearest(
+    vectors: np.ndarray, references: np.ndarray, skips_itself: np.ndarray | None = None
+) -> np.ndarray:
     """Return one minus each vector's highest cosine with a reference vector.
 
     Args:
         vectors: Unit vectors of shape (n_items, n_dimensions).
         references: Unit vectors of shape (n_references, n_dimensions).
+        skips_itself: A mask of the vectors for which an equal reference does not count, of shape (n_items,).
 
     Returns:
         Shape (n_items,).
     """
     highest_cosines = np.empty(len(vectors))
-    for block, block_cosines in zip(sliced(vectors, ROWS_AT_ONCE), sliced(highest_cosines, ROWS_AT_ONCE), strict=True):
-        block_cosines[:] = (block @ references.T).max(axis=1)
+    for start in range(0, len(vectors), ROWS_AT_ONCE):
+        rows = slice(start, start + ROWS_AT_ONCE)
+        cosines = vectors[rows] @ references.T
+        if skips_itself is not None and skips_itself[rows].any():
+            cosines[(cosines > COSINE_OF_EQUALS) & skips_itself[rows, None]] = 0
+        highest_cosines[rows] = cosines.max(axis=1)
     return np.maximum(1 - highest_cosines, 0)
 
 

@@ -7,18 +7,19 @@ with NaN where one is missing.
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
-from more_itertools import sliced
 
-from lexiscope.core.items import Item, take
-from lexiscope.core.matrices import mean_row, unit_rows
+from lexiscope.core.items import Item
+from lexiscope.core.matrices import unit_rows
+from lexiscope.core.protocols import Language
 from lexiscope.errors import LexiscopeError
 from lexiscope.modelling.model import Model, learned
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.ratings.data import Ratings
+from lexiscope.tasks.ratings.descriptions import Descriptions, Views
 from lexiscope.tasks.ratings.intervals import PredictionIntervals, distance_to_nearest
 
 MIN_TRAINING_WORDS = 10
@@ -26,9 +27,8 @@ MIN_DEVIATION = 1e-9  # for a scale on which all words have the same rating
 N_FOLDS = 5
 N_FITS = 1 + N_FOLDS
 FULL_FIT = 0  # the fit on all training words; fit k + 1 is the one without fold k
-MAX_RESIDUALS_PER_FOLD = 600
+MAX_RESIDUALS = 3000
 MAX_REFERENCE_WORDS = 4000
-ITEMS_AT_ONCE = 4096
 
 
 class PredictedRatings(NamedTuple):
@@ -39,21 +39,14 @@ class PredictedRatings(NamedTuple):
     high: np.ndarray
 
 
-class TargetGroup(NamedTuple):
-    """Columns of the targets that are known for the same items, and so can be fitted together."""
-
-    known_rows: np.ndarray
-    columns: np.ndarray
-
-
 @dataclass
 class RatingsModel(Model[Ratings]):
     """A model that predicts people's mean rating of a word on each scale of a data set.
 
-    A subclass is a regression with many outputs: it declares its learned fields, and implements `learn` and
-    `estimate`. This class standardises the ratings, and has each scale fitted several times over: once on all training
-    words, and once without each of five folds of them. The full fit gives the predictions. The others give held-out
-    predictions of the training words, which set the intervals and which other tasks may use without leaking a rating.
+    A subclass is a regression with many outputs: it declares its learned fields, and implements `views_of`, `learn`
+    and `estimate`. This class standardises the ratings, and has each scale fitted several times over: once on all
+    training words, and once without each of five folds of them. The full fit predicts new words. A training word is
+    predicted by the fit without its fold, so that no prediction copies a rating. Those residuals set the intervals.
     """
 
     scales: list[str] = learned()
@@ -70,24 +63,37 @@ class RatingsModel(Model[Ratings]):
     held_out_fit_by_family: dict[str, int] = learned()
 
     @abstractmethod
-    def learn(self, items: Sequence[Item], targets: np.ndarray, resources: Resources) -> None:
-        """Fit a regression to each column of the targets, and set the subclass's learned fields.
+    def views_of(self, items: Sequence[Item], resources: Resources) -> Views:
+        """Compute the named matrices that the model predicts from, each with a row for each item.
 
-        Args:
-            items: The training words. Each has a vector in at least one of the embeddings.
-            targets: z-scores of shape (n_items, n_fits * n_scales). A cell is NaN where the rating is missing or held
-                out, and must not be learnt from. The first `len(self.scales)` columns hold nothing out, so choose any
-                settings on those.
-            resources: What the model may consult.
+        An item's rows must depend on nothing that is learnt, and on no other item.
         """
 
     @abstractmethod
-    def estimate(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
+    def learn(self, views: Views, targets: np.ndarray) -> np.ndarray:
+        """Fit a regression to each column of the targets, and set the subclass's learned fields.
+
+        Args:
+            views: The training words. Each has a vector in at least one of the embeddings.
+            targets: z-scores of shape (n_items, n_fits * n_scales). A cell is NaN where the rating is missing or held
+                out, and must not be learnt from. The first `len(self.scales)` columns hold nothing out, so choose any
+                settings on those.
+
+        Returns:
+            What `estimate` would give for the training words.
+        """
+
+    @abstractmethod
+    def estimate(self, views: Views) -> np.ndarray:
         """Predict every column of the targets that `learn` was given.
 
         Returns:
-            z-scores of shape (n_items, n_fits * n_scales).
+            z-scores of shape (n_items, n_fits * n_scales), or a single row if all items get the same.
         """
+
+    def describe(self, items: Sequence[Item], resources: Resources) -> Descriptions:
+        """Work out all that the model reads of some items. It need not be fitted for this."""
+        return Descriptions.of(items, self.views_of(items, resources), resources)
 
     def fit(self, data: Ratings, resources: Resources) -> Self:
         """Learn the scales and their intervals from the words that have a vector.
@@ -95,8 +101,12 @@ class RatingsModel(Model[Ratings]):
         Raises:
             LexiscopeError: If a scale has too few such words.
         """
-        has_vector = resources.covers(data.items)  # in any embedding; all true for a model that uses none
-        training = data.subset(np.flatnonzero(has_vector))
+        described = data.descriptions or self.describe(data.items, resources)
+        training = data
+        if not described.has_vector.all():
+            rows = np.flatnonzero(described.has_vector)
+            training = replace(data, descriptions=None).subset(rows)
+            described = described.subset(rows)
         _check_enough_words(training, resources)
         self.scales = training.scales
         self.scale_means = np.nanmean(training.values, axis=0)
@@ -107,16 +117,26 @@ class RatingsModel(Model[Ratings]):
 
         folds = training.family_groups(N_FOLDS)  # each item's fold, from 0, which its whole family shares
         self.held_out_fit_by_family = dict(zip(training.families.tolist(), (folds + 1).tolist(), strict=True))
-        self.learn(training.items, _targets_of_all_fits(z_scores, folds), resources)
-        self._fit_intervals(training.items, z_scores, folds, resources)
+        estimates = self.learn(described.views, _targets_of_all_fits(z_scores, folds))
+        residuals = z_scores - self._from_fits(estimates, folds + 1)
+        self._fit_intervals(described.vectors, residuals, folds)
         return self
 
+    def fit_without(self, word: str, language: Language) -> int:
+        """Give the number of a fit that saw no rating of a word, in any sense, form or spelling."""
+        return self.held_out_fit_by_family.get(language.family_key(word), FULL_FIT)
+
     def predict(self, items: Sequence[Item], resources: Resources) -> PredictedRatings:
-        """Predict the items' ratings and their intervals, all within the range of the training ratings."""
-        z_scores = np.vstack(
-            [self._estimate_by_fit(block, resources)[:, FULL_FIT] for block in sliced(items, ITEMS_AT_ONCE)]
-        )
-        distances = self._distance_to_nearest(items, self.reference_vectors, resources)
+        """Predict each item's ratings and their intervals, by a fit that never saw its word's ratings."""
+        fits = [self.fit_without(item.text, resources.language) for item in items]
+        return self.predict_described(self.describe(items, resources), np.array(fits))
+
+    def predict_described(self, described: Descriptions, fits: np.ndarray) -> PredictedRatings:
+        """Predict ratings within the range of the training ratings. `fits` has the number of each word's fit."""
+        z_scores = self._from_fits(self.estimate(described.views), fits)
+        centered = unit_rows(described.vectors - self.reference_center)
+        # A held-out word may be a reference word itself, which must not make its interval narrow.
+        distances = distance_to_nearest(centered, self.reference_vectors, skips_itself=fits != FULL_FIT)
         low, high = self.intervals.around(z_scores, distances)  # z-scores too, and wider apart for a distant word
         return PredictedRatings(self._in_scale_units(z_scores), self._in_scale_units(low), self._in_scale_units(high))
 
@@ -126,64 +146,39 @@ class RatingsModel(Model[Ratings]):
         Returns:
             z-scores of shape (n_items, n_scales).
         """
-        families = [resources.language.family_key(item.text) for item in items]
-        fits = [self.held_out_fit_by_family.get(family, FULL_FIT) for family in families]
-        return self._estimate_by_fit(items, resources)[np.arange(len(items)), fits]
+        fits = [self.fit_without(item.text, resources.language) for item in items]
+        return self._from_fits(self.estimate(self.views_of(items, resources)), np.array(fits))
 
-    def _fit_intervals(
-        self, items: Sequence[Item], z_scores: np.ndarray, folds: np.ndarray, resources: Resources
-    ) -> None:
-        """Choose the reference words, and fit the intervals to the residuals of each fold's held-out predictions."""
-        reference_rows = np.random.default_rng(0).permutation(len(items))[:MAX_REFERENCE_WORDS]
-        vectors = _concatenated_vectors(take(items, reference_rows), resources)
-        self.reference_center = mean_row(vectors)
-        self.reference_vectors = unit_rows(vectors - self.reference_center).astype(np.float32)
+    def _fit_intervals(self, vectors: np.ndarray, residuals: np.ndarray, folds: np.ndarray) -> None:
+        """Choose the reference words, and fit the intervals to the residuals of the held-out predictions."""
+        shuffled_rows = np.random.default_rng(0).permutation(len(vectors))
+        reference_rows = shuffled_rows[:MAX_REFERENCE_WORDS]
+        self.reference_center = vectors[reference_rows].mean(axis=0)
+        self.reference_vectors = unit_rows(vectors[reference_rows] - self.reference_center).astype(np.float32)
 
-        residuals = []
-        distances = []
+        # The first of the reference words are those whose residuals are used.
+        rows = reference_rows[:MAX_RESIDUALS]
+        sample = self.reference_vectors[:MAX_RESIDUALS]
+        distances = np.empty(len(rows))
         for fold in range(N_FOLDS):
-            rows = np.random.default_rng(0).permutation(np.flatnonzero(folds == fold))[:MAX_RESIDUALS_PER_FOLD]
-            held_out = take(items, rows)
-            residuals.append(z_scores[rows] - self._estimate_by_fit(held_out, resources)[:, fold + 1])
             references_in_other_folds = self.reference_vectors[folds[reference_rows] != fold]
-            distances.append(self._distance_to_nearest(held_out, references_in_other_folds, resources))
-        self.intervals = PredictionIntervals.fit(np.vstack(residuals), np.concatenate(distances))
+            is_in_fold = folds[rows] == fold
+            distances[is_in_fold] = distance_to_nearest(sample[is_in_fold], references_in_other_folds)
+        self.intervals = PredictionIntervals.fit(residuals[rows], distances)
 
-    def _estimate_by_fit(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
-        """Return what `estimate` does, in the shape (n_items, n_fits, n_scales)."""
-        return self.estimate(items, resources).reshape(len(items), N_FITS, len(self.scales))
-
-    def _distance_to_nearest(self, items: Sequence[Item], references: np.ndarray, resources: Resources) -> np.ndarray:
-        """Return each item's cosine distance from the nearest of some reference words' centred unit vectors."""
-        centered = unit_rows(_concatenated_vectors(items, resources) - self.reference_center)
-        return distance_to_nearest(centered, references)
+    def _from_fits(self, estimates: np.ndarray, fits: np.ndarray) -> np.ndarray:
+        """Pick each item's z-scores, of shape (n_items, n_scales), from the estimates of all the fits."""
+        by_fit = estimates.reshape(-1, N_FITS, len(self.scales))
+        return np.take_along_axis(by_fit, fits[:, None, None], axis=1)[:, 0]
 
     def _in_scale_units(self, z_scores: np.ndarray) -> np.ndarray:
         return (z_scores * self.scale_deviations + self.scale_means).clip(self.lowest, self.highest)
-
-
-def group_by_known_rows(targets: np.ndarray) -> list[TargetGroup]:
-    """Group the columns of the targets, of shape (n_items, n_targets), by which of their cells are not NaN."""
-    patterns, pattern_of_column = np.unique(~np.isnan(targets), axis=1, return_inverse=True)
-    return [
-        TargetGroup(known_rows=np.flatnonzero(is_known), columns=np.flatnonzero(pattern_of_column == pattern))
-        for pattern, is_known in enumerate(patterns.T)
-    ]
 
 
 def _targets_of_all_fits(z_scores: np.ndarray, folds: np.ndarray) -> np.ndarray:
     """Put the z-scores side by side with one copy for each fold, in which that fold's rows are NaN."""
     without_each_fold = [np.where((folds == fold)[:, None], np.nan, z_scores) for fold in range(N_FOLDS)]
     return np.hstack([z_scores, *without_each_fold])
-
-
-def _concatenated_vectors(items: Sequence[Item], resources: Resources) -> np.ndarray:
-    """Join each item's vectors in all embeddings into one unit vector, with zeros where an embedding lacks it."""
-    if not resources.embeddings:
-        return np.zeros((len(items), 1))
-    # Each is (n_items, n_dimensions), with a row of NaN for an item that the embedding lacks.
-    by_embedding = [unit_rows(embedder.embed_items(items)) for embedder in resources.embeddings.values()]
-    return unit_rows(np.nan_to_num(np.hstack(by_embedding)))
 
 
 def _check_enough_words(training: Ratings, resources: Resources) -> None:

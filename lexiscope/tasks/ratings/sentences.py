@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import flatten
 
 from lexiscope.core.items import Disambiguation, Item
 from lexiscope.core.protocols import Language
@@ -32,32 +33,27 @@ class WeightedItem(NamedTuple):
 
 
 def predict_readings(model: RatingsModel, usages: Sequence[Disambiguation], resources: Resources) -> PredictedRatings:
-    """Predict a row of ratings for each usage, which is a word with its likely senses and perhaps its sentence."""
+    """Predict a row of ratings for each usage, which is a word with its likely senses and perhaps its sentence.
+
+    All that goes into a word's row, its sentence too, is predicted by a fit that saw no rating of the word.
+    """
     if not usages:
         nothing = np.empty((0, len(model.scales)))
         return PredictedRatings(nothing, nothing, nothing)
     mixtures = [_items_to_average(usage, resources.language) for usage in usages]
-    items = list(dict.fromkeys(item for mixture in mixtures for item, _ in mixture))
-    weights = _averaging_matrix(mixtures, items, has_vector=resources.covers(items))
-    by_item = model.predict(items, resources)
-    return PredictedRatings(
-        score=weights @ np.nan_to_num(by_item.score),
-        low=weights @ np.nan_to_num(by_item.low),
-        high=weights @ np.nan_to_num(by_item.high),
-    )
+    sizes = np.array([len(mixture) for mixture in mixtures])
+    starts = np.cumsum(sizes) - sizes
+    fits = [model.fit_without(usage.item.text, resources.language) for usage in usages]
+    parts = list(flatten(mixtures))
+    described = model.describe([part.item for part in parts], resources)
+    by_part = model.predict_described(described, np.repeat(fits, sizes))
+    # An item without a vector gets no weight.
+    weights = (np.array([part.weight for part in parts]) * described.has_vector)[:, None]
 
+    def weighted_means(values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(weights * np.nan_to_num(values), starts) / np.add.reduceat(weights, starts)
 
-def _averaging_matrix(
-    mixtures: Sequence[Sequence[WeightedItem]], items: Sequence[Item], has_vector: np.ndarray
-) -> np.ndarray:
-    """Return weights of shape (n_mixtures, n_items) whose rows sum to 1. An item without a vector gets none."""
-    column_of = {item: column for column, item in enumerate(items)}
-    weights = np.zeros((len(mixtures), len(items)))
-    for row, mixture in enumerate(mixtures):
-        for item, weight in mixture:
-            weights[row, column_of[item]] += weight
-    weights *= has_vector
-    return weights / weights.sum(axis=1, keepdims=True)
+    return PredictedRatings(*map(weighted_means, by_part))
 
 
 def _items_to_average(usage: Disambiguation, language: Language) -> list[WeightedItem]:

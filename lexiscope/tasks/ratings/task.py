@@ -5,13 +5,14 @@ resource.
 """
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from math import inf
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
 import pyarrow as pa
 
-from lexiscope.core.items import take
 from lexiscope.core.metrics import PEARSON, SPEARMAN, Metric, Split
 from lexiscope.core.protocols import Language
 from lexiscope.core.trials import DEFAULT_VARIANT
@@ -19,8 +20,11 @@ from lexiscope.modelling.regressor import Regressor
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.base import DataSize, PredictionColumns, Task
 from lexiscope.tasks.ratings.data import Ratings, RatingsOptions, load_ratings
-from lexiscope.tasks.ratings.model import RatingsModel
+from lexiscope.tasks.ratings.model import FULL_FIT, RatingsModel
 from lexiscope.tasks.ratings.models import MODELS, RatingRegression
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MANY_WORDS = 3000  # with more, one fold is enough for a control or an ablation
 
@@ -62,14 +66,31 @@ class RatingsTask(Task[Ratings, RatingsModel]):
             return folds[:1]
         return folds
 
+    def predict_test(
+        self, model: RatingsModel, data: Ratings, resources: Resources, variant: str, repeats: int
+    ) -> "DataFrame":
+        """Describe the words once, for all the folds."""
+        described_data = replace(data, descriptions=model.describe(data.items, resources))
+        return super().predict_test(model, described_data, resources, variant, repeats)
+
+    def covered_rows(self, data: Ratings, resources: Resources) -> np.ndarray:
+        """Say which words have a vector."""
+        return data.descriptions.has_vector if data.descriptions else resources.covers(data.items)
+
+    def training_data(self, data: Ratings, split: Split, variant: str) -> Ratings:
+        """Select a fold's training words. Leaving out those without a vector here saves `fit` a copy of the rest."""
+        assert data.descriptions, "`predict_test` has described the words."
+        return data.subset(split.training[data.descriptions.has_vector[split.training]])
+
     def predict_split(
         self, model: RatingsModel, data: Ratings, split: Split, resources: Resources, variant: str
     ) -> Iterator[PredictionColumns]:
         """Predict each test cell that people rated: its row and column in the matrix, a score, and its interval."""
         if len(split.test) == 0:
             return
+        assert data.descriptions, "`predict_test` has described the words."
         # The predicted score, low and high, like `is_rated`, have the shape (test items, scales).
-        predicted = model.predict(take(data.items, split.test), resources)
+        predicted = model.predict_described(data.descriptions.subset(split.test), np.full(len(split.test), FULL_FIT))
         is_rated = ~np.isnan(data.values[split.test])
         test_positions, columns = np.nonzero(is_rated)
         yield {

@@ -5,7 +5,7 @@ are z-scores of shape (n_items, n_targets): first a column for each scale, and t
 one fold of the words is held out as NaN.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from lexiscope.core.items import Item
 from lexiscope.core.trials import ALL_EMBEDDINGS
 from lexiscope.modelling.model import PositiveInt, learned
-from lexiscope.modelling.nystrom import NystromRidge, Views, fitting_megabytes
+from lexiscope.modelling.nystrom import NystromRidge, Views, fit_nystrom_ridge, fitting_megabytes
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import Signal, check_signals
 from lexiscope.tasks.ratings.model import RatingsModel
@@ -28,7 +28,7 @@ class FusedRatings(RatingsModel):
 
     embeddings = ALL_EMBEDDINGS
 
-    landmarks: PositiveInt = 5000  # the most training words with which a word is compared
+    landmarks: PositiveInt = 5000  # of many training words, a word is compared with only so many
 
     regression: NystromRidge = learned()
 
@@ -41,22 +41,19 @@ class FusedRatings(RatingsModel):
         """Estimate the memory for the regression and the words' signals."""
         return fitting_megabytes(n_items, self.landmarks) + MEGABYTES_PER_WORD * n_items
 
-    def learn(self, items: Sequence[Item], targets: np.ndarray, resources: Resources) -> None:
+    def views_of(self, items: Sequence[Item], resources: Resources) -> Views:
+        """Compute the items' signals."""
+        return {signal.name: signal.values for signal in signals_of(items, resources)}
+
+    def learn(self, views: Views, targets: np.ndarray) -> np.ndarray:
         """Fit the regression, choosing the signals' weights on the columns that hold nothing out."""
-        self.regression = NystromRidge.fit(
-            _values_by_name(signals_of(items, resources)),  # in no variable here, so that `fit` can free them
-            targets,
-            max_landmarks=self.landmarks,
-            n_tuning_targets=len(self.scales),
+        self.regression, fitted_values = fit_nystrom_ridge(
+            views, targets, max_landmarks=self.landmarks, n_tuning_targets=len(self.scales)
         )
+        return fitted_values
 
-    def estimate(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
+    def estimate(self, views: Views) -> np.ndarray:
         """Predict z-scores, after checking that the signals are those that the regression was fitted on."""
-        signals = list(signals_of(items, resources))
         fitted_names = list(self.regression.centers)  # which holds each signal's mean, by the signal's name
-        check_signals(fitted_names, signals)
-        return self.regression.predict(_values_by_name(signals))
-
-
-def _values_by_name(signals: Iterable[Signal]) -> Views:
-    return {signal.name: signal.values for signal in signals}
+        check_signals(fitted_names, [Signal(name, values, means="") for name, values in views.items()])
+        return self.regression.predict(views)

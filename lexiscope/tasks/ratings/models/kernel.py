@@ -12,7 +12,7 @@ import numpy as np
 from lexiscope.core.items import Item
 from lexiscope.core.matrices import unit_rows
 from lexiscope.modelling.model import PositiveInt, learned
-from lexiscope.modelling.nystrom import NystromRidge, Views, fitting_megabytes
+from lexiscope.modelling.nystrom import NystromRidge, Views, fit_nystrom_ridge, fitting_megabytes
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.ratings.model import RatingsModel
 
@@ -21,7 +21,7 @@ from lexiscope.tasks.ratings.model import RatingsModel
 class RatingKernel(RatingsModel):
     """Kernel ridge regression with a Gaussian kernel on the words' vectors."""
 
-    landmarks: PositiveInt = 3000  # the most training words with which a word is compared
+    landmarks: PositiveInt = 3000  # of many training words, a word is compared with only so many
 
     regression: NystromRidge = learned()
 
@@ -29,17 +29,17 @@ class RatingKernel(RatingsModel):
         """Estimate the memory for the kernel between the words and the landmarks, and for solving with it."""
         return fitting_megabytes(n_items, self.landmarks)
 
-    def learn(self, items: Sequence[Item], targets: np.ndarray, resources: Resources) -> None:
+    def views_of(self, items: Sequence[Item], resources: Resources) -> Views:
+        """Give the items' unit vectors."""
+        return {"word": unit_rows(resources.embed(items))}
+
+    def learn(self, views: Views, targets: np.ndarray) -> np.ndarray:
         """Fit the regression, choosing its penalty on the columns that hold nothing out."""
-        self.regression = NystromRidge.fit(
-            _word_vectors(items, resources), targets, max_landmarks=self.landmarks, n_tuning_targets=len(self.scales)
+        self.regression, fitted_values = fit_nystrom_ridge(
+            views, targets, max_landmarks=self.landmarks, n_tuning_targets=len(self.scales)
         )
+        return fitted_values
 
-    def estimate(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
+    def estimate(self, views: Views) -> np.ndarray:
         """Predict z-scores from the items' vectors."""
-        return self.regression.predict(_word_vectors(items, resources))
-
-
-def _word_vectors(items: Sequence[Item], resources: Resources) -> Views:
-    """Return the unit vectors as the only one of the named matrices that the regression takes."""
-    return {"word": unit_rows(resources.embed(items))}
+        return self.regression.predict(views)

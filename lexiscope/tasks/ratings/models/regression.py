@@ -11,10 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lexiscope.core.items import Item
+from lexiscope.modelling.missing_cells import group_by_known_rows
 from lexiscope.modelling.model import learned
 from lexiscope.modelling.regressor import Regressor, fit_copy
 from lexiscope.modelling.resources import Resources
-from lexiscope.tasks.ratings.model import RatingsModel, group_by_known_rows
+from lexiscope.tasks.ratings.descriptions import Views
+from lexiscope.tasks.ratings.model import RatingsModel
 
 
 class ColumnRegressor(NamedTuple):
@@ -32,19 +34,23 @@ class RatingRegression(RatingsModel):
 
     fitted: list[ColumnRegressor] = learned()
 
-    def learn(self, items: Sequence[Item], targets: np.ndarray, resources: Resources) -> None:
-        """Fit a copy of the regressor to each group of columns with the same known rows, since it cannot skip NaN."""
-        vectors = resources.embed(items)
-        self.fitted = []
-        for known_rows, columns in group_by_known_rows(targets):
-            regressor = fit_copy(self.regressor, vectors[known_rows], targets[np.ix_(known_rows, columns)])
-            self.fitted.append(ColumnRegressor(regressor, columns))
+    def views_of(self, items: Sequence[Item], resources: Resources) -> Views:
+        """Give the items' vectors as they are."""
+        return {"word": resources.embed(items)}
 
-    def estimate(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
+    def learn(self, views: Views, targets: np.ndarray) -> np.ndarray:
+        """Fit a copy of the regressor to each group of columns with the same known rows, since it cannot skip NaN."""
+        self.fitted = []
+        for is_known, columns in group_by_known_rows(targets):
+            regressor = fit_copy(self.regressor, views["word"][is_known], targets[np.ix_(is_known, columns)])
+            self.fitted.append(ColumnRegressor(regressor, columns))
+        return self.estimate(views)
+
+    def estimate(self, views: Views) -> np.ndarray:
         """Predict each group of columns with its regressor."""
-        vectors = resources.embed(items)
+        vectors = views["word"]
         n_targets = sum(len(group.columns) for group in self.fitted)
-        z_scores = np.empty((len(items), n_targets))
+        z_scores = np.empty((len(vectors), n_targets))
         for regressor, columns in self.fitted:
-            z_scores[:, columns] = regressor.predict(vectors).reshape(len(items), -1)
+            z_scores[:, columns] = regressor.predict(vectors).reshape(len(vectors), -1)
         return z_scores

@@ -11,9 +11,11 @@ import numpy as np
 
 from lexiscope.core.items import Item
 from lexiscope.core.matrices import unit_rows
+from lexiscope.modelling.missing_cells import group_by_known_rows
 from lexiscope.modelling.model import learned
 from lexiscope.modelling.resources import Resources
-from lexiscope.tasks.ratings.model import RatingsModel, group_by_known_rows
+from lexiscope.tasks.ratings.descriptions import Views
+from lexiscope.tasks.ratings.model import RatingsModel
 
 PENALTIES = np.logspace(-2, 2, 9)
 MIN_DEGREES_OF_FREEDOM = 1e-6  # keeps a divisor above zero
@@ -26,26 +28,31 @@ class Ridge(RatingsModel):
     mean: np.ndarray = learned()  # of the training words' unit vectors, (n_dimensions,)
     weights: np.ndarray = learned()  # (n_dimensions, n_targets)
 
-    def learn(self, items: Sequence[Item], targets: np.ndarray, resources: Resources) -> None:
-        """Choose one penalty for all scales, and solve for each column on the rows where it is known."""
-        vectors = unit_rows(resources.embed(items)).astype(float)
-        self.mean = vectors.mean(axis=0)
-        vectors -= self.mean
-        gram = vectors.T @ vectors
-        penalty = _choose_penalty(vectors, gram, np.nan_to_num(targets[:, : len(self.scales)]))
+    def views_of(self, items: Sequence[Item], resources: Resources) -> Views:
+        """Give the items' unit vectors."""
+        return {"word": unit_rows(resources.embed(items))}
 
-        cross_products = vectors.T @ np.nan_to_num(targets)
+    def learn(self, views: Views, targets: np.ndarray) -> np.ndarray:
+        """Choose one penalty for all scales, and solve for each column on the rows where it is known."""
+        self.mean = views["word"].mean(axis=0)
+        vectors = views["word"] - self.mean
+        gram = (vectors.T @ vectors).astype(float)
+        known_targets = np.nan_to_num(targets).astype(vectors.dtype)
+        penalty = _choose_penalty(vectors, gram, known_targets[:, : len(self.scales)])
+
+        cross_products = vectors.T @ known_targets
         self.weights = np.empty_like(cross_products)
         # The columns of one group are known (not NaN) in the same rows.
-        for known_rows, columns in group_by_known_rows(targets):
+        for is_known, columns in group_by_known_rows(targets):
             # Most rows are known, so it is cheaper to subtract the others than to compute XᵀX again.
-            unknown = np.delete(vectors, known_rows, axis=0)
+            unknown = vectors[~is_known]
             regularized_gram = gram - unknown.T @ unknown + penalty * np.eye(len(gram))
             self.weights[:, columns] = np.linalg.solve(regularized_gram, cross_products[:, columns])
+        return vectors @ self.weights
 
-    def estimate(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
+    def estimate(self, views: Views) -> np.ndarray:
         """Predict z-scores from the items' centred unit vectors."""
-        return (unit_rows(resources.embed(items)) - self.mean) @ self.weights
+        return (views["word"] - self.mean) @ self.weights
 
 
 def _choose_penalty(vectors: np.ndarray, gram: np.ndarray, targets: np.ndarray) -> float:
