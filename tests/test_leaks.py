@@ -16,9 +16,10 @@ from lexiscope.modelling.guard import without_copies_of
 from lexiscope.modelling.resources import Fitted
 from lexiscope.sources.schemas import KNOWLEDGE
 from lexiscope.tasks.association.data import AssociationOptions, UnlabelledPairs
-from lexiscope.tasks.association.signals import pair_signals
+from lexiscope.tasks.association.signals import KnownLabels, PairSignals
 from lexiscope.tasks.association.training_graph import ExtendedGraph, TrainingGraph
 from lexiscope.tasks.attributes.model import macro_f1_of
+from lexiscope.tasks.experiment import predict_trial
 from lexiscope.tasks.norms import signals as norms_signals
 from lexiscope.tasks.norms.training_concepts import TrainingConcepts
 from lexiscope.tasks.registry import TASKS
@@ -135,6 +136,36 @@ def test_association_ignores_test_labels(load, predict, random):
         pd.testing.assert_frame_equal(before[before["split"] == split.name], after[after["split"] == split.name])
 
 
+@pytest.mark.parametrize("model", ["cosine", "bilinear", "fused"])
+def test_peoples_strength_of_a_pair_reaches_neither_its_score_nor_its_rank(load, resources, random, model):
+    pairs = replace(load("association"), options=AssociationOptions(produced_only=True))
+    _, unseen = pairs.splits()
+    # Held-out cues are ranked against all targets, so every pair with an unseen end counts as test data.
+    is_held_out = ~np.isin(np.arange(len(pairs.cues)), unseen.training)
+    strengths = np.where(is_held_out, random.random(len(is_held_out)), pairs.strengths)
+
+    def predictions(data):
+        variants = ["default", "ablations"] if model == "fused" else ["default"]
+        task = TASKS["association"]
+        frame = pd.concat([predict_trial(task, task.models[model], data, resources, name, 1) for name in variants])
+        return frame[frame["split"] != "pairs"]
+
+    before = predictions(pairs)
+    assert {"unseen", "ranking"} == set(before["split"])
+    pd.testing.assert_frame_equal(before, predictions(replace(pairs, measures={"strength": strengths})))
+
+
+def test_ablations_that_share_their_signals_predict_as_separate_fits_do(load, resources):
+    task = TASKS["association"]
+    pairs = load("association")
+    shared = task.predict_ablations(task.models["fused"], pairs, resources, list(resources.sources), 1)
+    assert shared["variant"].nunique() == len(resources.sources) > 1
+    for source in resources.sources:
+        alone = task.predict_test(task.models["fused"], pairs, resources.without(source), f"without-{source}", 1)
+        scores = shared[shared["variant"] == f"without-{source}"]["score"]
+        np.testing.assert_allclose(scores, alone["score"], atol=1e-3)
+
+
 def test_association_falls_to_the_baseline_on_shuffled_labels(load, resources, random):
     pairs = replace(load("association"), options=AssociationOptions(produced_only=False))
     split, _ = pairs.splits()
@@ -154,12 +185,16 @@ def test_a_pairs_label_is_in_none_of_its_signals(load, resources):
     pairs = load("association")
     training = TrainingGraph.of(pairs, resources)
     graph = ExtendedGraph(training, pairs.items, pairs.items, resources)
-    embeddings = list(resources.embeddings)
+    everything = KnownLabels(*np.ones((3, 1), bool))
+
+    def signals_of(pair):
+        return PairSignals(graph, list(resources.embeddings), *pair, everything).using(resources.sources)
+
     for row in range(0, len(pairs.cues), 100):
         pair = (pairs.cues[[row]], pairs.targets[[row]])
-        before = pair_signals(graph, embeddings, *pair)
+        before = signals_of(pair)
         training.sums[pair] += 100
-        assert_same_signals(before, pair_signals(graph, embeddings, *pair), tolerance=1e-3)
+        assert_same_signals(before, signals_of(pair), tolerance=1e-3)
         training.sums[pair] -= 100
 
 

@@ -15,7 +15,6 @@ from querying import copy_as_human_data, run_command
 import lexiscope
 from lexiscope.cli import binary
 from lexiscope.queries.find.conditions import parse_conditions
-from lexiscope.tasks.association.data import UnlabelledPairs
 from lexiscope.tasks.association.model import AssociationModel
 
 STARTER = ROOT / "resources" / "starter"
@@ -214,11 +213,12 @@ def test_the_terminal_shows_plain_words(results):
 def test_the_short_list_holds_the_strongest_associates(results):
     final = results.run.final_model("association", AssociationModel)
     items = final.model.items
+    everything = np.arange(len(items))
+    scorer = final.model.scorer(items, final.resources)
     kept = []
     for cue in range(0, len(items), 25):
-        links = UnlabelledPairs(items, np.full(len(items), cue), np.arange(len(items)))
-        strongest = np.argsort(-final.model.expected_strengths(links, final.resources))[:5]
-        (shortlist,) = final.model.shortlists([items[cue]], 5, final.resources)["forward"]
+        strongest = np.argsort(-scorer.expected_strengths(np.full(len(items), cue), everything))[:5]
+        (shortlist,) = scorer.shortlists(np.array([cue]), "forward", everything, 5)
         kept += np.isin(strongest, shortlist).tolist()
     assert len(shortlist) < len(items) / 2 and np.mean(kept) > 0.9
 

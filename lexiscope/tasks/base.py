@@ -83,7 +83,7 @@ class Task(ABC, Generic[DataT, ModelT]):
 
     A task is the package `lexiscope.tasks.NAME`, with an instance of its subclass in `registry.py`. The subclass
     sets the attributes below and implements `load`, `trial_splits` and `predict_split`. It may also override
-    `covered_rows`, `training_data`, `size` and `from_regressor`.
+    `covered_rows`, `training_data`, `predict_ablations`, `size` and `from_regressor`.
 
     Two modules of the package are found by name, so that neither a query nor a fit imports them:
 
@@ -204,6 +204,15 @@ class Task(ABC, Generic[DataT, ModelT]):
             for columns in self.predict_split(fitted, data, covered_split, resources, variant):
                 frames.append(pd.DataFrame({"variant": variant, "split": split.name, **columns}))
         return join_predictions(frames)
+
+    def predict_ablations(
+        self, model: ModelT, data: DataT, resources: Resources, left_out: Sequence[str], repeats: int
+    ) -> "DataFrame":
+        """Do as `predict_test` does, without each of the `left_out` resources in turn. Override it to share work."""
+        return join_predictions(
+            self.predict_test(model, data, resources.without(name), ABLATION_PREFIX + name, repeats)
+            for name in with_progress(left_out)
+        )
 
     def score(self, data: DataT, predictions: "DataFrame", context: ScoringContext) -> dict[str, "DataFrame"]:
         """Compare predictions with the labels, by `score(data, predictions, context, metrics)` of the task's `scoring`.

@@ -15,14 +15,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lexiscope.core.matrices import has_vector
-from lexiscope.core.progress import with_progress
 from lexiscope.core.protocols import Dataset
 from lexiscope.core.trials import ABLATIONS_VARIANT
 from lexiscope.errors import LexiscopeError
 from lexiscope.modelling.guard import without_copies_of
 from lexiscope.modelling.model import Model
 from lexiscope.modelling.resources import Fitted, Resources, task_of
-from lexiscope.tasks.base import ABLATION_PREFIX, Task, join_predictions
+from lexiscope.tasks.base import Task
 from lexiscope.vectors.embedders import StaticEmbedder
 
 if TYPE_CHECKING:
@@ -58,21 +57,19 @@ def predict_trial(
         repeats: The number of splits or folds that the config asks for.
     """
     resources = without_copies_of(data, available)
-    resources_by_variant = _ablations(resources) if variant == ABLATIONS_VARIANT else {variant: resources}
-    frames = []
     with _explaining_poor_coverage(data, resources):
-        for variant_name, variant_resources in with_progress(resources_by_variant.items()):
-            frames.append(task.predict_test(model, data, variant_resources, variant_name, repeats))
-    return join_predictions(frames)
+        if variant == ABLATIONS_VARIANT:
+            return task.predict_ablations(model, data, resources, _removable(resources), repeats)
+        return task.predict_test(model, data, resources, variant, repeats)
 
 
-def _ablations(resources: Resources) -> dict[str, Resources]:
-    """Leave out each embedding, knowledge source and other task's models in turn, and name the variant that results."""
+def _removable(resources: Resources) -> list[str]:
+    """Name what ablations leave out in turn: each embedding, each knowledge source, and each other task's models."""
     # Advisers are other tasks' models, named like norms.mcrae. Those of one task are left out together.
-    removable = [*resources.sources, *map(task_of, resources.advisers)]
+    removable = [*resources.sources, *dict.fromkeys(map(task_of, resources.advisers))]
     if len(resources.embeddings) > 1:  # a model cannot do without its only embedding
-        removable = [*resources.embeddings, *removable]
-    return {ABLATION_PREFIX + name: resources.without(name) for name in removable}
+        return [*resources.embeddings, *removable]
+    return removable
 
 
 @contextmanager

@@ -7,7 +7,6 @@ import numpy as np
 
 from lexiscope.core.items import Item
 from lexiscope.queries.final_model import FinalModel
-from lexiscope.tasks.association.data import UnlabelledPairs
 from lexiscope.tasks.association.model import AssociationModel
 
 # Forward, the user's cue brings the partner to mind. Backward, the partner brings the cue to mind.
@@ -45,21 +44,24 @@ def score_partners(
     items = list(dict.fromkeys([*final.model.items, *asked_items]))
     index_of = {item: index for index, item in enumerate(items)}
     lone_cues = [cue for cue, target in asked if target is None]
-    shortlists = final.model.shortlists(lone_cues, min(top, len(items)), final.resources) if lone_cues else {}
+    scorer = final.model.scorer(items, final.resources)
+    lone_positions = np.array([index_of[cue] for cue in lone_cues], int)
+    candidates = np.arange(len(final.model.items))
+    shortlists = {direction: scorer.shortlists(lone_positions, direction, candidates, top) for direction in DIRECTIONS}
 
     # There is one block of partners for each cue going forward, and then one for each cue going backward.
     blocks: list[np.ndarray] = []
     for direction in DIRECTIONS:
-        remaining_shortlists = iter(shortlists.get(direction, ()))
+        remaining_shortlists = iter(shortlists[direction])
         for _, target in asked:
             blocks.append(next(remaining_shortlists) if target is None else np.array([index_of[target]]))
     block_sizes = [len(block) for block in blocks]
     cues = np.repeat([index_of[cue] for cue, _ in asked] * len(DIRECTIONS), block_sizes)
     partners = np.concatenate(blocks)
     is_forward = np.repeat(np.arange(len(blocks)) < len(asked), block_sizes)
-    links = UnlabelledPairs(items, np.where(is_forward, cues, partners), np.where(is_forward, partners, cues))
+    links = (np.where(is_forward, cues, partners), np.where(is_forward, partners, cues))
 
-    scores_by_block = np.split(final.model.expected_strengths(links, final.resources), np.cumsum(block_sizes)[:-1])
+    scores_by_block = np.split(scorer.expected_strengths(*links), np.cumsum(block_sizes)[:-1])
     scored = list(map(ScoredPartners, blocks, scores_by_block))
     forward_and_backward = zip(scored[: len(asked)], scored[len(asked) :], strict=True)
     return [{"forward": forward, "backward": backward} for forward, backward in forward_and_backward]

@@ -5,9 +5,9 @@ have a list of `items`, and their `cues` and `targets` are positions in that lis
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 
@@ -18,7 +18,10 @@ from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.association.data import AssociationPairs, UnlabelledPairs
 
 MIN_TRAINING_PAIRS = 20
-DIRECTIONS = ("forward", "backward")  # an item as the cue, and as the target
+
+# Forward, an item is the cue and brings its partner to mind. Backward, the partner brings it to mind.
+Direction = Literal["forward", "backward"]
+DIRECTIONS: tuple[Direction, ...] = ("forward", "backward")
 
 
 @dataclass
@@ -31,15 +34,7 @@ class AssociationModel(Model[AssociationPairs]):
 
     def fit(self, data: AssociationPairs, resources: Resources) -> Self:
         """Learn from the pairs whose cue and target both have a vector."""
-        has_vector = resources.covers(data.items)
-        usable_rows = np.flatnonzero(has_vector[data.cues] & has_vector[data.targets])
-        if len(usable_rows) < MIN_TRAINING_PAIRS:
-            with_vectors = f" with vectors in {', '.join(resources.embeddings)}" if resources.embeddings else ""
-            raise LexiscopeError(
-                f"The association data leave {len(usable_rows)} training pairs{with_vectors}, and a model needs "
-                f"{MIN_TRAINING_PAIRS}. Add pairs, or use an embedding that has these words."
-            )
-        training = data.subset(usable_rows)  # it keeps only the items of these pairs
+        training = usable_pairs(data, resources)
         self.items = training.items
         self.learn(training, resources)
         return self
@@ -68,21 +63,17 @@ class AssociationModel(Model[AssociationPairs]):
             The strengths in the data set's unit, of shape (pairs,).
         """
 
-    def expected_strengths(self, pairs: UnlabelledPairs, resources: Resources) -> np.ndarray:
-        """Give the expected strengths, of shape (pairs,), allowing that a pair may not be produced at all.
+    def scorer(self, items: Sequence[Item], resources: Resources) -> "PairScorer":
+        """Prepare to score any pairs among some items, for a query or a ranking."""
+        return PairScorer(self, items, resources)
 
-        A cue's targets are ranked by these.
-        """
-        return self.predict(pairs, resources)
-
-    def shortlists(self, items: Sequence[Item], count: int, resources: Resources) -> dict[str, list[np.ndarray]]:
-        """Narrow down where to look for each item's `count` strongest associates. By default, that is everywhere.
-
-        Returns:
-            For each of `DIRECTIONS`, and within it for each item, positions in `self.items`.
-        """
-        all_positions = np.arange(len(self.items))
-        return {direction: [all_positions] * len(items) for direction in DIRECTIONS}
+    def predict_ablated(
+        self, training: AssociationPairs, test: UnlabelledPairs, resources: Resources, left_out: Sequence[str]
+    ) -> Iterator[np.ndarray]:
+        """Fit a copy without each of some knowledge sources in turn, and yield what it predicts for the test pairs."""
+        for source in left_out:
+            remaining = resources.without(source)
+            yield replace(self).fit(training, remaining).predict(test, remaining)
 
     def alternative_scores(self, pairs: UnlabelledPairs, resources: Resources) -> dict[str, np.ndarray]:
         """Give further scores from the same fit, by the name under which each is reported."""
@@ -92,6 +83,45 @@ class AssociationModel(Model[AssociationPairs]):
     def measure(self) -> str:
         """The column of the data set that the model learns."""
         return "strength"
+
+
+class PairScorer:
+    """Scores pairs among one list of items. Every array of cues, targets or candidates has positions in that list."""
+
+    def __init__(self, model: AssociationModel, items: Sequence[Item], resources: Resources) -> None:
+        """Take a fitted model, the items, and the resources that the model was fitted with."""
+        self._model = model
+        self._items = items
+        self._resources = resources
+
+    def strengths(self, cues: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Give each pair's strength, as `AssociationModel.predict` does."""
+        return self._model.predict(UnlabelledPairs(self._items, cues, targets), self._resources)
+
+    def expected_strengths(self, cues: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Give the strengths by which partners are ranked, which allow that a pair may not be produced at all."""
+        return self.strengths(cues, targets)
+
+    def shortlists(self, asked: np.ndarray, direction: Direction, candidates: np.ndarray, count: int) -> np.ndarray:
+        """Narrow down where to look for each item's `count` strongest partners. By default, that is everywhere.
+
+        Returns:
+            Some of the candidates for each item that is asked about, of shape (asked, shortlisted).
+        """
+        return np.broadcast_to(candidates, (len(asked), len(candidates)))
+
+
+def usable_pairs(data: AssociationPairs, resources: Resources) -> AssociationPairs:
+    """Keep the pairs whose cue and target both have a vector, and only the items of those pairs."""
+    has_vector = resources.covers(data.items)
+    usable_rows = np.flatnonzero(has_vector[data.cues] & has_vector[data.targets])
+    if len(usable_rows) < MIN_TRAINING_PAIRS:
+        with_vectors = f" with vectors in {', '.join(resources.embeddings)}" if resources.embeddings else ""
+        raise LexiscopeError(
+            f"The association data leave {len(usable_rows)} training pairs{with_vectors}, and a model needs "
+            f"{MIN_TRAINING_PAIRS}. Add pairs, or use an embedding that has these words."
+        )
+    return data.subset(usable_rows)
 
 
 def append_new_items(known: Sequence[Item], items: Sequence[Item]) -> tuple[np.ndarray, list[Item]]:

@@ -1,4 +1,4 @@
-"""Shortlist the training items that may be an item's strongest associates, since scoring them all is slow.
+"""Shortlist the items that may be an item's strongest associates, since scoring them all is slow.
 
 An item is a word or a WordNet synset, and a term is a content word in its dictionary form. The graph has a row for each
 training item, and then one for each new item. Its matrices:
@@ -16,9 +16,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexiscope.core.matrices import row_blocks, top_k_mask
-from lexiscope.modelling.products import row_products
-from lexiscope.tasks.association.model import DIRECTIONS
+from lexiscope.core.matrices import row_blocks
+from lexiscope.modelling.products import InvertedIndex, row_products
+from lexiscope.tasks.association.model import Direction
+from lexiscope.tasks.association.neighbors import highest_columns
 from lexiscope.tasks.association.training_graph import ExtendedGraph
 
 # A rough score is the mean cosine of the two words, plus these multiples of other evidence.
@@ -29,56 +30,62 @@ WEAKEST_STRENGTH = 0.5  # z-scores are shifted to start here, so that any listed
 BLOCK_ENLARGEMENT = 4  # a block of items has this many times the usual number of cells
 
 
-def shortlists(graph: ExtendedGraph, embeddings: Sequence[str], length: int) -> dict[str, list[np.ndarray]]:
-    """Give, by direction and for each item that was asked about, the positions of `length` training items.
+class Shortlister:
+    """Gives the rough scores of some candidates as the partners of other items, in one direction.
 
-    "forward" has the likely targets of the item as a cue, and "backward" its likely cues. `graph.rows` are the rows of
-    the items that were asked about.
+    Args:
+        graph: The training graph, extended to the candidates and to the items that will be asked about.
+        embeddings: The names of the embeddings.
+        direction: Forward, the candidates are targets. Backward, they are cues.
+        candidates: Their rows in the graph.
     """
-    # The terms that name an item, or that any source states of it.
-    stated_terms = sum(graph.features.strengths.values(), start=graph.features.naming_terms)
-    lists: dict[str, list[np.ndarray]] = {direction: [] for direction in DIRECTIONS}
-    for block in row_blocks(len(graph.rows), graph.training_size // BLOCK_ENLARGEMENT):
-        rows = graph.rows[block]
-        relatedness = _mean_cosines(graph, embeddings, rows) + KNOWLEDGE_WEIGHT * _mentions(graph, stated_terms, rows)
-        for direction, scores in _rough_scores(graph, relatedness, rows).items():
-            lists[direction] += map(np.flatnonzero, top_k_mask(scores, length))
-    return lists
 
+    def __init__(
+        self, graph: ExtendedGraph, embeddings: Sequence[str], direction: Direction, candidates: np.ndarray
+    ) -> None:
+        self._graph = graph
+        self._embeddings = embeddings
+        self._candidates = candidates
+        self._candidates_names = InvertedIndex(graph.features.naming_terms[candidates])
+        self._candidates_terms = InvertedIndex(self._stated_terms(candidates))
 
-def _mean_cosines(graph: ExtendedGraph, embeddings: Sequence[str], rows: np.ndarray) -> np.ndarray:
-    """Average the words' cosines over the embeddings. The shape is (rows, training items)."""
-    cosines = []
-    for name in embeddings:
-        vectors = graph.features.vectors[f"word:{name}"]  # of unit length, or NaN for a word without a vector
-        cosines.append(np.nan_to_num(np.nan_to_num(vectors[rows]) @ vectors[: graph.training_size].T))
-    return sum(cosines[1:], start=cosines[0]) / len(cosines)
+        training = graph.training
+        strengths = training.sums + training.counts * (WEAKEST_STRENGTH - training.sums.min())
+        if direction == "backward":
+            strengths = strengths.T.tocsr()
+        itself = graph.identity[candidates]
+        # A candidate also counts for its neighbours' labels if it is a cue, or if it has none of its own.
+        borrows = (candidates >= graph.training_size) | (direction == "backward")
+        self._stand_ins = itself + graph.neighborhoods.weights[candidates] * borrows[:, None]
+        self._weighted_strengths = [(SAME_DIRECTION_WEIGHT, strengths), (OPPOSITE_DIRECTION_WEIGHT, strengths.T)]
 
+    def best(self, rows: np.ndarray, length: int) -> np.ndarray:
+        """Give the positions among the candidates of each row's best, in the shape (rows, length)."""
+        blocks = row_blocks(len(rows), len(self._candidates) // BLOCK_ENLARGEMENT)
+        return np.vstack([highest_columns(self._rough_scores(rows[block]), length) for block in blocks])
 
-def _mentions(graph: ExtendedGraph, stated_terms: csr_array, rows: np.ndarray) -> np.ndarray:
-    """Measure how far the sources name either item for the other. The shape is (rows, training items)."""
-    naming_terms = graph.features.naming_terms
-    training = slice(graph.training_size)
-    names_training_item = row_products(stated_terms[rows], naming_terms[training])  # left @ right.T, dense
-    named_by_training_item = row_products(naming_terms[rows], stated_terms[training])
-    return np.sqrt(names_training_item + named_by_training_item)
+    def _rough_scores(self, rows: np.ndarray) -> np.ndarray:
+        """Add up the words' cosine, the sources' mentions and the training strengths, as (rows, candidates)."""
+        scores = self._mean_cosines(rows)
+        names_candidate = self._candidates_names.products_with(self._stated_terms(rows))
+        named_by_candidate = self._candidates_terms.products_with(self._graph.features.naming_terms[rows])
+        scores += KNOWLEDGE_WEIGHT * np.sqrt(names_candidate + named_by_candidate)
+        self_and_neighbors = self._graph.identity[rows] + self._graph.neighborhoods.weights[rows]
+        for weight, strengths in self._weighted_strengths:
+            scores += weight * np.sqrt(row_products(self_and_neighbors @ strengths, self._stand_ins))
+        return scores
 
+    def _mean_cosines(self, rows: np.ndarray) -> np.ndarray:
+        """Average the words' cosines over the embeddings. A word without a vector has 0."""
+        total = np.zeros((len(rows), len(self._candidates)), np.float32)
+        for name in self._embeddings:
+            vectors = self._graph.features.vectors[f"word:{name}"]  # of unit length, or NaN
+            cosines = (vectors[rows] @ vectors.T)[:, self._candidates]
+            cosines[np.isnan(cosines)] = 0
+            total += cosines
+        return total / len(self._embeddings)
 
-def _rough_scores(graph: ExtendedGraph, relatedness: np.ndarray, rows: np.ndarray) -> dict[str, np.ndarray]:
-    """Add to `relatedness`, by direction, the training strengths of the items and of their neighbours."""
-    training = graph.training
-    strengths = training.sums + training.counts * (WEAKEST_STRENGTH - training.sums.min())
-    self_and_neighbors = graph.identity[rows] + graph.neighborhoods.weights[rows]
-    evokes = self_and_neighbors @ strengths
-    evoked_by = self_and_neighbors @ strengths.T
-    # A candidate cue also counts for what its own neighbours evoke.
-    evoked_by_or_near = evoked_by + evoked_by @ training.neighborhoods.weights.T
-
-    def score(same_direction: csr_array, opposite_direction: csr_array) -> np.ndarray:
-        return (
-            relatedness
-            + SAME_DIRECTION_WEIGHT * np.sqrt(same_direction.toarray())
-            + OPPOSITE_DIRECTION_WEIGHT * np.sqrt(opposite_direction.toarray())
-        )
-
-    return {"forward": score(evokes, evoked_by), "backward": score(evoked_by_or_near, evokes)}
+    def _stated_terms(self, rows: np.ndarray) -> csr_array:
+        """Give the terms that name some items, or that any source states of them."""
+        features = self._graph.features
+        return sum((terms[rows] for terms in features.strengths.values()), start=features.naming_terms[rows])

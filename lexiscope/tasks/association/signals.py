@@ -19,7 +19,7 @@ The graph's matrices:
         z-scores, from the row's item as the cue to the column's as the target.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -46,35 +46,60 @@ class LabelTotals(NamedTuple):
     counts: np.ndarray
 
 
-def pair_signals(
-    graph: ExtendedGraph,
-    embeddings: Sequence[str],
-    cues: np.ndarray,
-    targets: np.ndarray,
-    pose_as_new: np.ndarray | None = None,
-) -> list[Signal]:
-    """Compute every signal, with a value for each pair.
+class KnownLabels(NamedTuple):
+    """For each pair, which of the other labels of its two ends the signals may read.
+
+    A new item has none. A word that people gave as a response, but were never given as a cue, has only those that lead
+    to it.
+    """
+
+    from_cue: np.ndarray
+    to_cue: np.ndarray
+    of_target: np.ndarray
+
+
+class PairSignals:
+    """The signals of some pairs. What all ablations have in common is computed once.
 
     Args:
         graph: The training graph, extended to the items of the pairs.
         embeddings: The names of the embeddings.
         cues: Positions among the items that the graph was extended to, of shape (pairs,).
         targets: The same for the targets.
-        pose_as_new: Of shape (2, pairs): true for the cues and the targets whose own labels are to be hidden, so that
-            the networks also learn to score items that have none.
+        known: Which labels to read.
     """
-    dot = PairProducts(graph.rows[cues], graph.rows[targets])
-    is_seen = np.array([dot.cues, dot.targets]) < graph.training_size
-    if pose_as_new is not None:
-        is_seen &= ~pose_as_new
-    return [
-        *_vector_signals(graph, embeddings, dot),
-        *_signals_of_each_source(graph, dot),
-        *_signals_of_overlap(graph, dot),
-        *_signals_of_nearby_pairs(graph, dot, is_seen),
-        *_signals_of_usual_strength(graph, dot, is_seen),
-        *_signals_of_each_end(graph, dot, is_seen),
-    ]
+
+    def __init__(
+        self,
+        graph: ExtendedGraph,
+        embeddings: Sequence[str],
+        cues: np.ndarray,
+        targets: np.ndarray,
+        known: KnownLabels,
+    ) -> None:
+        dot = PairProducts(graph.rows[cues], graph.rows[targets])
+        self._graph = graph
+        self._dot = dot
+        self._of_vectors = list(_vector_signals(graph, embeddings, dot))
+        self._by_source = {name: list(_signals_of_source(graph, name, dot)) for name in graph.features.terms}
+        self._of_likeness = list(_signals_of_likeness(graph, dot))
+        self._of_labels_and_ends = [
+            *_signals_of_nearby_pairs(graph, dot, known),
+            *_signals_of_usual_strength(graph, dot, known),
+            *_signals_of_each_end(graph, dot, known),
+        ]
+
+    def using(self, sources: Collection[str]) -> list[Signal]:
+        """List the signals of a model that consults these knowledge sources, each with a value for every pair."""
+        shared_evidence, *links_with_neighbors = _signals_of_pooled_evidence(self._graph, sources, self._dot)
+        return [
+            *self._of_vectors,
+            *(signal for name in sources for signal in self._by_source[name]),
+            shared_evidence,
+            *self._of_likeness,
+            *links_with_neighbors,
+            *self._of_labels_and_ends,
+        ]
 
 
 def _vector_signals(graph: ExtendedGraph, embeddings: Sequence[str], dot: PairProducts) -> Iterator[Signal]:
@@ -96,50 +121,69 @@ def _vector_signals(graph: ExtendedGraph, embeddings: Sequence[str], dot: PairPr
             yield Signal(f"heads:{name}", dot(heads, heads), means="For synsets, the cosine of their most usual words.")
 
 
-def _signals_of_each_source(graph: ExtendedGraph, dot: PairProducts) -> Iterator[Signal]:
-    """Yield how far each knowledge source names one end for the other, or says the same of both."""
+def _signals_of_source(graph: ExtendedGraph, name: str, dot: PairProducts) -> Iterator[Signal]:
+    """Yield how far a knowledge source names one end for the other, or says the same of both."""
     naming_terms = graph.features.naming_terms
-    for name, idf_weighted_terms in graph.features.terms.items():
-        stated_terms = graph.features.strengths[name]
-        yield Signal(
-            f"link:{name}",
-            np.sqrt(dot(stated_terms, naming_terms)),
-            means="How strongly a source names the target for the cue.",
-        )
-        yield Signal(
-            f"back-link:{name}",
-            np.sqrt(dot(naming_terms, stated_terms)),
-            means="How strongly it names the cue for the target.",
-        )
-        yield Signal(
-            f"shared-terms:{name}",
-            np.sqrt(dot(idf_weighted_terms, idf_weighted_terms)),
-            means="How far it says the same of both.",
-        )
+    stated_terms = graph.features.strengths[name]
+    idf_weighted_terms = graph.features.terms[name]
+    yield Signal(
+        f"link:{name}",
+        np.sqrt(dot(stated_terms, naming_terms)),
+        means="How strongly a source names the target for the cue.",
+    )
+    yield Signal(
+        f"back-link:{name}",
+        np.sqrt(dot(naming_terms, stated_terms)),
+        means="How strongly it names the cue for the target.",
+    )
+    yield Signal(
+        f"shared-terms:{name}",
+        np.sqrt(dot(idf_weighted_terms, idf_weighted_terms)),
+        means="How far it says the same of both.",
+    )
 
 
-def _signals_of_overlap(graph: ExtendedGraph, dot: PairProducts) -> Iterator[Signal]:
-    """Yield what the two ends share in all sources together, in WordNet, and among their neighbours.
+def _signals_of_pooled_evidence(graph: ExtendedGraph, sources: Collection[str], dot: PairProducts) -> Iterator[Signal]:
+    """Yield what one end's evidence has in common with the other's, and with the other's neighbours.
 
-    An item's evidence is its name, pooled with the terms that each source states of it. `features.opposites` marks the
-    terms that name its antonyms, and `features.categories` its WordNet category, such as noun.animal.
+    An item's evidence is its name, pooled with the terms that each source states of it.
     """
-    features = graph.features
-    naming_terms = features.naming_terms
-    neighbors = graph.neighborhoods.weights
+    naming_terms = graph.features.naming_terms
     # Pooling the sources for every item would take longer than all the rest of a query, so only those in use are.
     used_rows, positions = np.unique(np.concatenate([dot.cues, dot.targets]), return_inverse=True)
     dot_among_used = PairProducts(*np.split(positions, 2))
-    terms_of_sources = (terms[used_rows] for terms in features.terms.values())
+    terms_of_sources = (graph.features.terms[name][used_rows] for name in sources)
     evidence = sum(terms_of_sources, start=naming_terms[used_rows])  # (used rows, terms)
     training_items_names = naming_terms[: graph.training_size]
-    neighbors_names = neighbors[used_rows] @ training_items_names  # (used rows, terms)
+    neighbors_names = graph.neighborhoods.weights[used_rows] @ training_items_names  # (used rows, terms)
+    neighbors_names.sort_indices()  # for quicker products
 
     yield Signal(
         "shared-evidence",
         np.sqrt(dot_among_used(evidence, evidence)),
         means="How far all sources together say the same of both.",
     )
+    yield Signal(
+        "link-to-neighbors",
+        np.sqrt(dot_among_used(evidence, neighbors_names)),
+        means="How far the cue's evidence names the target's neighbours.",
+    )
+    yield Signal(
+        "link-from-neighbors",
+        np.sqrt(dot_among_used(neighbors_names, evidence)),
+        means="How far the target's evidence names the cue's neighbours.",
+    )
+
+
+def _signals_of_likeness(graph: ExtendedGraph, dot: PairProducts) -> Iterator[Signal]:
+    """Yield what the two ends share in WordNet, and among their neighbours.
+
+    `features.opposites` marks the terms that name an item's antonyms, and `features.categories` its WordNet category,
+    such as noun.animal.
+    """
+    features = graph.features
+    naming_terms = features.naming_terms
+    neighbors = graph.neighborhoods.weights
     yield Signal(
         "same-word", dot(naming_terms, naming_terms), means="How far the two share words or, as synsets, synonyms."
     )
@@ -155,16 +199,6 @@ def _signals_of_overlap(graph: ExtendedGraph, dot: PairProducts) -> Iterator[Sig
         "shared-neighbors",
         np.sqrt(dot(neighbors, neighbors)),
         means="How far the same training items are nearest to both.",
-    )
-    yield Signal(
-        "link-to-neighbors",
-        np.sqrt(dot_among_used(evidence, neighbors_names)),
-        means="How far the cue's evidence names the target's neighbours.",
-    )
-    yield Signal(
-        "link-from-neighbors",
-        np.sqrt(dot_among_used(neighbors_names, evidence)),
-        means="How far the target's evidence names the cue's neighbours.",
     )
 
 
@@ -195,11 +229,10 @@ def _shrunken_mean(
     yield Signal(f"support:{name}", support, means="How many labels a mean rests on.")
 
 
-def _signals_of_nearby_pairs(graph: ExtendedGraph, dot: PairProducts, is_seen: np.ndarray) -> Iterator[Signal]:
+def _signals_of_nearby_pairs(graph: ExtendedGraph, dot: PairProducts, known: KnownLabels) -> Iterator[Signal]:
     """Borrow the strengths of the reverse pair, and of pairs in which a neighbour stands in for an end."""
     itself = graph.identity
     neighbors = graph.neighborhoods.weights
-    is_cue_seen, is_target_seen = is_seen
     yield from _shrunken_mean(
         "between-neighbors",
         _forward_labels(graph, dot, of_cue=neighbors, of_target=neighbors),
@@ -210,45 +243,46 @@ def _signals_of_nearby_pairs(graph: ExtendedGraph, dot: PairProducts, is_seen: n
         "reverse",
         _backward_labels(graph, dot, of_cue=itself, of_target=itself),
         PSEUDO_COUNT_OF_ONE_PAIR,
-        is_cue_seen & is_target_seen,
+        known.to_cue & known.of_target,
         means="How strongly the target evokes the cue.",
     )
     yield from _shrunken_mean(
         "cue-to-neighbors",
         _forward_labels(graph, dot, of_cue=itself, of_target=neighbors),
         PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END,
-        is_cue_seen,
+        known.from_cue,
         means="How strongly the cue evokes the target's neighbours.",
     )
     yield from _shrunken_mean(
         "neighbors-to-target",
         _forward_labels(graph, dot, of_cue=neighbors, of_target=itself),
         PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END,
-        is_target_seen,
+        known.of_target,
         means="How strongly the cue's neighbours evoke the target.",
     )
     yield from _shrunken_mean(
         "neighbors-to-cue",
         _backward_labels(graph, dot, of_cue=itself, of_target=neighbors),
         PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END,
-        is_cue_seen,
+        known.to_cue,
         means="How strongly the target's neighbours evoke the cue.",
     )
     yield from _shrunken_mean(
         "target-to-neighbors",
         _backward_labels(graph, dot, of_cue=neighbors, of_target=itself),
         PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END,
-        is_target_seen,
+        known.of_target,
         means="How strongly the target evokes the cue's neighbours.",
     )
 
 
-def _signals_of_usual_strength(graph: ExtendedGraph, dot: PairProducts, is_seen: np.ndarray) -> Iterator[Signal]:
+def _signals_of_usual_strength(graph: ExtendedGraph, dot: PairProducts, known: KnownLabels) -> Iterator[Signal]:
     """Say how strong a cue's pairs usually are, and a target's, leaving out the pair itself."""
     itself = graph.identity
     neighbors = graph.neighborhoods.weights
     this_pair = _forward_labels(graph, dot, of_cue=itself, of_target=itself)
-    for end, rows, is_end_seen in zip(ENDS, (dot.cues, dot.targets), is_seen, strict=True):
+    are_known = (known.from_cue, known.of_target)
+    for end, rows, is_end_seen in zip(ENDS, (dot.cues, dot.targets), are_known, strict=True):
         axis = 1 if end == "cue" else 0  # a cue's pairs lie along its row, and a target's along its column
         sums = graph.training.sums.sum(axis=axis)
         counts = graph.training.counts.sum(axis=axis)
@@ -267,11 +301,11 @@ def _signals_of_usual_strength(graph: ExtendedGraph, dot: PairProducts, is_seen:
         )
 
 
-def _signals_of_each_end(graph: ExtendedGraph, dot: PairProducts, is_seen: np.ndarray) -> Iterator[Signal]:
+def _signals_of_each_end(graph: ExtendedGraph, dot: PairProducts, known: KnownLabels) -> Iterator[Signal]:
     """Yield what is known of the cue alone, and of the target alone."""
     rows_of_end = {"cue": dot.cues, "target": dot.targets}
-    for end, is_end_seen in zip(ENDS, is_seen, strict=True):
-        yield Signal(f"seen:{end}", is_end_seen, means="Whether the cue, or the target, is among the training items.")
+    for end, is_end_seen in zip(ENDS, (known.from_cue, known.of_target), strict=True):
+        yield Signal(f"seen:{end}", is_end_seen, means="Whether training had the cue as a cue, or the target at all.")
     for end, rows in rows_of_end.items():
         # TRAITS has the name and description of each column, such as the word's frequency or its length.
         for trait, values in zip(TRAITS, graph.features.traits[rows].T, strict=True):

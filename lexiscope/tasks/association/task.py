@@ -7,7 +7,7 @@ A row of the data is a pair, and its `cues` and `targets` are positions in its `
 data set is `produced_only` if it lists every response that people gave, so that nobody gave an unlisted one.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import inf
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ import numpy as np
 import pyarrow as pa
 
 from lexiscope.core.metrics import PEARSON, SPEARMAN, SQUARED_ERROR, Metric, Split
+from lexiscope.core.progress import with_progress
 from lexiscope.core.protocols import Language
 from lexiscope.core.trials import DEFAULT_VARIANT
 from lexiscope.modelling.resources import Resources
@@ -30,7 +31,7 @@ from lexiscope.tasks.association.data import (
 )
 from lexiscope.tasks.association.model import AssociationModel
 from lexiscope.tasks.association.models import MODELS
-from lexiscope.tasks.base import PredictionColumns, Task, is_ablation, join_predictions
+from lexiscope.tasks.base import ABLATION_PREFIX, PredictionColumns, Task, is_ablation, join_predictions
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 # The `split` of the predictions whose `score` is a target's rank among all targets, rather than a strength.
 RANKING_SPLIT = "ranking"
 RANKED_CUES = 200  # the most cues for which all targets are ranked
+RANKED_TARGETS = 100  # how many of a cue's strongest targets its shortlist is meant to hold
 
 
 class AssociationTask(Task[AssociationPairs, AssociationModel]):
@@ -96,6 +98,30 @@ class AssociationTask(Task[AssociationPairs, AssociationModel]):
             return join_predictions([])
         return super().predict_test(model, data, resources, variant, repeats)
 
+    def predict_ablations(
+        self,
+        model: AssociationModel,
+        data: AssociationPairs,
+        resources: Resources,
+        left_out: Sequence[str],
+        repeats: int,
+    ) -> "DataFrame":
+        """Let the model share its work among the ablations of knowledge sources, which change no vector."""
+        import pandas as pd
+
+        sources = [name for name in left_out if name in resources.sources]
+        others = [name for name in left_out if name not in sources]
+        frames = [super().predict_ablations(model, data, resources, others, repeats)]
+        (split,) = self.trial_splits(data, ABLATION_PREFIX, repeats)
+        rows = split.test[self.covered_rows(data, resources)[split.test]]
+        test_pairs = UnlabelledPairs(data.items, data.cues[rows], data.targets[rows])
+        training = self.training_data(data, split, ABLATION_PREFIX)
+        predictions = model.predict_ablated(training, test_pairs, resources, sources)
+        for source in with_progress(sources):
+            columns = _score_columns(ABLATION_PREFIX + source, rows, next(predictions), model)
+            frames.append(pd.DataFrame({"split": split.name, **columns}))
+        return join_predictions(frames)
+
     def predict_split(
         self, model: AssociationModel, data: AssociationPairs, split: Split, resources: Resources, variant: str
     ) -> Iterator[PredictionColumns]:
@@ -106,15 +132,20 @@ class AssociationTask(Task[AssociationPairs, AssociationModel]):
             # Further scores from the same fit, such as the cosines within a trained table, count as variants.
             scores_by_variant |= model.alternative_scores(test_pairs, resources)
         for variant_name, scores in scores_by_variant.items():
-            is_scored = ~np.isnan(scores)
-            yield {
-                "variant": variant_name,
-                "row": split.test[is_scored],
-                "score": scores[is_scored].astype(float),
-                "measure": model.measure,
-            }
+            yield _score_columns(variant_name, split.test, scores, model)
         if _ranks_targets(data, split, variant):
             yield _rank_listed_targets(model, data, resources)
+
+
+def _score_columns(variant: str, rows: np.ndarray, scores: np.ndarray, model: AssociationModel) -> PredictionColumns:
+    """Lay out a variant's scores for some rows of the data set, without those that it has no score for."""
+    is_scored = ~np.isnan(scores)
+    return {
+        "variant": variant,
+        "row": rows[is_scored],
+        "score": scores[is_scored].astype(float),
+        "measure": model.measure,
+    }
 
 
 def _ranks_targets(pairs: AssociationPairs, split: Split, variant: str) -> bool:
@@ -125,26 +156,27 @@ def _ranks_targets(pairs: AssociationPairs, split: Split, variant: str) -> bool:
 def _rank_listed_targets(model: AssociationModel, pairs: AssociationPairs, resources: Resources) -> PredictionColumns:
     """Find where a model ranks each listed response among all the data set's targets, for a sample of unseen cues.
 
-    `pairs.is_unseen` marks the items that were held out of training. Targets are ranked by their expected strength,
-    which allows for the chance that nobody gives them.
+    `pairs.is_unseen` marks the items that were held out of training. As in a query, the targets that the model
+    shortlists are ranked by their expected strength. All the others share the last place.
     """
     is_covered = resources.covers(pairs.items)
     unseen_cues = np.unique(pairs.cues[pairs.is_unseen[pairs.cues]])
     sampled_cues = np.random.RandomState(0).permutation(unseen_cues)[:RANKED_CUES]
     cues = sampled_cues[is_covered[sampled_cues]]
     targets = np.unique(pairs.targets)
-    every_pair = UnlabelledPairs(pairs.items, np.repeat(cues, len(targets)), np.tile(targets, len(cues)))
-    expected_strengths = model.expected_strengths(every_pair, resources).reshape(len(cues), len(targets))
+    scorer = model.scorer(pairs.items, resources)
+    shortlists = scorer.shortlists(cues, "forward", targets, RANKED_TARGETS)
+    expected_strengths = scorer.expected_strengths(np.repeat(cues, shortlists.shape[1]), shortlists.ravel())
 
     rows = []
     ranks = []
-    for cue, strengths in zip(cues, expected_strengths, strict=True):
-        cannot_be_response = np.isnan(strengths) | (targets == cue)
-        strengths = np.where(cannot_be_response, -np.inf, strengths)
+    for cue, shortlist, scores in zip(cues, shortlists, expected_strengths.reshape(shortlists.shape), strict=True):
+        strength_of_item = np.full(len(pairs.items), -np.inf)
+        strength_of_item[shortlist] = np.where(np.isnan(scores) | (shortlist == cue), -np.inf, scores)
+        strengths_of_targets = strength_of_item[targets]
         for row in np.flatnonzero((pairs.cues == cue) & is_covered[pairs.targets]):
-            response_strength = strengths[np.searchsorted(targets, pairs.targets[row])]
             rows.append(row)
-            ranks.append(_midrank(response_strength, strengths))
+            ranks.append(_midrank(strength_of_item[pairs.targets[row]], strengths_of_targets))
     return {
         "split": RANKING_SPLIT,
         "row": np.array(rows, int),

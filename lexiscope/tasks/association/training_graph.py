@@ -63,6 +63,8 @@ class ExtendedGraph:
         training: The graph as it was stored.
         training_size: The number of training items.
         rows: The row of each item that was asked about.
+        is_seen: For each item that was asked about, whether it is a training item.
+        was_cue: For each of them, whether it is the cue of any training pair.
         features: The features of all rows.
         neighborhoods: The nearest training items of all rows.
         identity: Of shape (rows, training items), with a 1 where the row is that training item. It picks an item's
@@ -84,3 +86,5 @@ class ExtendedGraph:
             self.features = training.features.stacked(new_features)
             self.neighborhoods = training.neighborhoods.stacked(new_neighborhoods)
         self.identity = sparse.eye_array(*self.neighborhoods.weights.shape, dtype=np.float32, format="csr")
+        self.is_seen = self.rows < self.training_size
+        self.was_cue = (self.identity @ training.counts.sum(axis=1))[self.rows] > 0

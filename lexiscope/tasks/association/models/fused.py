@@ -8,13 +8,13 @@ with their vectors, what the sources say of them, their nearest neighbours, and 
 computed from it, once it has been extended with any new items.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, take
 from lexiscope.core.matrices import sigmoid
 from lexiscope.core.trials import ALL_EMBEDDINGS
 from lexiscope.modelling.model import learned
@@ -22,9 +22,9 @@ from lexiscope.modelling.network import NetworkEnsemble
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import Signal, check_signals, names_of
 from lexiscope.tasks.association.data import AssociationPairs, UnlabelledPairs
-from lexiscope.tasks.association.model import AssociationModel
-from lexiscope.tasks.association.shortlist import shortlists
-from lexiscope.tasks.association.signals import pair_signals
+from lexiscope.tasks.association.model import AssociationModel, Direction, PairScorer, usable_pairs
+from lexiscope.tasks.association.shortlist import Shortlister
+from lexiscope.tasks.association.signals import KnownLabels, PairSignals
 from lexiscope.tasks.association.training_graph import ExtendedGraph, TrainingGraph
 
 PAIRS_AT_ONCE = 100_000
@@ -33,10 +33,12 @@ SHORTLISTED_PER_ANSWER = 3
 # In training, some items pose as new ones, so that the networks learn to score those too.
 CHANCE_THAT_BOTH_POSE_AS_NEW = 0.3
 CHANCE_THAT_ONE_POSES_AS_NEW = 0.15
-NEGATIVES_PER_PAIR = 3
+# Half of USF's words were only ever responses, and backward guesses take them for cues. So some cues pose as those.
+CHANCE_THAT_LONE_CUE_POSES_AS_RESPONSE = 0.6
+NEGATIVES_PER_PAIR = 2
 STRENGTH_EPOCHS = 6
 STRENGTH_INPUT_NOISE = 0.3  # in standard deviations of each signal
-PRODUCTION_EPOCHS = 4
+PRODUCTION_EPOCHS = 3
 
 
 @dataclass(frozen=True)
@@ -66,82 +68,139 @@ class FusedAssociation(AssociationModel):
     signal_names: list[str] = learned()
     strength_network: NetworkEnsemble = learned()
     production: Production | None = learned()  # None where the data set rates every pair that it lists
+    # The models of release 0.2.0 were not trained on cues that pose as mere responses, and must not be given any.
+    knows_mere_responses: bool = field(default=False, init=False, repr=False, compare=False)
 
     def learn(self, pairs: AssociationPairs, resources: Resources) -> None:
-        from lexiscope.modelling.training import train_network  # it imports torch, which predicting does without
-
+        self.knows_mere_responses = True
         self.graph = TrainingGraph.of(pairs, resources)
-        graph = self._graph_with(self.items, resources)
+        graph = ExtendedGraph(self.graph, self.items, self.items, resources)
         random = np.random.default_rng(0)
 
-        def training_signals(cues: np.ndarray, targets: np.ndarray) -> list[Signal]:
-            """Compute the pairs' signals, with the training labels of some random cues and targets hidden."""
-            both_pose = random.random(len(cues)) < CHANCE_THAT_BOTH_POSE_AS_NEW
-            one_poses = random.random((2, len(cues))) < CHANCE_THAT_ONE_POSES_AS_NEW
-            return pair_signals(graph, list(resources.embeddings), cues, targets, pose_as_new=both_pose | one_poses)
+        def training_inputs(cues: np.ndarray, targets: np.ndarray) -> np.ndarray:
+            signals = _training_signals(graph, resources, cues, targets, random).using(resources.sources)
+            self.signal_names = names_of(signals)
+            return _as_matrix(signals)
 
-        signals = training_signals(pairs.cues, pairs.targets)
-        self.signal_names = names_of(signals)
-        listed_inputs = _as_matrix(signals)
-        del signals  # they take as much memory as the matrix does
-        self.strength_network = train_network(
-            listed_inputs, pairs.strengths, epochs=STRENGTH_EPOCHS, noise=STRENGTH_INPUT_NOISE
-        )
+        listed_inputs = training_inputs(pairs.cues, pairs.targets)
+        self.strength_network = _train_strength(listed_inputs, pairs)
         self.production = None
         if pairs.options.produced_only:  # the data list every response given, so an unlisted pair is a negative
             negatives = self._sample_negatives(pairs, random)
-            inputs = np.vstack([listed_inputs, _as_matrix(training_signals(negatives.cues, negatives.targets))])
-            is_produced = np.arange(len(inputs)) < len(listed_inputs)
+            inputs = np.vstack([listed_inputs, training_inputs(negatives.cues, negatives.targets)])
             self.production = Production(
-                network=train_network(inputs, is_produced, epochs=PRODUCTION_EPOCHS),
+                network=_train_production(inputs, np.arange(len(inputs)) < len(listed_inputs)),
                 log_sampling_ratio=np.array(np.log(negatives.pairs_per_sample)),
                 weakest_strength=np.array(pairs.strengths.min()),
             )
 
     def predict(self, pairs: UnlabelledPairs, resources: Resources) -> np.ndarray:
-        return self._score(pairs, resources, self.strength_network)
+        # Only the items of these pairs are looked up.
+        used, (cues, targets) = np.unique([pairs.cues, pairs.targets], return_inverse=True)
+        return self.scorer(take(pairs.items, used), resources).strengths(cues, targets)
 
-    def expected_strengths(self, pairs: UnlabelledPairs, resources: Resources) -> np.ndarray:
-        production = self.production
-        if production is None:
-            return self.predict(pairs, resources)
+    def scorer(self, items: Sequence[Item], resources: Resources) -> PairScorer:
+        return _FusedScorer(self, items, resources)
 
-        def expected_strength(inputs: np.ndarray) -> np.ndarray:
-            chance_of_production = sigmoid(production.network(inputs) - production.log_sampling_ratio)
-            return chance_of_production * np.maximum(self.strength_network(inputs), production.weakest_strength)
-
-        return self._score(pairs, resources, expected_strength)
-
-    def shortlists(self, items: Sequence[Item], count: int, resources: Resources) -> dict[str, list[np.ndarray]]:
-        """Pick by a rough score, in each direction, the training items that may be an item's `count` strongest."""
-        length = SHORTEST_SHORTLIST + SHORTLISTED_PER_ANSWER * count
-        return shortlists(self._graph_with(items, resources), list(resources.embeddings), length)
-
-    def _graph_with(self, items: Sequence[Item], resources: Resources) -> ExtendedGraph:
-        return ExtendedGraph(self.graph, self.items, items, resources)
+    def predict_ablated(
+        self, training: AssociationPairs, test: UnlabelledPairs, resources: Resources, left_out: Sequence[str]
+    ) -> Iterator[np.ndarray]:
+        """Predict as copies without each source would, from one graph and one computation of the signals."""
+        training = usable_pairs(training, resources)
+        items = [*training.items, *test.items]
+        graph = ExtendedGraph(TrainingGraph.of(training, resources), training.items, items, resources)
+        random = np.random.default_rng(0)
+        training_signals = _training_signals(graph, resources, training.cues, training.targets, random)
+        first_test_item = len(training.items)
+        test_signals = _signals(graph, resources, first_test_item + test.cues, first_test_item + test.targets)
+        for source in left_out:
+            sources = resources.without(source).sources
+            network = _train_strength(_as_matrix(training_signals.using(sources)), training)
+            yield network(_as_matrix(test_signals.using(sources)))
 
     def _sample_negatives(self, pairs: AssociationPairs, random: np.random.Generator) -> NegativeSample:
         """Pair the cues that people were given with uniformly drawn targets, and drop the pairs that are listed."""
         normed_cues = np.unique(pairs.cues)
-        cues = random.choice(normed_cues, NEGATIVES_PER_PAIR * len(pairs.cues))
+        cues = np.sort(random.choice(normed_cues, NEGATIVES_PER_PAIR * len(pairs.cues)))
         targets = random.integers(len(pairs.items), size=len(cues))
         times_listed = self.graph.counts[cues, targets]
         is_negative = (times_listed == 0) & (cues != targets)
         possible_pairs = len(normed_cues) * len(pairs.items)
         return NegativeSample(cues[is_negative], targets[is_negative], possible_pairs / len(cues))
 
-    def _score(
-        self, pairs: UnlabelledPairs, resources: Resources, scorer: Callable[[np.ndarray], np.ndarray]
-    ) -> np.ndarray:
-        """Apply `scorer` to the pairs' signals, a block of pairs at a time."""
-        graph = self._graph_with(pairs.items, resources)
-        scores = np.empty(len(pairs.cues))
+
+class _FusedScorer(PairScorer):
+    """Scores pairs from the training graph, which it extends to the new items once."""
+
+    _model: FusedAssociation
+
+    def __init__(self, model: FusedAssociation, items: Sequence[Item], resources: Resources) -> None:
+        super().__init__(model, items, resources)
+        self._graph = ExtendedGraph(model.graph, model.items, items, resources)
+        if not model.knows_mere_responses:
+            self._graph.was_cue = self._graph.is_seen
+
+    def strengths(self, cues: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        return self._score(cues, targets, self._model.strength_network)
+
+    def expected_strengths(self, cues: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        production = self._model.production
+        if production is None:
+            return self.strengths(cues, targets)
+
+        def expected_strength(inputs: np.ndarray) -> np.ndarray:
+            chance_of_production = sigmoid(production.network(inputs) - production.log_sampling_ratio)
+            return chance_of_production * np.maximum(self._model.strength_network(inputs), production.weakest_strength)
+
+        return self._score(cues, targets, expected_strength)
+
+    def shortlists(self, asked: np.ndarray, direction: Direction, candidates: np.ndarray, count: int) -> np.ndarray:
+        """Pick by a rough score the candidates that may be among an item's `count` strongest partners."""
+        length = SHORTEST_SHORTLIST + SHORTLISTED_PER_ANSWER * count
+        if length >= len(candidates) or len(asked) == 0:
+            return super().shortlists(asked, direction, candidates, count)
+        rows = self._graph.rows
+        shortlister = Shortlister(self._graph, list(self._resources.embeddings), direction, rows[candidates])
+        return candidates[shortlister.best(rows[asked], length)]
+
+    def _score(self, cues: np.ndarray, targets: np.ndarray, network: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """Apply a network to the pairs' signals, a block of pairs at a time."""
+        scores = np.empty(len(cues))
         for start in range(0, len(scores), PAIRS_AT_ONCE):
             block = slice(start, start + PAIRS_AT_ONCE)
-            signals = pair_signals(graph, list(resources.embeddings), pairs.cues[block], pairs.targets[block])
-            check_signals(self.signal_names, signals)
-            scores[block] = scorer(_as_matrix(signals))
+            signals = _signals(self._graph, self._resources, cues[block], targets[block]).using(self._resources.sources)
+            check_signals(self._model.signal_names, signals)
+            scores[block] = network(_as_matrix(signals))
         return scores
+
+
+def _signals(graph: ExtendedGraph, resources: Resources, cues: np.ndarray, targets: np.ndarray) -> PairSignals:
+    """Compute the signals of some pairs, from all the other labels that their ends have."""
+    known = KnownLabels(from_cue=graph.was_cue[cues], to_cue=graph.is_seen[cues], of_target=graph.is_seen[targets])
+    return PairSignals(graph, list(resources.embeddings), cues, targets, known)
+
+
+def _training_signals(
+    graph: ExtendedGraph, resources: Resources, cues: np.ndarray, targets: np.ndarray, random: np.random.Generator
+) -> PairSignals:
+    """Compute the signals of pairs of training items, with the labels of some random cues and targets hidden."""
+    both_pose = random.random(len(cues)) < CHANCE_THAT_BOTH_POSE_AS_NEW
+    cue_poses, target_poses = both_pose | (random.random((2, len(cues))) < CHANCE_THAT_ONE_POSES_AS_NEW)
+    poses_as_response = ~both_pose & (random.random(len(cues)) < CHANCE_THAT_LONE_CUE_POSES_AS_RESPONSE)
+    known = KnownLabels(from_cue=~cue_poses, to_cue=~cue_poses | poses_as_response, of_target=~target_poses)
+    return PairSignals(graph, list(resources.embeddings), cues, targets, known)
+
+
+def _train_strength(inputs: np.ndarray, pairs: AssociationPairs) -> NetworkEnsemble:
+    from lexiscope.modelling.training import train_network  # it imports torch, which predicting does without
+
+    return train_network(inputs, pairs.strengths, epochs=STRENGTH_EPOCHS, noise=STRENGTH_INPUT_NOISE)
+
+
+def _train_production(inputs: np.ndarray, is_produced: np.ndarray) -> NetworkEnsemble:
+    from lexiscope.modelling.training import train_network
+
+    return train_network(inputs, is_produced, epochs=PRODUCTION_EPOCHS)
 
 
 def _as_matrix(signals: Sequence[Signal]) -> np.ndarray:
