@@ -20,7 +20,7 @@ from lexiscope.modelling.ridge import rounding_jitter
 
 APPROXIMATION_SAMPLE = 256  # the most items on which the landmarks' approximation error is measured
 MAX_ITERATIONS = 100
-RELATIVE_TOLERANCE = 2e-3  # of the residual's norm, against its starting value
+RELATIVE_TOLERANCE = 5e-3  # of the residual's norm, against its starting value
 NEGLIGIBLE_SQUARED_NORM = 1e-20
 MIN_DIVISOR = 1e-30
 

@@ -24,6 +24,7 @@ MAX_TUNING_ITEMS = 800  # each try of a setting costs the cube of this number
 INITIAL_PENALTY = 0.1
 LOG_BOUNDS = (-9, 3)
 MAX_ITERATIONS = 10
+LEAST_IMPROVEMENT = 1e-4  # of the loss, as a share, for the search to go on
 ERROR_WEIGHT = 1000  # of the leave-one-out error, which is a share of the targets' sum of squares
 PRIOR_WEIGHT = 0.1  # a weak prior on the starting values steadies small data sets
 
@@ -179,7 +180,7 @@ def learn_kernel_combination(kernels: np.ndarray, targets: np.ndarray) -> Kernel
         jac=True,
         method="L-BFGS-B",
         bounds=[LOG_BOUNDS] * len(initial_logs),
-        options={"maxiter": MAX_ITERATIONS},
+        options={"maxiter": MAX_ITERATIONS, "ftol": LEAST_IMPROVEMENT},
     )
     return _as_combination(np.exp(optimum.x))
 

@@ -39,11 +39,12 @@ class FamilyBootstrap:
         # Centring changes no correlation, and keeps the differences of moments below from losing precision.
         first = first - np.nanmean(first, axis=0)
         second = second - np.nanmean(second, axis=0)
-        first_mean = self.mean(first)
-        second_mean = self.mean(second)
-        covariance = self.mean(first * second) - first_mean * second_mean
-        first_variance = self.mean(first * first) - first_mean**2
-        second_variance = self.mean(second * second) - second_mean**2
+        terms = [~np.isnan(first), first, second, first * second, first * first, second * second]
+        count, *sums = np.hsplit(self._sum(np.nan_to_num(np.hstack(terms))), len(terms))  # in one matrix product
+        first_mean, second_mean, mean_product, first_mean_square, second_mean_square = np.array(sums) / count
+        covariance = mean_product - first_mean * second_mean
+        first_variance = first_mean_square - first_mean**2
+        second_variance = second_mean_square - second_mean**2
         return covariance / np.sqrt(first_variance * second_variance)
 
     def spearman(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -5,6 +5,7 @@ out together.
 """
 
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 import pyarrow as pa
@@ -102,12 +103,13 @@ def load_ratings(table: pa.Table, options: RatingsOptions, language: Language) -
 
     The matrix has a row for each distinct use, which is a word with its sentence and part of speech, if it has them.
     """
-    rated_uses = uses_in(table)
+    rated_uses = list(zip(*table.select(["word", "sentence", "pos"]).to_pydict().values(), strict=True))
     rated_scales = table["scale"].to_pylist()
-    uses = sorted(set(rated_uses), key=repr)  # by `repr`, since a missing sentence cannot be compared with a text
+    distinct_uses = sorted(set(rated_uses), key=repr)  # since a missing sentence cannot be compared with a text
+    uses = list(starmap(WordUse, distinct_uses))
     scales = list(dict.fromkeys(rated_scales))
 
-    row_of_use = {use: row for row, use in enumerate(uses)}
+    row_of_use = {use: row for row, use in enumerate(distinct_uses)}
     column_of_scale = {scale: column for column, scale in enumerate(scales)}
     rows = [row_of_use[use] for use in rated_uses]
     columns = [column_of_scale[scale] for scale in rated_scales]

@@ -8,17 +8,20 @@ dictionary form (a lemma), first the one that people think of when they see the 
 """
 
 from collections.abc import Iterator, Sequence
+from math import log1p
 from zlib import crc32
 
 import numpy as np
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, Synset
 from lexiscope.core.matrices import unit_rows
 from lexiscope.core.protocols import Embedder, Language
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import Signal
 from lexiscope.tasks.ratings.data import text_shown_to_raters
 from lexiscope.vectors.senses import sense_vectors
+
+Senses = Sequence[Synset]  # all those of one lemma
 
 MAX_SENSES = 4  # of a bare word, whose definitions and synonyms are used
 N_HASHED_COLUMNS = 128
@@ -30,7 +33,8 @@ def signals_of(items: Sequence[Item], resources: Resources) -> Iterator[Signal]:
     """Compute the items' signals, always in the same order."""
     language = resources.language
     has_wordnet = language.code == "en"
-    synonyms = [_synonyms_as_text(item, language) for item in items]
+    senses = [language.senses(item.lemma) for item in items]
+    synonyms = list(map(_synonyms_as_text, items, senses))
     for embedding, embedder in resources.embeddings.items():
         yield Signal(
             f"word:{embedding}",
@@ -40,7 +44,7 @@ def signals_of(items: Sequence[Item], resources: Resources) -> Iterator[Signal]:
         if has_wordnet:
             yield Signal(
                 f"gloss:{embedding}",
-                _gloss_vectors(embedder, items, language),
+                _gloss_vectors(embedder, items, senses),
                 means="The vector of the word's definition. English only.",
             )
         if has_wordnet and not embedder.reads_sentences:
@@ -51,7 +55,7 @@ def signals_of(items: Sequence[Item], resources: Resources) -> Iterator[Signal]:
             )
     yield Signal(
         "form",
-        _form_vectors(items, language),
+        _form_vectors(items, senses, language),
         means="How common and how long the word is, how many senses it has, whether its usual sense is meant, and "
         "whether it is a phrase.",
     )
@@ -72,7 +76,7 @@ def _word_vectors(embedder: Embedder, items: Sequence[Item], language: Language)
     return unit_rows(vectors)
 
 
-def _gloss_vectors(embedder: Embedder, items: Sequence[Item], language: Language) -> np.ndarray:
+def _gloss_vectors(embedder: Embedder, items: Sequence[Item], senses: Sequence[Senses]) -> np.ndarray:
     """Embed each word's definition.
 
     People who rate a bare word think of several senses, so its k-th sense's definition is added with the weight 1/k.
@@ -82,22 +86,16 @@ def _gloss_vectors(embedder: Embedder, items: Sequence[Item], language: Language
     if embedder.reads_sentences:
         return vectors
     for rank in range(2, MAX_SENSES + 1):
-        glosses = _glosses_of_bare_words(items, rank, language)
+        glosses = _glosses_of_bare_words(items, senses, rank)
         if glosses:
             vectors[list(glosses)] += _unit_vectors(embedder, list(glosses.values())) / rank
     return unit_rows(vectors)
 
 
-def _glosses_of_bare_words(items: Sequence[Item], rank: int, language: Language) -> dict[int, str]:
+def _glosses_of_bare_words(items: Sequence[Item], senses: Sequence[Senses], rank: int) -> dict[int, str]:
     """Return, by row, the definition of the sense at this rank (from 1) of each word whose sense was not chosen."""
-    glosses = {}
-    for row, item in enumerate(items):
-        if item.is_chosen:
-            continue
-        senses = language.senses(item.lemma)
-        if len(senses) >= rank:
-            glosses[row] = senses[rank - 1].gloss
-    return glosses
+    rows = [row for row, item in enumerate(items) if not item.is_chosen and len(senses[row]) >= rank]
+    return {row: senses[row][rank - 1].gloss for row in rows}
 
 
 def _unit_vectors(embedder: Embedder, texts: Sequence[str]) -> np.ndarray:
@@ -105,24 +103,26 @@ def _unit_vectors(embedder: Embedder, texts: Sequence[str]) -> np.ndarray:
     return np.nan_to_num(unit_rows(embedder.embed_texts(texts)))
 
 
-def _synonyms_as_text(item: Item, language: Language) -> str:
+def _synonyms_as_text(item: Item, senses: Senses) -> str:
     """Join the synonyms of the item's chosen sense, or of a bare word's first senses. Without any, give the word."""
-    senses = [item.sense] if item.is_chosen and item.sense else language.senses(item.lemma)[:MAX_SENSES]
-    synonyms = dict.fromkeys(lemma.replace("_", " ") for sense in senses for lemma in sense.lemmas)
+    meant = [item.sense] if item.is_chosen and item.sense else senses[:MAX_SENSES]
+    synonyms = dict.fromkeys(lemma.replace("_", " ") for sense in meant for lemma in sense.lemmas)
     return " ".join(synonyms) or item.word
 
 
-def _form_vectors(items: Sequence[Item], language: Language) -> np.ndarray:
+def _form_vectors(items: Sequence[Item], senses: Sequence[Senses], language: Language) -> np.ndarray:
     """Encode each measure of a word as a point on a circle, so that two words' cosine falls as the measures differ."""
-    angles = [_form_angles(item, language) for item in items]
+    angles = np.array(
+        [_form_angles(item, len(its_senses), language) for item, its_senses in zip(items, senses, strict=True)]
+    )
     return np.hstack([np.cos(angles), np.sin(angles)]).astype(np.float32)
 
 
-def _form_angles(item: Item, language: Language) -> list[float]:
+def _form_angles(item: Item, sense_count: int, language: Language) -> list[float]:
     """Measure a word's form, in radians. The divisors set how much a difference in each measure counts."""
     log_frequency = language.stored_zipf(item.word)  # log10 of its frequency per billion words, or 0 if unknown
-    log_length = np.log(len(item.word) + 1)
-    log_sense_count = np.log1p(len(language.senses(item.lemma)))
+    log_length = log1p(len(item.word))
+    log_sense_count = log1p(sense_count)
     has_unusual_sense = not item.is_ordinary  # it is not the sense that people think of first
     is_phrase = " " in item.word
     return [log_frequency / 2, log_length, log_sense_count / 3, has_unusual_sense / 2, is_phrase / 2]
