@@ -1,12 +1,11 @@
-"""The model of attributes asks a model of norms about each word once."""
+"""The model of attributes does not ask a model of norms again about the words that it has just asked about."""
 
 import numpy as np
 
 from lexiscope.core.items import Item
-from lexiscope.modelling.resources import Fitted
-from lexiscope.tasks.attributes import word_norms
-from lexiscope.tasks.attributes.word_norms import WordNorms, predict_norms, remember_norms
-from lexiscope.tasks.norms.domain import DomainCheck, DomainZone
+from lexiscope.modelling.resources import Resources
+from lexiscope.tasks.attributes.word_norms import NormsPredictor
+from lexiscope.tasks.norms.domain import DomainCheck
 
 
 class LengthNorms:
@@ -24,33 +23,24 @@ class LengthNorms:
 
 
 def words(text):
-    return [Item(word, word, word) for word in text.split()]
+    return [Item(word, word.lower(), word.lower()) for word in text.split()]
 
 
-def test_a_word_is_predicted_once_for_each_adviser():
-    adviser = Fitted(LengthNorms(), None)
-    predict_norms(adviser, words("ox cat ox"))
-    norms = predict_norms(adviser, words("zebra cat"))
-    assert adviser.model.asked == ["ox", "cat", "zebra"]
-    assert {word.text: known.probabilities[0] for word, known in norms.items()} == {"zebra": 0.5, "cat": 0.3}
+def test_a_word_is_predicted_once_by_each_model():
+    resources = Resources(language=None)
+    model = LengthNorms()
+    NormsPredictor.of(model, resources).predict(words("ox cat Ox"))
+    norms = NormsPredictor.of(model, resources).predict(words("zebra Cat"))
+    assert model.asked == ["ox", "cat", "zebra"]
+    assert {word.text: known.probabilities[0] for word, known in norms.items()} == {"zebra": 0.5, "Cat": 0.3}
 
-    other_adviser = Fitted(LengthNorms(), None)
-    predict_norms(other_adviser, words("cat"))
-    assert other_adviser.model.asked == ["cat"]
-
-
-def test_a_prediction_that_was_made_elsewhere_is_used():
-    adviser = Fitted(LengthNorms(), None)
-    (cat,) = words("cat")
-    remember_norms(adviser, {cat: WordNorms(np.ones(1), DomainZone.EDGE)})
-    assert predict_norms(adviser, [cat])[cat].zone == DomainZone.EDGE
-    assert not adviser.model.asked
+    other_model = LengthNorms()
+    NormsPredictor.of(other_model, resources).predict(words("cat"))
+    assert other_model.asked == ["cat"]
 
 
-def test_the_words_that_were_asked_about_longest_ago_are_forgotten(monkeypatch):
-    monkeypatch.setattr(word_norms, "WORDS_REMEMBERED", 2)
-    adviser = Fitted(LengthNorms(), None)
-    assert len(predict_norms(adviser, words("ox cat zebra"))) == 3
-    for word in words("cat ox cat zebra"):
-        predict_norms(adviser, [word])
-    assert adviser.model.asked == ["ox", "cat", "zebra", "ox", "zebra"]
+def test_only_the_last_answers_are_kept():
+    predictor = NormsPredictor(LengthNorms(), Resources(language=None))
+    for text in ("ox cat", "cat", "ox cat"):
+        predictor.predict(words(text))
+    assert predictor.model.asked == ["ox", "cat", "ox"]

@@ -41,6 +41,9 @@ class Resources:
     given_vectors: Mapping[str, Embedder] = field(default_factory=dict)
     """The vectors made elsewhere for a data set's items, by the names that `Model.given_vectors` lists."""
 
+    memo: dict[object, object] = field(default_factory=dict, compare=False, repr=False)
+    """Work that used no labels, kept for later. Copies of the resources share it, as folds and ablations do."""
+
     @classmethod
     def of(
         cls,

@@ -15,14 +15,13 @@ from lexiscope.core.items import Item, WordUse
 from lexiscope.queries.attributes.traits import Description, describe
 from lexiscope.queries.batches import answer_in_batches
 from lexiscope.queries.model_choice import ModelChoice
-from lexiscope.queries.norms.predictions import Prediction, Predictor
+from lexiscope.queries.norms.predictions import Predictor
 from lexiscope.queries.questions import PAIR_COLUMNS, QueryInput, Question, read_questions
 from lexiscope.queries.ranking import row_limit
 from lexiscope.queries.rows import Row, join_notes
 from lexiscope.queries.run import Run
 from lexiscope.tasks.attributes.data import Triple
 from lexiscope.tasks.attributes.model import AttributeModel, Verdict
-from lexiscope.tasks.attributes.word_norms import WordNorms, remember_norms
 from lexiscope.tasks.norms.model import NormsModel
 
 PAIRS_AT_ONCE = 200
@@ -131,21 +130,9 @@ class _Contraster:
     def _describe(self, items: Sequence[Item]) -> Iterator[Description]:
         """Gather each word's traits, in everyday terms."""
         uses = [WordUse(item.text) for item in items]
-        predictions_by_dataset = [self._predict_norms(predictor, uses) for predictor in self._predictors]
+        predictions_by_dataset = [predictor.predict(uses) for predictor in self._predictors]
         for item, *predictions in zip(items, *predictions_by_dataset, strict=True):
             yield describe(item, self._run.resources, predictions, self._everyday_words)
-
-    def _predict_norms(self, predictor: Predictor, uses: Sequence[WordUse]) -> list[Prediction]:
-        """Predict the words' norms, and spare the model of attributes from doing so again if it consults that model."""
-        predictions = list(predictor.predict(uses))
-        if adviser := self._final.resources.advisers.get(predictor.final.record.trial.as_adviser):
-            norms = {
-                prediction.item: WordNorms(prediction.scores, prediction.domain.zone)
-                for prediction in predictions
-                if prediction.item and prediction.scores is not None and prediction.final.model is adviser.model
-            }
-            remember_norms(adviser, norms)
-        return predictions
 
     def _pair(self, first: Description, second: Description) -> _Pair:
         """Propose each word's differences from the other, among the traits that are not names for either of them."""

@@ -65,7 +65,7 @@ def _scale_weights(adjective: GradableAdjective, fitted: Fitted[RatingsModel], l
     if not (by_dictionary.any() or similarities.any()):
         return by_dictionary
     poles = adjective.poles(language)
-    if not fitted.resources.covers(poles).all():  # a pole without a vector cannot be rated
+    if not poles or not fitted.resources.covers(poles).all():  # a pole without a vector cannot be rated
         return by_dictionary
 
     # Each has the shape (scales,), and is predicted by a fit that never saw that word's ratings.

@@ -11,7 +11,7 @@ import numpy as np
 
 from lexiscope.core.items import Item, Synset, WordUse
 from lexiscope.core.protocols import Language
-from lexiscope.language.words import WORD_PATTERN, normalize
+from lexiscope.language.words import EVERYDAY_ZIPF, WORD_PATTERN, normalize
 
 WORDS_FOR_MUCH = {"great", "greater", "high", "higher", "above", "large", "much"}
 WORDS_FOR_LITTLE = {"little", "less", "low", "lower", "below", "small", "limited", "lacking"}
@@ -27,8 +27,12 @@ class GradableAdjective(NamedTuple):
     direction: int  # 1 if its definition says that it is much of those, -1 if little, and otherwise 0
 
     def poles(self, language: Language) -> list[Item]:
-        """Give the adjective and its first opposite, whose predicted ratings show the direction of a scale."""
-        return [language.item(self.synonyms[0]), language.item(self.opposites[0])]
+        """Give the adjective and its first everyday opposite, whose predicted ratings show the direction of a scale.
+
+        There are none if all its opposites are rare, as nonmetallic is. A query would have to load an encoder for one.
+        """
+        everyday = [word for word in self.opposites if language.stored_zipf(word) >= EVERYDAY_ZIPF]
+        return [language.item(self.synonyms[0]), language.item(everyday[0])] if everyday else []
 
 
 def as_gradable_adjective(attribute: Item, language: Language) -> GradableAdjective | None:

@@ -41,6 +41,13 @@ class Verdict(NamedTuple):
         return " ".join(self.sentences)
 
 
+class Decisions(NamedTuple):
+    """A model's verdicts without their reasons. Both arrays have the shape (triples,)."""
+
+    discriminative: np.ndarray
+    scores: np.ndarray
+
+
 @dataclass
 class AttributeModel(Model[Triples]):
     """A model of discriminative attributes. A subclass writes `learn` and `predict`."""
@@ -77,13 +84,23 @@ class AttributeModel(Model[Triples]):
             resources: Those that the model was fitted with.
         """
 
+    def decide(self, triples: Sequence[Triple], resources: Resources) -> Decisions:
+        """Answer each triple as `predict` does, without the reasons. Override this if that saves work."""
+        verdicts = self.predict(triples, resources)
+        return Decisions(
+            discriminative=np.array([verdict.discriminative for verdict in verdicts], bool),
+            scores=np.array([verdict.score for verdict in verdicts]),
+        )
+
 
 def covers(triples: Sequence[Triple], resources: Resources) -> np.ndarray:
     """Say for each triple whether all three of its words have a vector."""
     items = list(dict.fromkeys(item for triple in triples for item in triple))
     # An item's canonical form is the one spelling for its meaning: bat, for Bats.
-    covered = set(compress(items, resources.covers([item.canonical for item in items])))
-    return np.array([covered.issuperset(triple) for triple in triples], bool)
+    uncovered = set(compress(items, ~resources.covers([item.canonical for item in items])))
+    if not uncovered:
+        return np.ones(len(triples), bool)
+    return np.array([uncovered.isdisjoint(triple) for triple in triples], bool)
 
 
 def supports_for(item: Item, attribute: Item, source: Source, language: Language) -> list[Support]:
@@ -91,8 +108,20 @@ def supports_for(item: Item, attribute: Item, source: Source, language: Language
 
     A `Support` is a fact as it bears on the item, perhaps through a supertype. "Cannot fly" holds fly, but denies it.
     """
-    terms = lookup_terms(attribute.word, language)  # its content words, in their dictionary forms
-    return [support for support in source.stating(item, terms) if not is_denied(support, terms, source, language)]
+    (supports,) = supports_for_each([(item, attribute)], source, language)
+    return supports
+
+
+def supports_for_each(pairs: Sequence[tuple[Item, Item]], source: Source, language: Language) -> list[list[Support]]:
+    """Give `supports_for` of each pair of an item and an attribute."""
+    attribute_words = {attribute.word for _, attribute in pairs}
+    terms_of = {word: lookup_terms(word, language) for word in attribute_words}  # in their dictionary forms
+    supports = []
+    for item, attribute in pairs:
+        terms = terms_of[attribute.word]
+        stating = source.stating(item, terms)
+        supports.append([support for support in stating if not is_denied(support, terms, source, language)])
+    return supports
 
 
 def macro_f1(true_no: np.ndarray, true_yes: np.ndarray, wrong: np.ndarray) -> np.ndarray:

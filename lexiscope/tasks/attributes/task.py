@@ -5,6 +5,8 @@ resource.
 """
 
 from collections.abc import Iterator, Mapping
+from itertools import compress
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
@@ -19,7 +21,11 @@ from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.attributes.data import TEST_SPLIT, VALIDATION_SPLIT, AttributesOptions, Triples, load_triples
 from lexiscope.tasks.attributes.model import AttributeModel, covers
 from lexiscope.tasks.attributes.models import MODELS
+from lexiscope.tasks.attributes.signals.group import MeasuredPairs, halves_of
 from lexiscope.tasks.base import PredictionColumns, Task
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class AttributesTask(Task[Triples, AttributeModel]):
@@ -57,18 +63,27 @@ class AttributesTask(Task[Triples, AttributeModel]):
         """Mark the triples whose three words all have a vector."""
         return covers(data.triples, resources)
 
+    def predict_test(
+        self, model: AttributeModel, data: Triples, resources: Resources, variant: str, repeats: int
+    ) -> "DataFrame":
+        """Do as for any task, but have the words measured once for all the splits. That uses no labels."""
+        covered_triples = list(compress(data.triples, self.covered_rows(data, resources)))
+        MeasuredPairs.holding(halves_of(covered_triples), resources)
+        return super().predict_test(model, data, resources, variant, repeats)
+
     def predict_split(
         self, model: AttributeModel, data: Triples, split: Split, resources: Resources, variant: str
     ) -> Iterator[PredictionColumns]:
         """Answer the test triples, in the columns row (of the data set), predicted and explanation."""
         if len(split.test) == 0:
             return
-        # A verdict is a yes (`discriminative`) or a no, with its reasons. `split.test` has positions of triples.
-        verdicts = model.predict(take(data.triples, split.test), resources)
-        # Only the default variant's predictions are published, so the others need no explanations.
-        explanations = [verdict.explanation for verdict in verdicts] if variant == DEFAULT_VARIANT else ""
+        triples = take(data.triples, split.test)
+        if variant != DEFAULT_VARIANT:  # its predictions are not published, so they need no explanations
+            yield {"row": split.test, "predicted": model.decide(triples, resources).discriminative, "explanation": ""}
+            return
+        verdicts = model.predict(triples, resources)  # each a yes (`discriminative`) or a no, with its reasons
         yield {
             "row": split.test,
             "predicted": np.array([verdict.discriminative for verdict in verdicts], bool),
-            "explanation": explanations,
+            "explanation": [verdict.explanation for verdict in verdicts],
         }

@@ -1,47 +1,50 @@
-"""Ask a model of property norms about words, and remember its latest answers.
+"""Ask a model of property norms about words, and remember its last answers.
 
-Predicting a word's norms is most of the work of judging a triple. The same words come up again in every fold of a test,
-and `contrast` has predicted its words' norms before it asks about their attributes. An adviser is a fitted model of
-norms (`model`), with the `resources` that it predicts from.
+Predicting a word's norms is much of the work of judging a triple, and `contrast` has predicted its words' norms before
+it asks about their attributes. An item is a word resolved to its sense.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from lexiscope.core.items import Item
-from lexiscope.modelling.resources import Fitted
+from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.domain import DomainZone
-
-WORDS_REMEMBERED = 1500  # for each adviser, with some thousand probabilities each
+from lexiscope.tasks.norms.model import NormsModel
 
 
 class WordNorms(NamedTuple):
     """What a model of norms predicts for one word."""
 
     probabilities: np.ndarray  # one for each of the model's properties
-    zone: DomainZone  # whether the norms were collected on words of this kind
+    is_in_domain: bool  # the norms were collected on words of this kind, or nearly so
 
 
-_REMEMBERED: WeakKeyDictionary[Fitted, dict[Item, WordNorms]] = WeakKeyDictionary()
+class NormsPredictor:
+    """A fitted model of norms, with its answers for the words that it was last asked about."""
 
+    def __init__(self, model: NormsModel, resources: Resources) -> None:
+        self.model = model
+        self._resources = resources
+        self._last_answers: dict[Item, WordNorms] = {}
 
-def predict_norms(adviser: Fitted, words: Sequence[Item]) -> dict[Item, WordNorms]:
-    """Give each word's predicted norms, asking the adviser only about those that are not remembered."""
-    remembered = _REMEMBERED.get(adviser, {})
-    norms = {word: remembered[word] for word in words if word in remembered}
-    if new_words := [word for word in dict.fromkeys(words) if word not in norms]:
-        probabilities = adviser.model.predict(new_words, adviser.resources)  # (words, properties)
-        domain_checks = adviser.model.check_domain(new_words, probabilities, adviser.resources)
-        for word, row, domain_check in zip(new_words, probabilities, domain_checks, strict=True):
-            norms[word] = WordNorms(row, domain_check.zone)
-    remember_norms(adviser, norms)
-    return norms
+    @classmethod
+    def of(cls, model: NormsModel, resources: Resources) -> "NormsPredictor":
+        """Give the one predictor of a model, which is kept with the resources that the model predicts from."""
+        predictor = resources.memo.setdefault((cls, id(model)), cls(model, resources))
+        assert isinstance(predictor, cls)
+        return predictor
 
-
-def remember_norms(adviser: Fitted, norms: Mapping[Item, WordNorms]) -> None:
-    """Keep some of the adviser's predictions for `predict_norms`, and forget the oldest if there are too many."""
-    older = [(word, known) for word, known in _REMEMBERED.get(adviser, {}).items() if word not in norms]
-    _REMEMBERED[adviser] = dict([*older, *norms.items()][-WORDS_REMEMBERED:])
+    def predict(self, words: Sequence[Item]) -> dict[Item, WordNorms]:
+        """Give the predicted norms of some words, each of which must have a vector."""
+        canonical = {word: word.canonical for word in words}  # one spelling for each meaning: bat, for Bats
+        answers = {item: self._last_answers[item] for item in canonical.values() if item in self._last_answers}
+        if new_items := [item for item in dict.fromkeys(canonical.values()) if item not in answers]:
+            probabilities = self.model.predict(new_items, self._resources)  # (items, properties)
+            domain_checks = self.model.check_domain(new_items, probabilities, self._resources)
+            for item, row, domain_check in zip(new_items, probabilities, domain_checks, strict=True):
+                answers[item] = WordNorms(row, is_in_domain=domain_check.zone > DomainZone.OUTSIDE)
+        self._last_answers = answers
+        return {word: answers[item] for word, item in canonical.items()}

@@ -12,12 +12,12 @@ the answer, its score, the sentences that explain it, and the evidence.
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, take
 from lexiscope.core.trials import NO_EMBEDDING
 from lexiscope.evidence.citations import Evidence, citation
 from lexiscope.evidence.facts import INHERITED, MAX_DEPTH, Support, strongest
@@ -27,7 +27,7 @@ from lexiscope.modelling.model import learned
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.attributes.data import Triple, Triples
 from lexiscope.tasks.attributes.model import AttributeModel, Verdict, macro_f1_of, supports_for
-from lexiscope.tasks.attributes.signals.group import WordAndAttribute
+from lexiscope.tasks.attributes.signals.group import MeasuredPairs, halves_of
 from lexiscope.tasks.attributes.signals.knowledge import SourceLinks
 
 Component = Literal["dbm", "ckg", "vfm"]
@@ -105,11 +105,12 @@ class Edam(AttributeModel):
             component: [name for name, source in sources.items() if source.kind in SOURCE_KINDS[component]]
             for component in self.components
         }
-        has_attribute = {
-            name: _has_attribute_by_filter(data.triples, sources[name], resources)
-            for names in sources_of_component.values()
-            for name in names
-        }
+        # A pair is a word with an attribute, and its links are its `supports_for`. All folds share the look-ups.
+        measured, rows = MeasuredPairs.holding(halves_of(data.triples), resources)
+        has_attribute = {}
+        for name in chain.from_iterable(sources_of_component.values()):
+            links = take(measured.measurements(SourceLinks(name, sources[name], resources.language)), rows)
+            has_attribute[name] = _has_attribute_by_filter(links, sources[name]).reshape(-1, 2, len(data.triples))
         chosen = _choose_filters(has_attribute, list(sources_of_component.values()), data.labels)
         self.filters = {
             component: {name: CANDIDATE_FILTERS[sources[name].kind][chosen[name]] for name in names}
@@ -140,7 +141,7 @@ class Edam(AttributeModel):
         facts = {}
         # The index is in alphabetical order, so going through the words in that order reads each part of it once.
         for word in sorted(attributes_of_word, key=lambda item: item.text):
-            terms_in_facts = {term for source in sources for term in source.terms(word)}
+            terms_in_facts = frozenset().union(*(source.terms(word) for source in sources))
             for attribute in attributes_of_word[word]:
                 if terms_in_facts.issuperset(terms_of_attribute[attribute]):
                     facts[word, attribute] = [
@@ -159,22 +160,14 @@ def _best_fact(word: Item, attribute: Item, filters: Mapping[str, FactFilter], r
     return None
 
 
-def _has_attribute_by_filter(triples: Sequence[Triple], source: Source, resources: Resources) -> np.ndarray:
-    """Say whether the source has a fact that gives the attribute to a word, under each candidate filter.
-
-    Returns:
-        Booleans of shape (filters, 2, triples), with the pivot first on the middle axis and the comparison second.
-    """
-    pairs = []
-    for pivot, comparison, attribute in triples:
-        pairs += [WordAndAttribute(pivot, attribute), WordAndAttribute(comparison, attribute)]
-    # This is `supports_for` of each pair, cached so that all folds share the look-ups.
-    facts_of_pairs = SourceLinks(source.name, source, resources.language).measurements(pairs)
-    is_accepted = [
-        [any(map(fact_filter.accepts, facts)) for facts in facts_of_pairs]
-        for fact_filter in CANDIDATE_FILTERS[source.kind]
-    ]
-    return np.array(is_accepted).reshape(-1, len(triples), 2).transpose(0, 2, 1)
+def _has_attribute_by_filter(links: Sequence[list[Support]], source: Source) -> np.ndarray:
+    """Say whether any of each pair's facts passes each candidate filter, in booleans of shape (filters, pairs)."""
+    filters = CANDIDATE_FILTERS[source.kind]
+    is_accepted = np.zeros((len(filters), len(links)), bool)
+    for row, facts in enumerate(links):
+        if facts:
+            is_accepted[:, row] = [any(map(fact_filter.accepts, facts)) for fact_filter in filters]
+    return is_accepted
 
 
 def _choose_filters(
@@ -183,7 +176,8 @@ def _choose_filters(
     """Choose each source's filter by coordinate ascent: one source at a time, until macro-F1 stops rising.
 
     Args:
-        has_attribute: By source, the result of `_has_attribute_by_filter`.
+        has_attribute: By source, whether a fact gives a word the attribute, of shape (filters, 2, triples). The pivot
+            is first on the middle axis, and the comparison second.
         components: The names of each component's sources.
         labels: Whether each triple is discriminative.
 

@@ -8,8 +8,8 @@ Signals come in groups, each from one knowledge source, embedding or other model
 rather than gives a number. Its `trust`, usually 1, is the factor by which its weights may be larger for one penalty.
 
 `TripleSignals` measures some triples. Its `pairs` are each pivot with its attribute, and then each comparison with its
-attribute. Its `measurements` have, by group and then by pair, what was found, such as a list of facts. Its `values`
-have the shape (2, triples, signals), with the pivots first and NaN for a missing value.
+attribute. Its `measurements` have, by group and then at a pair's row, what was found, such as a list of facts. Its
+`values` have the shape (2, triples, signals), with the pivots first and NaN for a missing value.
 """
 
 from collections.abc import Sequence
@@ -23,8 +23,8 @@ from lexiscope.modelling.model import learned
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import check_signals, names_of
 from lexiscope.tasks.attributes.data import Triple, Triples
-from lexiscope.tasks.attributes.explanation import Contribution, explain, refusal
-from lexiscope.tasks.attributes.model import AttributeModel, Verdict
+from lexiscope.tasks.attributes.explanation import REFUSAL_LOG_ODDS, Contribution, explain, refusal
+from lexiscope.tasks.attributes.model import AttributeModel, Decisions, Verdict
 from lexiscope.tasks.attributes.signals.triples import TripleSignals
 
 L2_PENALTY = 60.0
@@ -63,34 +63,49 @@ class FusedAttributes(AttributeModel):
 
     def predict(self, triples: Sequence[Triple], resources: Resources) -> list[Verdict]:
         measured = TripleSignals(triples, resources)
-        check_signals(self.signal_names, measured.signals)
-        if not self.weights.any():
-            reason = "the training labels were too few, or too unlike the evidence, to fit any weight"
-            return [refusal(reason) for _ in triples]
-
-        log_odds_by_signal = SIGN_OF_SIDE * self.weights * np.nan_to_num(measured.values - self.center)
         is_in_group = np.array(measured.group_of_signal)[:, None] == np.arange(len(measured.groups))
-        log_odds_by_group = (log_odds_by_signal @ is_in_group).reshape(len(measured.pairs), -1).tolist()
+        log_odds_by_group = (self._log_odds_by_signal(measured) @ is_in_group).reshape(len(measured.pairs), -1).tolist()
         verdicts = []
-        for pivot_row, triple in enumerate(triples):
-            if triple.pivot.key == triple.comparison.key:  # spellings of one concept, such as bat and Bats
-                verdicts.append(refusal("nothing tells a concept from itself"))
+        for pivot_pair, (triple, reason) in enumerate(zip(triples, self._reasons_to_refuse(triples), strict=True)):
+            if reason:
+                verdicts.append(refusal(reason))
                 continue
-            comparison_row = len(triples) + pivot_row
-            contributions = _contributions(measured, pivot_row, log_odds_by_group[pivot_row])
-            contributions += _contributions(measured, comparison_row, log_odds_by_group[comparison_row])
+            comparison_pair = len(triples) + pivot_pair
+            contributions = _contributions(measured, pivot_pair, log_odds_by_group[pivot_pair])
+            contributions += _contributions(measured, comparison_pair, log_odds_by_group[comparison_pair])
             # `explain` adds the contributions to the baseline, says yes above 0, and words the reasons.
             verdicts.append(explain(triple, self.baseline, contributions))
         return verdicts
 
+    def decide(self, triples: Sequence[Triple], resources: Resources) -> Decisions:
+        log_odds = self._log_odds_by_signal(TripleSignals(triples, resources)).sum(axis=(0, 2)) + self.baseline
+        log_odds[[reason is not None for reason in self._reasons_to_refuse(triples)]] = REFUSAL_LOG_ODDS
+        return Decisions(discriminative=log_odds > 0, scores=log_odds)
 
-def _contributions(measured: TripleSignals, row: int, log_odds_of_groups: Sequence[float]) -> list[Contribution]:
-    """List what each group adds for one of the measured pairs. A fact is listed even if it has no weight."""
+    def _log_odds_by_signal(self, measured: TripleSignals) -> np.ndarray:
+        """Give what each signal adds to the log-odds of yes, in the shape (2, triples, signals)."""
+        check_signals(self.signal_names, measured.signals)
+        return SIGN_OF_SIDE * self.weights * np.nan_to_num(measured.values - self.center)
+
+    def _reasons_to_refuse(self, triples: Sequence[Triple]) -> list[str | None]:
+        """Say for each triple why it cannot be weighed, if it cannot."""
+        if not self.weights.any():
+            return ["the training labels were too few, or too unlike the evidence, to fit any weight"] * len(triples)
+        # Spellings of one concept, such as bat and Bats, have one key.
+        return [
+            "nothing tells a concept from itself" if pivot.key == comparison.key else None
+            for pivot, comparison, _ in triples
+        ]
+
+
+def _contributions(measured: TripleSignals, pair: int, log_odds_of_groups: Sequence[float]) -> list[Contribution]:
+    """List what each group adds for the pair at a position. A fact is listed even if it has no weight."""
+    row = measured.rows[pair]
     contributions = []
     for group, measurements, log_odds in zip(measured.groups, measured.measurements, log_odds_of_groups, strict=True):
         has_fact = group.is_factual and measurements[row]
         if log_odds or has_fact:
-            contributions.append(Contribution(group, measured.pairs[row], measurements[row], log_odds))
+            contributions.append(Contribution(group, measured.pairs[pair], measurements[row], log_odds))
     return contributions
 
 

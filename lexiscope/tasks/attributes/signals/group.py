@@ -5,20 +5,19 @@ an origin says of one word and one attribute, and a group's signals are computed
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
 
 from lexiscope.core.items import Item
 from lexiscope.core.protocols import Language
 from lexiscope.evidence.citations import Evidence
+from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import Signal
+from lexiscope.tasks.attributes.data import Triple
 
 Origin = TypeVar("Origin")
 Measurement = TypeVar("Measurement")
-
-# Every fold and ablation asks about the same pairs, so what was measured is kept for as long as its origin lives.
-_MEASUREMENTS_BY_ORIGIN_AND_KIND: WeakKeyDictionary[object, dict[str, dict]] = WeakKeyDictionary()
 
 
 class WordAndAttribute(NamedTuple):
@@ -48,18 +47,14 @@ class SignalGroup(ABC, Generic[Origin, Measurement]):
         self.origin = origin
         self.language = language
 
-    def measurements(self, pairs: Sequence[WordAndAttribute]) -> list[Measurement]:
-        """Give each pair's measurement, making only those that have not been made before."""
-        known_by_kind = _MEASUREMENTS_BY_ORIGIN_AND_KIND.setdefault(self.origin, {})
-        known = known_by_kind.setdefault(self.kind, {})
-        new_pairs = [pair for pair in dict.fromkeys(pairs) if pair not in known]
-        if new_pairs:
-            known.update(zip(new_pairs, self.measure(new_pairs), strict=True))
-        return [known[pair] for pair in pairs]
+    @property
+    def key(self) -> Hashable:
+        """What the group has in common with any other that would measure the same."""
+        return self.kind, self.name, self.origin
 
     @abstractmethod
-    def measure(self, pairs: Sequence[WordAndAttribute]) -> list[Measurement]:
-        """Consult the origin on each pair."""
+    def measure(self, measured: "MeasuredPairs") -> list[Measurement]:
+        """Consult the origin on each of the pairs."""
 
     @abstractmethod
     def signals(self, measurements: Sequence[Measurement]) -> Iterator[Signal]:
@@ -68,3 +63,52 @@ class SignalGroup(ABC, Generic[Origin, Measurement]):
     @abstractmethod
     def evidence(self, pair: WordAndAttribute, measurement: Measurement) -> Evidence:
         """Describe one measurement for the user."""
+
+
+class MeasuredPairs:
+    """Some distinct pairs, with what each group has measured of them. No group measures until it is asked to.
+
+    Attributes:
+        pairs: The pairs. A pair's position is its row.
+    """
+
+    def __init__(self, pairs: Sequence[WordAndAttribute]) -> None:
+        # Indexes are in alphabetical order, so going through the words in that order reads each part of one once.
+        self.pairs = sorted(dict.fromkeys(pairs), key=lambda pair: pair.word.lemma)
+        self._row_of = {pair: row for row, pair in enumerate(self.pairs)}
+        self._measurements: dict[Hashable, list] = {}
+        self._signals: dict[Hashable, list[Signal]] = {}
+
+    @classmethod
+    def holding(cls, pairs: Sequence[WordAndAttribute], resources: Resources) -> tuple["MeasuredPairs", list[int]]:
+        """Give the pairs that were last measured with the resources, or else new ones, and the rows of those wanted.
+
+        Every fold and ablation of a test asks about some of the same pairs, which are therefore measured once.
+        """
+        latest = resources.memo.get(cls)
+        if isinstance(latest, cls):
+            with suppress(KeyError):
+                return latest, latest._rows_of(pairs)
+        new = resources.memo[cls] = cls(pairs)
+        return new, new._rows_of(pairs)
+
+    def measurements(self, group: SignalGroup[Origin, Measurement]) -> list[Measurement]:
+        """Give a group's measurement of each pair."""
+        if group.key not in self._measurements:
+            self._measurements[group.key] = group.measure(self)
+        return self._measurements[group.key]
+
+    def signals(self, group: SignalGroup) -> list[Signal]:
+        """Give a group's signals, each with a value for every pair."""
+        if group.key not in self._signals:
+            self._signals[group.key] = list(group.signals(self.measurements(group)))
+        return self._signals[group.key]
+
+    def _rows_of(self, pairs: Sequence[WordAndAttribute]) -> list[int]:
+        return [self._row_of[pair] for pair in pairs]
+
+
+def halves_of(triples: Sequence[Triple]) -> list[WordAndAttribute]:
+    """List each pivot with its attribute, and after them each comparison with its attribute."""
+    pivots = [WordAndAttribute(triple.pivot, triple.attribute) for triple in triples]
+    return pivots + [WordAndAttribute(triple.comparison, triple.attribute) for triple in triples]

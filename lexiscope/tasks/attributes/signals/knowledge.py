@@ -3,8 +3,8 @@
 A signal is one named input of the model that decides whether an attribute tells two words apart. A `Support` is a fact
 as it bears on one word, perhaps through a supertype. A group's `origin` is its source, and its `name` is the source's.
 
-`supports_for(word, attribute, ...)` lists the source's facts about the word that have all the attribute's words in them
-and do not deny it. `citation` puts one fact into words for the user.
+`supports_for_each` lists, for a word and an attribute, the source's facts about the word that have all the attribute's
+words in them and do not deny it. `citation` puts one fact into words for the user.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,8 +17,8 @@ from lexiscope.evidence.plainness import says_plainly
 from lexiscope.evidence.source import Source
 from lexiscope.language.words import lookup_terms
 from lexiscope.modelling.signals import Signal
-from lexiscope.tasks.attributes.model import supports_for
-from lexiscope.tasks.attributes.signals.group import SignalGroup, WordAndAttribute
+from lexiscope.tasks.attributes.model import supports_for_each
+from lexiscope.tasks.attributes.signals.group import MeasuredPairs, SignalGroup, WordAndAttribute
 
 
 class SourceLinks(SignalGroup[Source, list[Support]]):
@@ -27,8 +27,8 @@ class SourceLinks(SignalGroup[Source, list[Support]]):
     kind = "link"
     is_factual = True
 
-    def measure(self, pairs: Sequence[WordAndAttribute]) -> list[list[Support]]:
-        return [supports_for(word, attribute, self.origin, self.language) for word, attribute in pairs]
+    def measure(self, measured: MeasuredPairs) -> list[list[Support]]:
+        return supports_for_each(measured.pairs, self.origin, self.language)
 
     def signals(self, measurements: Sequence[list[Support]]) -> Iterator[Signal]:
         yield Signal(
@@ -56,11 +56,11 @@ class PlainFacts(SourceLinks):
 
     kind = "fact"
 
-    def measure(self, pairs: Sequence[WordAndAttribute]) -> list[list[Support]]:
-        links_of_pairs = SourceLinks(self.name, self.origin, self.language).measurements(pairs)
+    def measure(self, measured: MeasuredPairs) -> list[list[Support]]:
+        links_of_pairs = measured.measurements(SourceLinks(self.name, self.origin, self.language))
         return [
             [link for link in links if self._is_plain(link, pair)]
-            for pair, links in zip(pairs, links_of_pairs, strict=True)
+            for pair, links in zip(measured.pairs, links_of_pairs, strict=True)
         ]
 
     def _is_plain(self, link: Support, pair: WordAndAttribute) -> bool:
@@ -86,14 +86,14 @@ class DefinitionMentions(SignalGroup[Source, list[Support]]):
     kind = "mention"
     is_factual = True
 
-    def measure(self, pairs: Sequence[WordAndAttribute]) -> list[list[Support]]:
-        mentions = []
-        for word, attribute in pairs:
-            # The two swap their parts, since it is the attribute whose definition is read.
-            facts = supports_for(attribute, word, self.origin, self.language)
+    def measure(self, measured: MeasuredPairs) -> list[list[Support]]:
+        # The two swap their parts, since it is the attribute whose definition is read.
+        swapped = [(attribute, word) for word, attribute in measured.pairs]
+        return [
             # `depth` counts the supertypes through which a fact is inherited.
-            mentions.append([fact for fact in facts if fact.is_meant_sense and fact.depth == 0])
-        return mentions
+            [fact for fact in facts if fact.is_meant_sense and fact.depth == 0]
+            for facts in supports_for_each(swapped, self.origin, self.language)
+        ]
 
     def signals(self, measurements: Sequence[list[Support]]) -> Iterator[Signal]:
         yield Signal(

@@ -18,10 +18,9 @@ from lexiscope.evidence.plainness import property_says
 from lexiscope.language.words import lookup_terms
 from lexiscope.modelling.resources import Fitted, dataset_of
 from lexiscope.modelling.signals import Signal
-from lexiscope.tasks.attributes.signals.group import SignalGroup, WordAndAttribute
-from lexiscope.tasks.attributes.word_norms import predict_norms
+from lexiscope.tasks.attributes.signals.group import MeasuredPairs, SignalGroup, WordAndAttribute
+from lexiscope.tasks.attributes.word_norms import NormsPredictor
 from lexiscope.tasks.norms.data import property_text
-from lexiscope.tasks.norms.domain import DomainZone
 from lexiscope.tasks.norms.models.fused import FusedNorms
 
 PROBABILITY_FLOOR = 1e-3  # added before the log is taken
@@ -40,7 +39,8 @@ class PredictedProperties(SignalGroup[Fitted[FusedNorms], PredictedProperty | No
 
     kind = "norms"
 
-    def measure(self, pairs: Sequence[WordAndAttribute]) -> list[PredictedProperty | None]:
+    def measure(self, measured: MeasuredPairs) -> list[PredictedProperty | None]:
+        pairs = measured.pairs
         model = self.origin.model
         columns_with_term = defaultdict(set)
         terms_of_properties = model.training.wording.term_lists
@@ -51,13 +51,11 @@ class PredictedProperties(SignalGroup[Fitted[FusedNorms], PredictedProperty | No
         columns_saying = {attribute: self._columns_saying(attribute, columns_with_term) for attribute in attributes}
 
         words = dict.fromkeys(word for word, attribute in pairs if columns_saying[attribute])
-        canonical = {word: word.canonical for word in words}  # one spelling for each meaning: bat, for Bats
-        norms = predict_norms(self.origin, list(canonical.values()))
+        norms = NormsPredictor.of(model, self.origin.resources).predict(list(words))
 
         def likeliest(word: Item, columns: Sequence[int]) -> PredictedProperty:
-            probabilities, zone = norms[canonical[word]]
+            probabilities, is_in_domain = norms[word]
             best = max(columns, key=lambda column: probabilities[column])
-            is_in_domain = zone > DomainZone.OUTSIDE  # at the domain's edge, or inside it
             return PredictedProperty(property_text(model.properties[best]), float(probabilities[best]), is_in_domain)
 
         return [

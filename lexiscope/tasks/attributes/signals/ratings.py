@@ -18,7 +18,7 @@ from lexiscope.evidence.citations import Evidence
 from lexiscope.modelling.resources import Fitted, dataset_of
 from lexiscope.modelling.signals import Signal
 from lexiscope.tasks.attributes.degrees import MeasuringScale, scales_measuring
-from lexiscope.tasks.attributes.signals.group import SignalGroup, WordAndAttribute
+from lexiscope.tasks.attributes.signals.group import MeasuredPairs, SignalGroup, WordAndAttribute
 from lexiscope.tasks.ratings.model import RatingsModel
 
 
@@ -33,18 +33,19 @@ class Degree(NamedTuple):
     is_exact: bool  # the scale's name is the attribute's quantity, synonym or opposite
 
 
-class PredictedDegrees(SignalGroup[Fitted[RatingsModel], Degree | None]):
+class PredictedDegrees(SignalGroup[tuple[Fitted[RatingsModel], ...], Degree | None]):
     """The word's predicted ratings on the scales that measure the attribute, or None if no scale does."""
 
     kind = "degree"
     trust = 5.0  # few triples have a scale, and it measures the very thing that they ask
 
     def __init__(self, rating_models: Mapping[str, Fitted[RatingsModel]], language: Language) -> None:
-        """Consult all the models of ratings together. The first is the key under which measurements are cached."""
-        super().__init__("ratings", next(iter(rating_models.values())), language)
+        """Consult all the models of ratings together."""
+        super().__init__("ratings", tuple(rating_models.values()), language)
         self._rating_models = rating_models
 
-    def measure(self, pairs: Sequence[WordAndAttribute]) -> list[Degree | None]:
+    def measure(self, measured: MeasuredPairs) -> list[Degree | None]:
+        pairs = measured.pairs
         attributes = {pair.attribute for pair in pairs}
         scales_of = {
             attribute: scales_measuring(attribute, self._rating_models, self.language) for attribute in attributes

@@ -15,7 +15,7 @@ from lexiscope.core.protocols import Embedder
 from lexiscope.evidence.citations import Evidence
 from lexiscope.modelling.products import PairProducts
 from lexiscope.modelling.signals import Signal
-from lexiscope.tasks.attributes.signals.group import SignalGroup, WordAndAttribute
+from lexiscope.tasks.attributes.signals.group import MeasuredPairs, SignalGroup, WordAndAttribute
 from lexiscope.vectors.senses import sense_vectors
 
 
@@ -31,7 +31,8 @@ class EmbeddingSimilarity(SignalGroup[Embedder, AttributeCosines]):
 
     kind = "similarity"
 
-    def measure(self, pairs: Sequence[WordAndAttribute]) -> list[AttributeCosines]:
+    def measure(self, measured: MeasuredPairs) -> list[AttributeCosines]:
+        pairs = measured.pairs
         distinct_items = sorted({item for pair in pairs for item in pair}, key=lambda item: item.text)
         row_of = {item: row for row, item in enumerate(distinct_items)}
         word_rows = np.array([row_of[pair.word] for pair in pairs])

@@ -13,7 +13,7 @@ import numpy as np
 from lexiscope.modelling.resources import Fitted, Resources, task_of
 from lexiscope.modelling.signals import Signal
 from lexiscope.tasks.attributes.data import Triple
-from lexiscope.tasks.attributes.signals.group import SignalGroup, WordAndAttribute
+from lexiscope.tasks.attributes.signals.group import MeasuredPairs, SignalGroup, halves_of
 from lexiscope.tasks.attributes.signals.knowledge import DefinitionMentions, PlainFacts, SourceLinks
 from lexiscope.tasks.attributes.signals.properties import PredictedProperties
 from lexiscope.tasks.attributes.signals.ratings import PredictedDegrees
@@ -28,26 +28,27 @@ class TripleSignals:
     Attributes:
         pairs: Each pivot with its attribute, and after them each comparison with its attribute.
         groups: The groups of signals.
-        measurements: For each group, its measurement of each pair.
-        signals: The signals of all groups.
+        rows: For each of those pairs, its position in the lists of `measurements`.
+        measurements: For each group, its measurements.
+        signals: The signals of all groups, whose values have the same positions.
         group_of_signal: For each signal, the position of its group.
         values: Of shape (2, triples, signals), with the pivots first. A missing value is NaN.
     """
 
     def __init__(self, triples: Sequence[Triple], resources: Resources) -> None:
-        self.pairs = [WordAndAttribute(triple.pivot, triple.attribute) for triple in triples]
-        self.pairs += [WordAndAttribute(triple.comparison, triple.attribute) for triple in triples]
+        self.pairs = halves_of(triples)
+        measured, self.rows = MeasuredPairs.holding(self.pairs, resources)
         self.groups = _signal_groups(resources)
         # A measurement is what a group found for a pair, such as a list of facts or two cosines.
-        self.measurements = [group.measurements(self.pairs) for group in self.groups]
+        self.measurements = [measured.measurements(group) for group in self.groups]
         self.signals: list[Signal] = []
         self.group_of_signal: list[int] = []
         for position, group in enumerate(self.groups):
-            for signal in group.signals(self.measurements[position]):
+            for signal in measured.signals(group):
                 self.signals.append(signal)
                 self.group_of_signal.append(position)
         by_pair = np.stack([signal.values for signal in self.signals], axis=1, dtype=float)
-        self.values = by_pair.reshape(2, len(triples), -1)
+        self.values = by_pair[self.rows].reshape(2, len(triples), -1)
 
 
 def _signal_groups(resources: Resources) -> list[SignalGroup]:
