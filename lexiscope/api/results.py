@@ -71,6 +71,7 @@ class Results:
         *more_words: Words,
         sentence: str | None = None,
         pos: str | None = None,
+        definition: str | None = None,
         top: int = DEFAULT_TOP,
         offensive: bool = False,
         predicted: bool = False,
@@ -88,10 +89,12 @@ class Results:
             *more_words: Further words.
             sentence: The sentence that the word stands in, which chooses its sense.
             pos: The word's part of speech: n, v, a or r.
+            definition: Your own definition, for a word or a sense that WordNet lacks.
             top: How many properties to list for each word.
             offensive: Whether to list vulgar and offensive words too.
             predicted: Whether to go by the model alone, and not by what people said.
-            file: A table to read in place of the words, with the column `word`, and perhaps `sentence` and `pos`.
+            file: A table to read in place of the words, with the column `word`, and perhaps `sentence`, `pos` and
+                `definition`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
             dataset: The norms that answer for every word. By default, the first that have it, or else cover it.
@@ -109,7 +112,7 @@ class Results:
         Example:
             >>> results.properties("jar", "flamingo", top=5)
         """
-        given = QueryInput(_all_words(word, more_words), file, columns, encoding)
+        given = QueryInput(_all_words(word, more_words), file, columns, encoding, definition)
         choice = ModelChoice(dataset, model, embedding)
         rows = ask_properties(
             self.run, given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted
@@ -122,6 +125,7 @@ class Results:
         *more_words: Words,
         sentence: str | None = None,
         pos: str | None = None,
+        definition: str | None = None,
         top: int = DEFAULT_TOP,
         predicted: bool = False,
         file: str | Path | None = None,
@@ -138,9 +142,11 @@ class Results:
             *more_words: Further words.
             sentence: The sentence that the word stands in, which chooses its sense.
             pos: The word's part of speech: n, v, a or r.
+            definition: Your own definition, for a word or a sense that WordNet lacks.
             top: How many concepts to list for each word.
             predicted: Whether to go by the model alone, and not by what people said.
-            file: A table to read in place of the words, with the column `word`, and perhaps `sentence` and `pos`.
+            file: A table to read in place of the words, with the column `word`, and perhaps `sentence`, `pos` and
+                `definition`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
             dataset: The norms that answer for every word. By default, the first that have it, or else cover it.
@@ -154,7 +160,7 @@ class Results:
         Example:
             >>> results.neighbors("flamingo", top=3)
         """
-        given = QueryInput(_all_words(word, more_words), file, columns, encoding)
+        given = QueryInput(_all_words(word, more_words), file, columns, encoding, definition)
         choice = ModelChoice(dataset, model, embedding)
         return _data_frame(
             ask_neighbors(self.run, given, choice, sentence=sentence, pos=pos, top=top, predicted=predicted)
@@ -166,6 +172,7 @@ class Results:
         *more_words: Words,
         sentence: str | None = None,
         pos: str | None = None,
+        definition: str | None = None,
         predicted: bool = False,
         file: str | Path | None = None,
         columns: Mapping[str, str] | None = None,
@@ -181,8 +188,10 @@ class Results:
             *more_words: Further words.
             sentence: The sentence that the word stands in, which chooses its sense.
             pos: The word's part of speech: n, v, a or r.
+            definition: Your own definition, for a word or a sense that WordNet lacks.
             predicted: Whether to go by the model alone, and not by what people said.
-            file: A table to read in place of the words, with the column `word`, and perhaps `sentence` and `pos`.
+            file: A table to read in place of the words, with the column `word`, and perhaps `sentence`, `pos` and
+                `definition`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
             dataset: The norms that answer for every word. By default the run's first, for the words that they cover.
@@ -196,7 +205,7 @@ class Results:
         Example:
             >>> results.matrix(["flamingo", "saxophone"])
         """
-        given = QueryInput(_all_words(word, more_words), file, columns, encoding)
+        given = QueryInput(_all_words(word, more_words), file, columns, encoding, definition)
         choice = ModelChoice(dataset, model, embedding)
         return _data_frame(ask_matrix(self.run, given, choice, sentence=sentence, pos=pos, predicted=predicted))
 
@@ -206,6 +215,7 @@ class Results:
         *more_words: Words,
         sentence: str | None = None,
         pos: str | None = None,
+        definition: str | None = None,
         scale: str | Sequence[str] = (),
         predicted: bool = False,
         file: str | Path | None = None,
@@ -222,10 +232,12 @@ class Results:
             *more_words: Further words.
             sentence: The sentence that the word stands in, which chooses its sense.
             pos: The word's part of speech: n, v, a or r.
+            definition: Your own definition, for a word or a sense that WordNet lacks.
             scale: One or more scales, such as `valence` or `aoa`, or `glasgow.valence` for one data set's. By default,
                 all.
             predicted: Whether to go by the models alone, and leave out the data sets that have none.
-            file: A table to read in place of the words, with the column `word`, and perhaps `sentence` and `pos`.
+            file: A table to read in place of the words, with the column `word`, and perhaps `sentence`, `pos` and
+                `definition`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
             dataset: The ratings that answer. By default, all.
@@ -242,7 +254,7 @@ class Results:
         Example:
             >>> results.ratings("mouse", sentence="She clicked the mouse.", scale="size")
         """
-        given = QueryInput(_all_words(word, more_words), file, columns, encoding)
+        given = QueryInput(_all_words(word, more_words), file, columns, encoding, definition)
         choice = ModelChoice(dataset, model, embedding)
         scales = _as_list(scale)
         rows = ask_ratings(self.run, given, choice, sentence=sentence, pos=pos, scales=scales, predicted=predicted)
@@ -255,6 +267,7 @@ class Results:
         *,
         sentence: str | None = None,
         pos: str | None = None,
+        definition: str | None = None,
         top: int = DEFAULT_TOP,
         offensive: bool = False,
         file: str | Path | None = None,
@@ -271,10 +284,11 @@ class Results:
             target: Another word, to get only the link between the two.
             sentence: The sentence that the cue stands in, which chooses its sense.
             pos: The cue's part of speech: n, v, a or r.
+            definition: Your own definition, for a word or a sense that WordNet lacks.
             top: How many targets to list in each direction.
             offensive: Whether to list vulgar and offensive words too.
-            file: A table to read in place of the words, with the column `cue`, and perhaps `target`, `sentence` and
-                `pos`.
+            file: A table to read in place of the words, with the column `cue`, and perhaps `target`, `sentence`,
+                `pos` and `definition`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
             dataset: The data set that answers. By default the first of words for a word, and of synsets for a synset.
@@ -290,7 +304,7 @@ class Results:
             >>> results.evoke("dog", top=5)
             >>> results.evoke("dog", "cat")
         """
-        given = QueryInput([cue, target], file, columns, encoding)
+        given = QueryInput([cue, target], file, columns, encoding, definition)
         choice = ModelChoice(dataset, model, embedding)
         rows = ask_evoke(self.run, given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive)
         return _data_frame(rows)
@@ -470,6 +484,7 @@ class Results:
         *more_words: Words,
         sentence: str | None = None,
         pos: str | None = None,
+        definition: str | None = None,
         top: int | None = None,
         file: str | Path | None = None,
         columns: Mapping[str, str] | None = None,
@@ -482,8 +497,10 @@ class Results:
             *more_words: Further words.
             sentence: The sentence that the word stands in, which chooses its sense.
             pos: The word's part of speech: n, v, a or r.
+            definition: Your own definition, for a word or a sense that WordNet lacks.
             top: How many senses to list for each word. By default, all.
-            file: A table to read in place of the words, with the column `word`, and perhaps `sentence` and `pos`.
+            file: A table to read in place of the words, with the column `word`, and perhaps `sentence`, `pos` and
+                `definition`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
 
@@ -494,7 +511,7 @@ class Results:
         Example:
             >>> results.senses("bat", sentence="He swung the wooden bat.", top=2)
         """
-        given = QueryInput(_all_words(word, more_words), file, columns, encoding)
+        given = QueryInput(_all_words(word, more_words), file, columns, encoding, definition)
         return _data_frame(ask_senses(self.run, given, sentence=sentence, pos=pos, top=top))
 
     def uses(

@@ -22,6 +22,7 @@ def evoke(
     words: Annotated[list[str] | None, options.word_arguments("CUE [TARGET]")] = None,
     sentence: options.Sentence = None,
     pos: options.Pos = None,
+    definition: options.Definition = None,
     top: options.Top = DEFAULT_TOP,
     offensive: options.Offensive = False,
     file: options.File = None,
@@ -35,7 +36,7 @@ def evoke(
     output: options.Output = None,
 ) -> None:
     """What does a word bring to mind, and what brings it to mind?"""
-    given = query_input(words, file, columns, encoding)
+    given = query_input(words, file, columns, encoding, definition)
     choice = ModelChoice(dataset, model, embedding)
     rows = ask_evoke(Run(results), given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive)
     write_answer(rows, Layout(_link_cells, _direction_heading), format, output)

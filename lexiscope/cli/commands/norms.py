@@ -23,6 +23,7 @@ def properties(
     words: options.Words = None,
     sentence: options.Sentence = None,
     pos: options.Pos = None,
+    definition: options.Definition = None,
     top: options.Top = DEFAULT_TOP,
     offensive: options.Offensive = False,
     predicted: options.Predicted = False,
@@ -37,7 +38,7 @@ def properties(
     output: options.Output = None,
 ) -> None:
     """What is a thing like? What people listed for each word, and then its likeliest other properties."""
-    given = query_input(words, file, columns, encoding)
+    given = query_input(words, file, columns, encoding, definition)
     choice = ModelChoice(dataset, model, embedding)
     rows = ask_properties(
         Run(results), given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted
@@ -50,6 +51,7 @@ def neighbors(
     words: options.Words = None,
     sentence: options.Sentence = None,
     pos: options.Pos = None,
+    definition: options.Definition = None,
     top: options.Top = DEFAULT_TOP,
     predicted: options.Predicted = False,
     file: options.File = None,
@@ -63,7 +65,7 @@ def neighbors(
     output: options.Output = None,
 ) -> None:
     """Whose human norms are nearest to a word's?"""
-    given = query_input(words, file, columns, encoding)
+    given = query_input(words, file, columns, encoding, definition)
     choice = ModelChoice(dataset, model, embedding)
     rows = ask_neighbors(Run(results), given, choice, sentence=sentence, pos=pos, top=top, predicted=predicted)
     write_answer(rows, Layout(only_columns("rank", "neighbor", "similarity", "source"), _word_heading), format, output)
@@ -74,6 +76,7 @@ def matrix(
     words: options.Words = None,
     sentence: options.Sentence = None,
     pos: options.Pos = None,
+    definition: options.Definition = None,
     predicted: options.Predicted = False,
     file: options.File = None,
     columns: options.Columns = None,
@@ -86,7 +89,7 @@ def matrix(
     output: options.Output = None,
 ) -> None:
     """Every property's score for each word, as CSV unless told otherwise."""
-    given = query_input(words, file, columns, encoding)
+    given = query_input(words, file, columns, encoding, definition)
     choice = ModelChoice(dataset, model, embedding)
     rows = ask_matrix(Run(results), given, choice, sentence=sentence, pos=pos, predicted=predicted)
     if format is None and output is None:

@@ -28,6 +28,7 @@ def ratings(
     words: options.Words = None,
     sentence: options.Sentence = None,
     pos: options.Pos = None,
+    definition: options.Definition = None,
     scale: Annotated[list[str] | None, Option(help="Only this scale, such as valence, aoa or glasgow.size.")] = None,
     predicted: options.Predicted = False,
     file: options.File = None,
@@ -41,7 +42,7 @@ def ratings(
     output: options.Output = None,
 ) -> None:
     """How concrete, pleasant or large is it? People's ratings, and predictions with a 90% interval."""
-    given = query_input(words, file, columns, encoding)
+    given = query_input(words, file, columns, encoding, definition)
     choice = ModelChoice(dataset, model, embedding)
     rows = ask_ratings(Run(results), given, choice, sentence=sentence, pos=pos, scales=scale or (), predicted=predicted)
     layout = Layout(_cells, _word_heading, abridged=None if scale or dataset else _abridged)

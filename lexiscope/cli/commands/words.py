@@ -20,6 +20,7 @@ def senses(
     words: options.Words = None,
     sentence: options.Sentence = None,
     pos: options.Pos = None,
+    definition: options.Definition = None,
     top: Annotated[int | None, Option(min=1, help="How many to list. Default: all.")] = None,
     file: options.File = None,
     columns: options.Columns = None,
@@ -29,7 +30,7 @@ def senses(
     output: options.Output = None,
 ) -> None:
     """Which senses has a word, and which is meant? The likeliest comes first."""
-    given = query_input(words, file, columns, encoding)
+    given = query_input(words, file, columns, encoding, definition)
     rows = ask_senses(Run(results), given, sentence=sentence, pos=pos, top=top)
     write_answer(rows, Layout(only_columns("rank", "sense", "probability", "gloss"), _senses_heading), format, output)
 
