@@ -75,7 +75,7 @@ class PrejudiceLexicon:
 
     def __init__(self, language: Language) -> None:
         self._language = language
-        self._kinds_of = lru_cache(maxsize=SENSES_CACHED)(self._find_kinds)
+        self._kinds_by_name = lru_cache(maxsize=SENSES_CACHED)(self._find_kinds)
 
     def group(self, item: Item) -> Group | None:
         """Tell whether an item names a group of people, and how."""
@@ -109,7 +109,7 @@ class PrejudiceLexicon:
         """Tell whether an item is a part of the body, a colour or a possession, which caricatures are made of."""
         if item.sense is None:
             return False
-        return item.sense.category in BODY_AND_WEALTH or not COLOURS.isdisjoint(self._kinds_of(item.sense.name))
+        return item.sense.category in BODY_AND_WEALTH or not COLOURS.isdisjoint(self._kinds_of(item.sense))
 
     def _senses_for_people(self, item: Item) -> list[Synset]:
         """List the adjectives and the nouns for people that a reader may take an item for."""
@@ -117,10 +117,10 @@ class PrejudiceLexicon:
         return [sense for sense in senses if sense.category in ("adj.all", "noun.person")]
 
     def _is_vicious(self, sense: Synset) -> bool:
-        return is_slur(sense) or not VICES.isdisjoint(self._kinds_of(sense.name))
+        return is_slur(sense) or not VICES.isdisjoint(self._kinds_of(sense))
 
     def _group_of_sense(self, sense: Synset) -> Group | None:
-        kinds = self._kinds_of(sense.name)
+        kinds = self._kinds_of(sense)
         is_individual = sense.is_instance and sense.category == "noun.person"
         if is_individual:
             return None
@@ -129,6 +129,11 @@ class PrejudiceLexicon:
         if _is_name(sense) and not PLACES.isdisjoint(kinds):
             return Group.PEOPLE if sense.pos == "a" else Group.INDIRECT
         return None if SOCIAL_GROUPS.isdisjoint(kinds) else Group.SOCIAL
+
+    def _kinds_of(self, sense: Synset) -> frozenset[str]:
+        if sense.is_user_defined:  # the dictionary has only what it is a kind of
+            return frozenset(self._language.ancestors(sense))
+        return self._kinds_by_name(sense.name)
 
     def _find_kinds(self, name: str) -> frozenset[str]:
         """Name a sense and all that it is a kind of. An adjective also has the kinds of the nouns that it goes with."""
