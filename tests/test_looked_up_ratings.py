@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 from in_process import SMALLEST, Study
@@ -9,6 +10,9 @@ from project import ROOT, config_with
 from querying import run_command
 
 import lexiscope
+from lexiscope.core.store import arrow_array
+from lexiscope.queries.human_ratings.conversion import conversion_between
+from lexiscope.queries.human_ratings.dataset import WordRatings
 from lexiscope.queries.ratings.known_scale import find_scale
 
 STARTER_RATINGS = pd.read_csv(ROOT / "resources" / "starter" / "ratings.csv")
@@ -86,6 +90,62 @@ def test_another_data_sets_rating_is_converted_to_the_unit(results):
     assert flamingo == (pytest.approx(5.5, abs=0.05), "human", "lab")
     assert parrot.source == "predicted"
     assert scale.of_words(["flamingo", "parrot"]) == pytest.approx([5.5, float("nan")], abs=0.05, nan_ok=True)
+
+
+def test_find_takes_peoples_ratings_first_and_every_rated_word(results):
+    found = results.find(where="valence > 5.4", top=10_000).set_index("word")
+    assert found.loc["zorbing", ["valence_source", "valence_dataset", "valence_unit"]].tolist() == [
+        "human",
+        "lab",
+        "starter-ratings",
+    ]
+    assert found.loc["zorbing", "valence"] == pytest.approx(5.8, abs=0.1)
+    assert set(STARTER_RATINGS.query("valence > 5.5")["word"]) < set(found.index)
+    assert found.index.is_unique
+    assert set(results.find(where="valence > 5.4", predicted=True)["valence_source"]) == {"predicted"}
+
+
+def test_find_says_which_unit_a_range_is_in(study):
+    answer = run_command("find", "--where", "valence > 5", "--results", study.results)
+    assert "valence is read in the unit of starter-ratings" in answer.stderr
+    assert "write lab.valence" in answer.stderr
+
+
+def test_a_scale_that_only_shares_its_name_fills_no_gaps():
+    words = arrow_array(f"w{number}" for number in range(50))
+    ratings, unrelated = np.random.default_rng(0).uniform(1, 7, (2, 50))
+
+    def conversion_of(given):
+        return conversion_between(WordRatings(words, words, given), WordRatings(words, words, ratings))
+
+    assert conversion_of(unrelated) is None
+    assert conversion_of(8 - ratings) is None
+    assert conversion_of(ratings + 0.1).keeps_values
+    assert conversion_of(2**ratings)(np.array([2**4])) == pytest.approx(4, abs=0.05)
+
+
+def test_no_data_sets_rating_of_a_word_reaches_its_predictions(tmp_path):
+    """In a second run, people give dog and its forms the other extreme, in every data set."""
+    dog = pd.DataFrame({"word": ["dog", "dogs", "dog (pet)"]})
+    others = STARTER_RATINGS.loc[STARTER_RATINGS["word"] != "dog", ["word", "valence"]]
+    datasets = [{"name": name, "path": "lab.csv"} for name in ("first", "second")] + [LAB_ENTRY]
+    ratings = {"datasets": datasets, "models": ["fused"], "folds": 2}
+    rerun = Study(tmp_path, **SMALLEST | {"norms": {"datasets": []}, "ratings": ratings})
+
+    def predictions_if_dog_is(valence):
+        pd.concat([others, dog.assign(valence=valence)]).to_csv(tmp_path / "lab.csv", index=False)
+        rerun.run()
+        tested = pd.read_parquet(rerun.results / "predictions" / "ratings.parquet").query("word == 'dog'")
+        results = lexiscope.load(rerun.results)
+        answers = pd.concat([results.ratings("dog"), results.ratings("dog", sentence="The dog barked at dogs.")])
+        assert (answers["human"] == valence).all()
+        return tested[["score", "low", "high"]].to_numpy(), answers["score"].dropna().to_numpy()
+
+    tested_if_bad, scores_if_bad = predictions_if_dog_is(2)
+    tested_if_good, scores_if_good = predictions_if_dog_is(6)
+    np.testing.assert_array_equal(tested_if_bad, tested_if_good)
+    # All ratings share in a scale's mean and in the choice of the kernels' weights.
+    np.testing.assert_allclose(scores_if_bad, scores_if_good, atol=0.25)
 
 
 def test_a_run_may_look_everything_up(tmp_path):

@@ -3,18 +3,21 @@
 A *final* model was fitted on all of its data set. A *fused* one reads all embeddings and knowledge sources at once.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from math import inf
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from lexiscope.cache.entries import Cache
 from lexiscope.core.files import read_json
+from lexiscope.core.items import Item
 from lexiscope.core.metrics import ALL_ITEMS
 from lexiscope.core.store import is_among, read_table
-from lexiscope.core.trials import DEFAULT_VARIANT
+from lexiscope.core.trials import DEFAULT_VARIANT, Trial
 from lexiscope.errors import LexiscopeError, unknown_name
 from lexiscope.language.common import CommonWords
 from lexiscope.language.english import English
@@ -43,7 +46,10 @@ class Run:
         self.resources = self._open_resources()
         self.language = self.resources.language
         dataset_tables = [self.folder.table(dataset.role, dataset.name) for dataset in self.manifest.datasets]
-        self.vocabulary = Vocabulary(self.resources, dataset_tables)
+        looked_up_tables = [self.folder.table(dataset.role, dataset.name) for dataset in self.manifest.looked_up]
+        self.vocabulary = Vocabulary(self.resources, dataset_tables, looked_up_tables)
+        # By model, the ratings that searches have had predicted. The next search often needs the same words.
+        self.predicted_ratings: dict[Trial, dict[Item, np.ndarray]] = defaultdict(dict)
         self._final_models = FinalModels(self.folder, self.manifest, self.resources, self.cache)
 
     def _open_cache(self) -> Cache:

@@ -9,9 +9,11 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexiscope.core.items import SYNSET_NAME, Item, WordUse, take
-from lexiscope.core.store import read_table
+from lexiscope.core.store import is_among, read_table
 from lexiscope.language.words import bare_word, split_cue
 from lexiscope.modelling.resources import Resources
 from lexiscope.sources.schemas import words_in_table
@@ -32,10 +34,13 @@ class Vocabulary:
     An encoder adds none, since it would embed any typo.
     """
 
-    def __init__(self, resources: Resources, dataset_tables: Sequence[Path]) -> None:
+    def __init__(
+        self, resources: Resources, dataset_tables: Sequence[Path], looked_up_tables: Sequence[Path] = ()
+    ) -> None:
         self.language = resources.language
         self._embeddings = resources.embeddings
         self._dataset_tables = dataset_tables
+        self._looked_up_tables = looked_up_tables
 
     def unknown_uses(self, uses: Sequence[WordUse]) -> dict[WordUse, str]:
         """Give a note for each use whose word is unknown. A word that the user defines is known."""
@@ -85,8 +90,16 @@ class Vocabulary:
                 phrase_of = {phrase.replace(" ", joint): phrase for phrase in remaining for joint in " _-"}
                 remaining -= {phrase_of[token] for token in embedder.in_vocabulary(phrase_of)}
         if remaining:
+            for words in self._looked_up_words:
+                remaining -= set(words.filter(is_among(words, remaining)).to_pylist())
+        if remaining:
             remaining -= self._dataset_items
         return remaining
+
+    @cached_property
+    def _looked_up_words(self) -> list[pa.ChunkedArray]:
+        """The words of each looked-up data set, which are too many to make Python strings of."""
+        return [pc.utf8_lower(read_table(file, ["word"])["word"]) for file in self._looked_up_tables]
 
     @cached_property
     def _dataset_items(self) -> set[str]:

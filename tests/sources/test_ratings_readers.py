@@ -181,6 +181,8 @@ def test_saved_ratings_come_back(tmp_path_factory, rows, separator, encoding, mi
         ("glasgow", "ratings", 5553, True),
         ("warriner", "ratings", 13_915, True),
         ("brysbaert", "ratings", 39_954, True),
+        ("kuperman", "ratings", 31_105, True),
+        ("prevalence", "behaviour", 61_851, False),
         ("stadthagen", "ratings", 14_031, False),
         ("sensorimotor-sentences", "context", 112, False),
     ],
@@ -205,3 +207,22 @@ def test_buchanan(real_data, tmp_path):
     frame = pd.read_parquet(tmp_path / "t")
     assert frame["concept"].nunique() == 3722 and "true" in set(frame["property"])
     assert not frame.duplicated(["concept", "property"]).any()
+
+
+@pytest.mark.parametrize(
+    ("text", "sd", "n"),
+    [
+        ("word,size mean,size sd,size n\ndog,3,1.5,20\ncat,2,1,20\n", 1.5, 20),
+        ("word,size mean,size sd,Unknown,Total\ndog,3,1.5,2,22\ncat,2,1,0,20\n", 1.5, 20),
+        ("participant,word,size\na,dog,2\nb,dog,3\nc,dog,4\na,cat,1\n", 1, 3),
+        ("word,rater 1,rater 2,rater 3\ndog,2,3,4\ncat,1,1,2\n", 1, 3),
+    ],
+)
+def test_peoples_sd_and_n_come_from_columns_or_from_raters(tmp_path, text, sd, n):
+    dog = read_text(tmp_path, text).set_index("word").loc["dog"]
+    assert dog[["rating", "sd", "n"]].tolist() == [3, sd, n]
+
+
+def test_a_repeated_mean_is_not_taken_for_two_raters(tmp_path):
+    frame = read_text(tmp_path, "word,size\ndog,3.5\ncat,2.5\ncow,5.5\ndog,3.5\n")
+    assert frame[["sd", "n"]].isna().all(axis=None)

@@ -55,6 +55,8 @@ def ask_find(
     time, since they keep what a search has worked out.
     """
     search = Search(run, choice, terms)
+    for note in search.unit_notes():
+        print(note, file=sys.stderr)
     if given.file is not None:
         yield from _rows_of_file(run, search, read_questions(given, COLUMNS, run.language.code), row_limit(top))
         return
@@ -63,6 +65,8 @@ def ask_find(
     if len(best_words) < limit:
         word_list = (everyday_words or EverydayWords(run)).word_list(offensive=terms.offensive)
         best_words += search.through(word_list, limit - len(best_words)).best
+        if len(best_words) < limit:
+            best_words += search.among_rated(word_list, limit - len(best_words))
         if not best_words:
             _say_none_found(word_list)
     for rank, word in enumerate(best_words, 1):

@@ -12,7 +12,7 @@ from lexiscope.queries.find.sieve import SearchedWord
 from lexiscope.queries.find.word_list import WordList
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.ratings.known_scale import KnownScale, KnownValue
-from lexiscope.queries.ratings.scales import chosen_scales, scales_called
+from lexiscope.queries.ratings.scales import RatedScale, chosen_scales, scales_called
 from lexiscope.queries.rows import Record
 from lexiscope.queries.run import Run
 
@@ -52,6 +52,18 @@ class RatingRange:
         if predicted and not self.scale.unit.is_modelled:
             raise self.scale.unit.without_model_error()
 
+    def unit_note(self) -> str | None:
+        """Say which unit the range is read in, if the run has the scale in another too."""
+        scale = self.scale
+        conversions = scale.human_scales
+        in_other_units = [
+            other for other in scale.others if not (other in conversions and conversions[other].keeps_values)
+        ]
+        if not in_other_units:
+            return None
+        alternatives = [f"For that of {_with_range(other)}, write {other.full_name}." for other in in_other_units]
+        return " ".join([f"{self._name} is read in the unit of {_with_range(scale.unit)}.", *alternatives])
+
     def judge(self, words: Sequence[SearchedWord], word_list: WordList) -> Iterator[Judgement]:
         """Judge each word by people's rating where there is one, and else by the prediction."""
         items = [word.item for word in words]
@@ -71,6 +83,11 @@ class RatingRange:
             f"{self._name}_dataset": known.dataset,
             f"{self._name}_unit": self.scale.dataset,
         }
+
+
+def _with_range(scale: RatedScale) -> str:
+    ratings = scale.dataset.all_ratings(scale.name)
+    return f"{scale.dataset.name} ({ratings.min():.3g} to {ratings.max():.3g})"
 
 
 def all_hold(conditions: Sequence[Condition], values: np.ndarray) -> np.ndarray:

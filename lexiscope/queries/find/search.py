@@ -6,16 +6,18 @@ from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
-from more_itertools import chunked, map_reduce, unique_everseen
+from more_itertools import chunked, flatten, map_reduce, unique_everseen
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, WordUse
 from lexiscope.errors import LexiscopeError
+from lexiscope.language.words import bare_word
 from lexiscope.queries.find.conditions import parse_conditions
 from lexiscope.queries.find.has_property import HasProperty
 from lexiscope.queries.find.judgement import Judgement, unknown_word
 from lexiscope.queries.find.likeness import LikeExample, UnassociatedWithExample
 from lexiscope.queries.find.pool import Pool, Screen
 from lexiscope.queries.find.ranges import COUNTED_MEASURES, CountedRange, RatingRange
+from lexiscope.queries.find.rated_words import rated_candidates
 from lexiscope.queries.find.sieve import Criterion, SearchedWord, Sieve
 from lexiscope.queries.find.word_list import WordList
 from lexiscope.queries.model_choice import ModelChoice
@@ -24,6 +26,7 @@ from lexiscope.queries.run import Run
 from lexiscope.queries.tact import Tact
 
 LEAST_BATCH_OF_GUESSES = 40  # words, whose probability for a property is worked out together
+RATED_WORDS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -57,16 +60,20 @@ class Search:
         if not (wanted_property or conditions or terms.like):
             raise LexiscopeError("Say what to find: a PROPERTY, --where 'length < 6', or --like WORD.")
         self._run = run
+        self._terms = terms
         self._has_property = None
         if wanted_property:
             self._has_property = HasProperty(run, choice, wanted_property, predicted=terms.predicted)
         self._screens: list[Screen] = []  # applied to every word
         self._criteria: list[Criterion] = []  # applied until enough words have passed
+        self._rating_ranges: list[RatingRange] = []
         for name, measure_conditions in map_reduce(conditions, lambda condition: condition.name).items():
             if name in COUNTED_MEASURES:
                 self._screens.append(CountedRange(name, measure_conditions))
             else:
-                self._criteria.append(RatingRange(run, choice, name, measure_conditions))
+                rating_range = RatingRange(run, choice, name, measure_conditions, predicted=terms.predicted)
+                self._rating_ranges.append(rating_range)
+        self._criteria += self._rating_ranges
         if terms.like:
             self._screens.append(LikeExample(run, terms.like))
         elif not wanted_property:
@@ -95,6 +102,30 @@ class Search:
         passing = Sieve(pool.word_list).passing(pool.highest_first(merits), criteria, limit)
         vouched_for = (word for word in passing if word.human_score)
         return list(islice(unique_everseen(vouched_for, key=lambda word: word.item.key), limit))  # bird, or birds
+
+    def among_rated(self, searched: WordList, limit: int) -> list[SearchedWord]:
+        """Find the words that people rated within the ranges, and that a list which was searched before lacks."""
+        if self._has_property or self._terms.predicted:
+            return []
+        searched_words = {use.text for use in searched.uses}
+        candidates = rated_candidates(self._rating_ranges, needs_vectors=bool(self._terms.like))
+        words = [word for word in candidates if word.lower() not in searched_words]
+        if self._terms.like:
+            return self.through(self._welcome_list(words), limit).best
+        # The commonest will rank highest, so the others need not be resolved once enough have passed.
+        words.sort(key=lambda word: -self._run.frequency(bare_word(word)))
+        batches = chunked(words, RATED_WORDS_AT_ONCE)
+        return list(islice(flatten(self.through(self._welcome_list(batch), limit).best for batch in batches), limit))
+
+    def _welcome_list(self, words: Sequence[str]) -> WordList:
+        """Make a list of those of some words that give no offence."""
+        tact = Tact(self._run, offensive=self._terms.offensive)
+        items = map(self._run.language.item, words)
+        return WordList(self._run, [WordUse(item.text) for item in items if tact.allows(item, item, was_said=False)])
+
+    def unit_notes(self) -> list[str]:
+        """Say which unit each range is read in, where that could be in doubt."""
+        return [note for rating_range in self._rating_ranges if (note := rating_range.unit_note())]
 
     def through(self, word_list: WordList, limit: int, *, is_users: bool = False) -> Findings:
         """Find the highest scoring words that meet all the criteria, up to a limit.

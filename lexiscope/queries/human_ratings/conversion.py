@@ -23,11 +23,13 @@ class Conversion(NamedTuple):
     given_points: np.ndarray = np.empty(0)
     wanted_points: np.ndarray = np.empty(0)
 
+    @property
+    def keeps_values(self) -> bool:
+        return len(self.given_points) == 0
+
     def __call__(self, ratings: np.ndarray) -> np.ndarray:
         """Convert some ratings. NaN stays NaN."""
-        if len(self.given_points) == 0:
-            return ratings
-        return np.interp(ratings, self.given_points, self.wanted_points)
+        return ratings if self.keeps_values else np.interp(ratings, self.given_points, self.wanted_points)
 
 
 def conversion_between(given: WordRatings, wanted: WordRatings) -> Conversion | None:

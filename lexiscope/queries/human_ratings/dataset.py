@@ -40,10 +40,16 @@ RatingsByScale = dict[str, HumanRating]
 
 
 class WordRatings(NamedTuple):
-    """One scale's ratings of the stimuli that have no sentence, in two arrays of one length."""
+    """One scale's ratings of the stimuli that have no sentence, in arrays of one length."""
 
     words: pa.Array  # in lower case
+    as_rated: pa.Array  # the same words, in the letter case that people saw
     ratings: np.ndarray
+
+    def spellings(self) -> list[str]:
+        """List the words as people saw them, unless the data set has them all in capitals."""
+        has_capitals_alone = pc.utf8_upper(self.as_rated).equals(self.as_rated)
+        return (self.words if has_capitals_alone else self.as_rated).to_pylist()
 
     def of(self, words: pa.Array) -> np.ndarray:
         """Give the rating of each of some lower-case words, or NaN."""
@@ -84,6 +90,8 @@ class HumanRatings:
             items: The word and sense that each use was read as.
             scales: The scales that are wanted.
         """
+        if not uses:
+            return []
         words = [self._word_of(use.text) for use in uses]
         ratings = self._ratings_of(set(words), scales)
         stimuli_by_word = map_reduce(ratings, lambda stimulus: self._word_of(stimulus.text))
@@ -101,7 +109,8 @@ class HumanRatings:
             is_lower_case = pc.equal(table["word"], table["lower_case"])
             table = pa.concat_tables([table.filter(is_lower_case), table.filter(pc.invert(is_lower_case))])
             ratings = np.from_dlpack(table["rating"].combine_chunks()) if len(table) else np.empty(0)
-            self._word_ratings[scale] = WordRatings(table["lower_case"].combine_chunks(), ratings)
+            words = table["lower_case"].combine_chunks()
+            self._word_ratings[scale] = WordRatings(words, table["word"].combine_chunks(), ratings)
         return self._word_ratings[scale]
 
     def all_ratings(self, scale: str) -> np.ndarray:

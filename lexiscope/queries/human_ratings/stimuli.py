@@ -62,7 +62,7 @@ class StimulusMatcher:
     def _are_related(self, item: Item, rated: Item) -> bool:
         """Say whether what people said of the rated item holds for the user's."""
         if item.sense and rated.sense:
-            return item.sense_name == rated.sense_name
+            return self._language.are_related(item, rated)
         # Without a dictionary's senses, only a cue shows that another one is meant.
         return not (item.cue or rated.cue)
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from lexiscope.core.items import Disambiguation, Item, WordUse, take
 from lexiscope.core.store import arrow_array
+from lexiscope.queries.final_model import FinalModel
 from lexiscope.queries.human_ratings.conversion import Conversion, conversion_between
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.ratings.scales import RatedScale, chosen_scales
@@ -86,18 +88,16 @@ class KnownScale:
 
     def predicted(self, items: Sequence[Item]) -> list[KnownValue | None]:
         """Predict each item without its word's ratings. It gets None if it has no vector, or the scale no model."""
-        values: list[KnownValue | None] = [None] * len(items)
         if not (items and self.unit.is_modelled):
-            return values
+            return [None] * len(items)
         final = self._choice.final_model(self._run, "ratings", RatingsModel, self.dataset)
-        rows = np.flatnonzero(final.resources.covers(items)).tolist()
-        if not rows:
-            return values
-        readings = [Disambiguation(item, [(item.sense, 1.0)] if item.sense else []) for item in take(items, rows)]
-        scores = predict_readings(final.model, readings, final.resources).score
-        for row, score in zip(rows, scores[:, final.model.scales.index(self.name)].tolist(), strict=True):
-            values[row] = KnownValue(score, "predicted", self.dataset)
-        return values
+        scores = self._run.predicted_ratings[final.record.trial]
+        scores.update(_predict([item for item in items if item not in scores], final))
+        column = final.model.scales.index(self.name)
+        return [
+            KnownValue(float(scores[item][column]), "predicted", self.dataset) if item in scores else None
+            for item in items
+        ]
 
     def best(self, items: Sequence[Item], uses: Sequence[WordUse] = ()) -> list[KnownValue | None]:
         """Give what `rated` does, with predictions in its gaps."""
@@ -121,6 +121,13 @@ def find_scale(run: Run, name: str) -> KnownScale | None:
     scales = chosen_scales(run, ModelChoice()) if run.ratings else []
     called = [scale for scale in scales if scale.is_called(name)]
     return KnownScale(run, called, ModelChoice()) if called else None
+
+
+def _predict(items: Sequence[Item], final: FinalModel[RatingsModel]) -> dict[Item, np.ndarray]:
+    """Predict all of a model's scales for the items that have a vector."""
+    covered = list(compress(items, final.resources.covers(items))) if items else []
+    readings = [Disambiguation(item, [(item.sense, 1.0)] if item.sense else []) for item in covered]
+    return dict(zip(covered, predict_readings(final.model, readings, final.resources).score, strict=True))
 
 
 def _gaps_in(values: Sequence[KnownValue | None]) -> list[int]:
