@@ -96,7 +96,8 @@ def test_find_names_a_substitute(results, tmp_path):
 
 def test_find_ranges_and_say_which_values_are_human(results):
     frame = results.find(where=["Concreteness > 6 and 3 <= length < 5", "frequency>=4"], top=500)
-    assert frame["word"].str.len().between(3, 4).all() and frame.eval("concreteness > 6 and frequency >= 4").all()
+    without_cues = frame["word"].str.partition("_(")[0]
+    assert without_cues.str.len().between(3, 4).all() and frame.eval("concreteness > 6 and frequency >= 4").all()
     human = pd.read_csv(STARTER / "ratings.csv").set_index("word")["concreteness"]
     is_human = frame["concreteness_source"] == "human"
     assert is_human.tolist() == frame["word"].isin(human.index).tolist() and 10 < is_human.sum() < len(frame)

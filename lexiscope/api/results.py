@@ -246,7 +246,7 @@ class Results:
 
         Returns:
             A row for each word, data set and scale, people's first, with `word`, `sense`, `scale`, `rating` (`human`,
-            or else `score`) and `source` (`human` or `predicted`). `score` is the prediction, made without the word's
+            or else `score`) and `source` (human or predicted). `score` is the prediction, made without the word's
             own ratings, and `low` and `high` bound its 90% interval. `human` is people's mean rating of the word in
             this sense, with `human_sd`, `human_n` and `rated_as` (the word as they saw it). Then come `in_training`,
             `gloss` and `sentence`. A data set that is only looked up has rows for its own words alone, and no `score`.
