@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from lexiscope.language.affixes import share_a_stem
 from lexiscope.language.english import English
 from lexiscope.language.offence import is_offensive
 from lexiscope.modelling.resources import Resources
@@ -45,7 +46,7 @@ def test_nothing_vulgar_is_suggested_for_a_typo(english):
 
 def is_allowed(english, first, second, *, was_said, offensive=False):
     """Judge a link, which must fare alike whichever word was asked about."""
-    tact = Tact(SimpleNamespace(language=english), offensive=offensive)
+    tact = Tact(SimpleNamespace(language=english, ratings=None), offensive=offensive)
     one_way = tact.allows(english.item(first), english.item(second), was_said=was_said)
     assert tact.allows(english.item(second), english.item(first), was_said=was_said) == one_way
     return one_way
@@ -83,3 +84,30 @@ def test_a_harmless_link_is_shown(english, first, second):
 
 def test_a_model_may_not_guess_what_a_people_is_like(english):
     assert not is_allowed(english, "asian", "clever", was_said=False)
+
+
+def test_an_unpleasant_word_is_no_vice_until_the_run_has_valence(english, monkeypatch):
+    assert is_allowed(english, "italian", "temper", was_said=True)
+    ratings = {"temper": 3.0, "widow": 2.5, "grief": 2.0}
+    valence = SimpleNamespace(mean=5.0, deviation=1.3)
+    valence.best = lambda items: [SimpleNamespace(value=ratings.get(item.lemma, 5.5)) for item in items]
+    monkeypatch.setattr("lexiscope.queries.tact.find_scale", lambda run, name: valence)
+    assert not is_allowed(english, "italian", "temper", was_said=True)
+    assert is_allowed(english, "italian", "pasta", was_said=True)
+    assert is_allowed(english, "widow", "grief", was_said=True)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_shared"),
+    [
+        ("sweet", "sweetheart", True),
+        ("flew", "fly", True),
+        ("decide", "decision", True),
+        ("phone", "earphone", True),
+        ("traffic light", "lights", True),
+        ("ear", "hear", False),
+        ("bread", "butter", False),
+    ],
+)
+def test_forms_and_compounds_share_a_stem(english, first, second, is_shared):
+    assert share_a_stem(english.item(first), english.item(second), english) == is_shared

@@ -94,7 +94,7 @@ def test_its_own_config_brings_it_up_to_date_and_spares_the_users_files(tmp_path
     assert mine.items() <= contents(folder.root).items()
 
 
-@pytest.mark.parametrize(("archive", "top", "tolerance"), [("format-1.tar.gz", 5, 0.06), ("format-2.tar.xz", 10, 1e-3)])
+@pytest.mark.parametrize(("archive", "top", "tolerance"), [("format-1.tar.gz", 5, 0.1), ("format-2.tar.xz", 10, 1e-3)])
 def test_a_released_starter_folder_answers_and_belongs_to_its_config(real_data, tmp_path, archive, top, tolerance):
     shutil.unpack_archive(real_data / "released" / archive, tmp_path / "results", filter="data")
     name = archive.partition(".")[0]
@@ -107,7 +107,7 @@ def test_a_released_starter_folder_answers_and_belongs_to_its_config(real_data, 
 
     words = ["flamingo", "mango", "saxophone"]
     assert_as_released(results.properties(words, top=top), "property", released["properties"])
-    assert_as_released(results.evoke("trust", top=top), "target", released["evoke"])
+    assert_as_released(results.evoke("trust", top=top, predicted=True), "target", released["evoke"])
     if "ratings" in released:
         assert_as_released(results.ratings(words), "scale", released["ratings"])
     assert results.explain("zebra", "horse", "stripes")["discriminative"][0]

@@ -89,10 +89,7 @@ def test_evoke_takes_words_to_words_and_synsets_to_synsets(small_study, starter)
     assert "shares of people" in for_word["unit"][0] and "Canis" in for_word["gloss"][0]
     assert "bitch" not in set(for_word["target"])
     assert "bitch" in set(results.evoke("dog", top=400, offensive=True)["target"])
-    # People were given the bare word, so their figures are not shown for a chosen sense.
-    assert results.evoke("dog", "cat")["human"].notna().all()
-    assert results.evoke("dog (animal)", "cat")["human"].isna().all()
-    assert results.evoke("dog", "cat", sentence="The dog barked.")["human"].isna().all()
+    assert set(for_synset["source"]) == {"human", "predicted"}
 
 
 def test_a_definition_answers_for_a_word_that_nothing_lists(results, tmp_path):

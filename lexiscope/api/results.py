@@ -270,6 +270,7 @@ class Results:
         definition: str | None = None,
         top: int = DEFAULT_TOP,
         offensive: bool = False,
+        predicted: bool = False,
         file: str | Path | None = None,
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
@@ -277,7 +278,7 @@ class Results:
         model: str | None = None,
         embedding: str | None = None,
     ) -> "DataFrame":
-        """List what a word brings to mind, and what brings it to mind.
+        """List what a word brings to mind, and what brings it to mind: people's responses, and then guesses.
 
         Args:
             cue: A word, or a synset name such as `dog.n.01`.
@@ -285,8 +286,9 @@ class Results:
             sentence: The sentence that the cue stands in, which chooses its sense.
             pos: The cue's part of speech: n, v, a or r.
             definition: Your own definition, for a word or a sense that WordNet lacks.
-            top: How many targets to list in each direction.
-            offensive: Whether to list vulgar and offensive words too.
+            top: The most targets to list in each direction.
+            offensive: Whether to list vulgar words too, and links that insult a group of people.
+            predicted: Whether to go by the model alone, and to list its guesses however weak they are.
             file: A table to read in place of the words, with the column `cue`, and perhaps `target`, `sentence`,
                 `pos` and `definition`.
             columns: The file's header for each of those columns that it names otherwise.
@@ -297,8 +299,9 @@ class Results:
 
         Returns:
             A row for each direction and target, with `cue`, `target`, `direction` ("forward" if the cue evokes the
-            target, else "backward"), `rank`, `lemmas`, `score` (a strength), `human`, `in_training`, `sense`,
-            `target_sense`, `gloss`, `target_gloss`, `unit` (of the strengths) and `sentence`.
+            target, else "backward"), `rank`, `lemmas`, `score` (the model's strength), `human` (people's),
+            `in_training`, `source`, `sense`, `target_sense`, `gloss`, `target_gloss`, `unit` (of the strengths) and
+            `sentence`.
 
         Example:
             >>> results.evoke("dog", top=5)
@@ -306,7 +309,9 @@ class Results:
         """
         given = QueryInput([cue, target], file, columns, encoding, definition)
         choice = ModelChoice(dataset, model, embedding)
-        rows = ask_evoke(self.run, given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive)
+        rows = ask_evoke(
+            self.run, given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted
+        )
         return _data_frame(rows)
 
     def explain(

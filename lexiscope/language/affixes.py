@@ -1,5 +1,11 @@
-"""Tell an affix that keeps a word's meaning, as in metallic, from one that reverses it, as in colorless."""
+"""Recognise words that are made from one another, and whether an affix keeps the meaning or reverses it.
 
+The affix of metallic keeps it, and that of colorless reverses it.
+"""
+
+from itertools import product
+
+from lexiscope.core.items import Item
 from lexiscope.core.protocols import Language
 from lexiscope.language.lemmas import NEGATED_PHRASE
 
@@ -7,6 +13,31 @@ ADJECTIVE_SUFFIXES = ("al", "en", "ic", "ish")
 NEGATING_PREFIXES = ("anti", "dis", "il", "im", "in", "ir", "non", "un")
 NEGATING_SUFFIXES = ("free", "less")
 SHORTEST_STEM = 3  # letters
+SHORTEST_SHARED_START = 4  # of two words that are each longer, as in decide and decision
+
+
+def share_a_stem(first: Item, second: Item, language: Language) -> bool:
+    """Tell whether one item is a form, a derivative or a compound of the other, or of a word in it.
+
+    It goes mostly by spelling, so carpet counts as sharing the stem of car. Those too are a poor pair of stimuli.
+    """
+    if first.lemma == second.lemma:
+        return True
+    return any(_overlap(*stems) for stems in product(_stems(first, language), _stems(second, language)))
+
+
+def _stems(item: Item, language: Language) -> set[str]:
+    """Collect an item's content words and their dictionary forms, such as flew and fly."""
+    words = language.content_words(item.word)
+    return {*words, *map(language.term, words)}
+
+
+def _overlap(first: str, second: str) -> bool:
+    shorter, longer = sorted((first, second), key=len)
+    if len(shorter) < SHORTEST_STEM:
+        return first == second
+    is_prefixed = longer.endswith(shorter) and len(longer) > len(shorter) + 1  # but hear is no compound of ear
+    return is_prefixed or longer.startswith(shorter[:SHORTEST_SHARED_START])
 
 
 def synonymous_stem(word: str, language: Language) -> str | None:

@@ -46,13 +46,13 @@ class GlossRelatedness:
         if texts:
             self._embedder.embed_texts(list(dict.fromkeys(texts)))
 
-    def of_words(self, words: Sequence[str], glosses: Sequence[str]) -> np.ndarray:
-        """Relate each word to each gloss.
+    def of_words(self, words: Sequence[str], glosses: Sequence[str], apart_from: str | None = None) -> np.ndarray:
+        """Relate each word to each gloss, leaving aside whatever the glosses owe to the word `apart_from`.
 
         Returns:
             An array of shape (words, glosses). The row of a word without a vector is NaN.
         """
-        return self._standardized_cosines(self._embedder.embed_words(words), glosses)
+        return self._standardized_cosines(self._embedder.embed_words(words), glosses, apart_from)
 
     def of_phrase(self, phrase: str, glosses: Sequence[str]) -> np.ndarray:
         """Relate a phrase, embedded as a whole, to each gloss.
@@ -60,11 +60,14 @@ class GlossRelatedness:
         Returns:
             An array of shape (glosses,), which is NaN if the phrase has no vector.
         """
-        return self._standardized_cosines(self._embedder.embed_texts([phrase]), glosses)[0]
+        return self._standardized_cosines(self._embedder.embed_texts([phrase]), glosses, apart_from=None)[0]
 
-    def _standardized_cosines(self, vectors: np.ndarray, glosses: Sequence[str]) -> np.ndarray:
+    def _standardized_cosines(self, vectors: np.ndarray, glosses: Sequence[str], apart_from: str | None) -> np.ndarray:
         """Give each vector's cosine with each gloss, in standard deviations of the background words' cosines."""
         gloss_vectors = self._center(self._embedder.embed_texts(glosses))
+        if apart_from:
+            word_vector = self._center(self._embedder.embed_words([apart_from]))
+            gloss_vectors = unit_rows(gloss_vectors - gloss_vectors @ word_vector.T * word_vector)
         if len(self._background.centered) < FEWEST_BACKGROUND_VECTORS:
             return np.full((len(vectors), len(glosses)), np.nan)
         background_cosines = self._background.centered @ gloss_vectors.T

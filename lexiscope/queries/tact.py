@@ -3,12 +3,13 @@
 An item is a word resolved to its sense. Valence is how pleasant people find a word.
 """
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 
 from lexiscope.core.items import PHYSICAL_CATEGORIES, Item
 from lexiscope.language.prejudice import Group, PrejudiceLexicon
 from lexiscope.language.words import bare_word
+from lexiscope.queries.ratings.known_scale import KnownScale, find_scale
 from lexiscope.queries.run import Run
 
 ITEMS_CACHED = 2**14
@@ -88,4 +89,11 @@ class Tact:
 
     def _rate_unpleasantness(self, item: Item) -> float:
         """Give how far an item's valence is below the mean, in standard deviations, or 0 if the run cannot tell."""
-        return 0.0
+        if self._valence is None:
+            return 0.0
+        (known,) = self._valence.best([item])
+        return (self._valence.mean - known.value) / self._valence.deviation if known else 0.0
+
+    @cached_property
+    def _valence(self) -> KnownScale | None:
+        return find_scale(self._run, "valence")

@@ -25,6 +25,7 @@ def evoke(
     definition: options.Definition = None,
     top: options.Top = DEFAULT_TOP,
     offensive: options.Offensive = False,
+    predicted: options.Predicted = False,
     file: options.File = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
@@ -35,19 +36,29 @@ def evoke(
     format: options.OutputFormat = None,
     output: options.Output = None,
 ) -> None:
-    """What does a word bring to mind, and what brings it to mind?"""
+    """What does a word bring to mind, and what brings it to mind? People's responses, and then guesses."""
     given = query_input(words, file, columns, encoding, definition)
     choice = ModelChoice(dataset, model, embedding)
-    rows = ask_evoke(Run(results), given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive)
+    rows = ask_evoke(
+        Run(results), given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted
+    )
     write_answer(rows, Layout(_link_cells, _direction_heading), format, output)
 
 
 def _link_cells(row: EvokeRow) -> Record:
     lemmas = None if row.lemmas == [row.target] else row.lemmas  # only a synset's say more than its name
-    return {"rank": row.rank, "target": row.target, "lemmas": lemmas, "score": row.score, "human": row.human}
+    return {
+        "rank": row.rank,
+        "target": row.target,
+        "lemmas": lemmas,
+        "source": row.source,
+        "human": row.human,
+        "score": row.score,
+    }
 
 
 def _direction_heading(row: EvokeRow) -> list[str]:
     if row.direction == "backward":
         return [f"{row.cue} is evoked by"]
-    return [with_sense(row.cue, row.sense, row.gloss), f"Scores are {row.unit}. It evokes"]
+    word = with_sense(row.cue, row.sense, row.gloss)
+    return [word, f"Strengths are {row.unit}. It evokes"] if row.direction else [word]

@@ -1,30 +1,37 @@
-"""One data set's predicted and human strengths of association for a query's words.
+"""One data set's human and predicted strengths of association for a query's words, with people's first.
 
 A *cue* is the word that people are given, and a *target* one that it may bring to mind. A *partner* is the other end of
-a link with the user's word, in either direction. An *item* is a word resolved to its sense.
+a link with the user's word, in either direction. An *item* is a word resolved to its sense, and a *stimulus* is a word
+as the data set writes it.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
+from math import isnan
 from typing import NamedTuple
 
-from lexiscope.core.items import SYNSET_NAME, Item, WordUse
+import numpy as np
+
+from lexiscope.core.items import SYNSET_NAME, Item, WordUse, take
 from lexiscope.core.store import open_table
 from lexiscope.language.offence import polite_lemmas
 from lexiscope.language.words import normalize
-from lexiscope.queries.association.partners import CueAndTarget, Direction, ScoredPartners, score_partners
-from lexiscope.queries.final_model import FinalModel
+from lexiscope.queries.association.guesses import GuessableWords
+from lexiscope.queries.association.human_links import HumanLinks, LinkEnd, StrengthsByPartner
+from lexiscope.queries.association.partners import Findings, Pool, Search, score_partners
+from lexiscope.queries.association.sense_fit import SenseFit
+from lexiscope.queries.final_model import FinalModel, ResolvedUse
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.ranking import ALL_ROWS, highest_first
-from lexiscope.queries.rows import Row, join_notes
+from lexiscope.queries.rows import Row, Source, join_notes
 from lexiscope.queries.run import Run
-from lexiscope.runs.units import unit_of
-from lexiscope.tasks.association.model import AssociationModel
+from lexiscope.queries.tact import Tact
+from lexiscope.tasks.association.model import DIRECTIONS, AssociationModel, Direction
 
-StrengthsByPartner = Mapping[str, float]
+NO_ASSOCIATES = "No associate of '{}' is likely enough to list. --predicted gives the model's best guesses."
+SORTED_BY_SENSE = "People were asked about the bare word. Only the links that fit this sense are taken as theirs."
 
 
 @dataclass
@@ -39,6 +46,7 @@ class EvokeRow(Row):
     score: float | None = None
     human: float | None = None
     in_training: bool | None = None
+    source: Source | None = None
     sense: str | None = None
     target_sense: str | None = None
     gloss: str | None = None
@@ -58,19 +66,27 @@ class Probe(NamedTuple):
         return [self.cue] if self.target is None else [self.cue, self.target]
 
 
-class _LinkEnd(NamedTuple):
-    """One of the two words of a link."""
+@dataclass
+class _Inquiry:
+    """A probe in one direction, with the partners that are settled before the model is asked."""
 
-    item: Item  # what the model is asked about
-    is_stimulus: bool  # people's data on the item are about the very word or synset that is meant
+    word: LinkEnd
+    direction: Direction
+    listed: StrengthsByPartner  # the data set's links with the word's stimulus, in any sense
+    partners: list[LinkEnd] = field(default_factory=list)  # the user's target, or else people's strongest
+    pool: Pool | None = None  # where further partners may be guessed
+
+    @property
+    def search(self) -> Search:
+        return Search(self.word.item, self.direction, [partner.item for partner in self.partners], self.pool)
 
 
-class _Partner(NamedTuple):
-    """A word that is linked with the user's cue, and the predicted strength of that link."""
+class _Link(NamedTuple):
+    """A partner, with the model's and the data set's strength of its link."""
 
-    end: _LinkEnd
+    partner: LinkEnd
     score: float
-    rank: int | None  # None for a target that the user named
+    strength: float | None
 
 
 def is_synset_name(text: str) -> bool:
@@ -87,44 +103,55 @@ def first_dataset(run: Run, *, of_synsets: bool) -> str | None:
 
 
 class Associates:
-    """The answers of one model of association.
+    """The answers of one data set of association and its model.
 
-    A data set either rates every pair that it lists, or is of free association and lists only the responses that
-    people produced. In the second kind, a response that is missing for a normed cue has the strength 0.
+    Args:
+        run: The run that they belong to.
+        final: The model.
+        offensive: Whether to list vulgar words, and links that insult a group of people.
+        predicted: Whether to rank by the model alone, and to list its guesses however weak they are.
     """
 
-    def __init__(self, final: FinalModel[AssociationModel], *, offensive: bool) -> None:
+    def __init__(
+        self, run: Run, final: FinalModel[AssociationModel], *, offensive: bool = False, predicted: bool = False
+    ) -> None:
         self._final = final
         self._offensive = offensive
-        self._is_free_association = bool(final.dataset.options["produced_only"])
-        self._training_items = final.model.items
-        self._training_item_by_name = {item.key: item for item in self._training_items}
-        self._training_item_by_name |= {item.text.lower(): item for item in self._training_items}
+        self._predicted = predicted
+        self._links = HumanLinks(final)
+        self._people_first = self._links.are_peoples and not predicted
+        self._tact = Tact(run, offensive=offensive)
+        self._sense_fit = SenseFit(final.resources)
+        self._guessable = GuessableWords(run, final.model.items)
 
     def answer(self, probes: Sequence[Probe], top: int = ALL_ROWS) -> Iterator[list[EvokeRow]]:
         """Yield each probe's forward rows and then its backward ones, or else one row that says why there are none."""
         uses = list(dict.fromkeys(use for probe in probes for use in probe.uses))
-        resolved_uses = dict(zip(uses, self._final.resolve(uses), strict=True))
-        ends = {use: self._link_end(resolved.item) for use, resolved in resolved_uses.items() if resolved.is_answerable}
-        answerable = {
-            probe: CueAndTarget(ends[probe.cue].item, ends[probe.target].item if probe.target else None)
-            for probe in probes
-            if all(use in ends for use in probe.uses)
-        }
-        scored = dict(zip(answerable, score_partners(self._final, list(answerable.values()), top), strict=True))
-        human_strengths = self._human_strengths({end.item.text for end in ends.values()})
-        for probe in probes:
-            unanswered = self.unanswered(probe, join_notes(resolved_uses[use].note for use in probe.uses))
-            rows = []
-            for direction, candidates in scored.get(probe, {}).items():
-                cue = ends[probe.cue]
-                strengths = human_strengths[direction, cue.item.text]
-                if probe.target is None:
-                    partners = self._strongest_partners(cue.item, candidates, strengths, top)
+        resolved = dict(zip(uses, self._final.resolve(uses), strict=True))
+        ends = {use: end for use in uses if (end := self._end_for(resolved[use]))}
+        listed = self._links.strengths({end.stimulus for end in ends.values() if end.stimulus})
+
+        inquiries = {}
+        for probe in dict.fromkeys(probes):
+            for direction in DIRECTIONS if all(use in ends for use in probe.uses) else ():
+                inquiry = _Inquiry(ends[probe.cue], direction, listed[direction, ends[probe.cue].stimulus])
+                if probe.target:
+                    inquiry.partners = [ends[probe.target]]
                 else:
-                    partners = [_Partner(ends[probe.target], float(candidates.scores[0]), rank=None)]
-                rows += [self._filled(unanswered, direction, cue, partner, strengths) for partner in partners]
-            yield rows or [unanswered]
+                    self._plan_ranking(inquiry, top, can_guess=resolved[probe.cue].is_answerable)
+                inquiries[probe, direction] = inquiry
+        searches = [inquiry.search for inquiry in inquiries.values()]
+        findings = dict(zip(inquiries, score_partners(self._final, searches, top), strict=True))
+
+        for probe in probes:
+            empty = self.unanswered(probe, join_notes(resolved[use].note for use in probe.uses))
+            if (probe, "forward") not in inquiries:
+                yield [empty]
+                continue
+            rows = []
+            for direction in DIRECTIONS:
+                rows += self._rows(empty, inquiries[probe, direction], findings[probe, direction], top)
+            yield rows or [self._without_associates(empty, ends[probe.cue])]
 
     def unanswered(self, probe: Probe, note: str | None) -> EvokeRow:
         """Make a probe's row without any results."""
@@ -139,93 +166,140 @@ class Associates:
 
     def is_associated(self, row: EvokeRow) -> bool:
         """Say whether a row's link counts as an association, by people's data or else by the prediction."""
-        if self._is_free_association and (row.in_training or row.human is not None):
-            return bool(row.in_training)
-        if row.score is None:
-            return False
+        if self._links.is_free_association and row.in_training:
+            return True
         strength = row.score if row.human is None else row.human
-        return strength > self._association_threshold
+        return strength is not None and strength > self._links.threshold
+
+    def _end_for(self, resolved: ResolvedUse) -> LinkEnd | None:
+        """Place a user's word in the data set. One that has no vector is answered only if people's data have it."""
+        if resolved.is_answerable:
+            return self._links.end_for(resolved.item)
+        if not (self._people_first and resolved.item.word) or resolved.item.is_chosen or resolved.item.sentence:
+            return None
+        end = self._links.end_for(resolved.item)
+        return end if end.stimulus else None
+
+    def _plan_ranking(self, inquiry: _Inquiry, top: int, *, can_guess: bool) -> None:
+        """Take people's strongest partners, and choose where the model may look for more."""
+        if self._people_first:
+            inquiry.partners = list(islice(self._peoples_partners(inquiry), top))
+        if can_guess and len(inquiry.partners) < top:
+            inquiry.pool = self._pool_for(inquiry)
+
+    def _peoples_partners(self, inquiry: _Inquiry) -> Iterator[LinkEnd]:
+        """Yield the partners that people link with the word in its sense, the strongest first."""
+        word = inquiry.word
+        listed = inquiry.listed
+        associated = [stimulus for stimulus, strength in listed.items() if strength > self._links.threshold]
+        associated.sort(key=lambda stimulus: -listed[stimulus])
+        partners = [self._links.stimulus_end(stimulus) for stimulus in associated if stimulus != word.stimulus]
+        for partner in compress(partners, self._fits(word, [partner.item for partner in partners])):
+            if self._tact.allows(partner.item, word.meant, was_said=True):
+                yield partner
+
+    def _pool_for(self, inquiry: _Inquiry) -> Pool | None:
+        """Keep guesses to the gaps in people's data: none is made of a response that a normed cue did not get."""
+        if not (self._people_first and inquiry.word.stimulus):
+            return self._all_items
+        if inquiry.direction == "backward":
+            return self._items_never_normed
+        return None if self._has_all_its_responses(inquiry.word) else self._all_items
 
     @cached_property
-    def _association_threshold(self) -> float:
-        """Half the weakest strength of a produced response or, where all pairs are rated, their mean."""
-        strengths = self._final.table["strength"].to_pylist()
-        return min(strengths) / 2 if self._is_free_association else sum(strengths) / len(strengths)
+    def _all_items(self) -> Pool:
+        return Pool(np.arange(len(self._final.model.items)))
 
     @cached_property
-    def _unit(self) -> str:
-        return unit_of(self._final.dataset, self._final.table["strength"].to_pylist())
+    def _items_never_normed(self) -> Pool:
+        return Pool(np.flatnonzero([item.text not in self._links.normed_cues for item in self._final.model.items]))
 
-    @cached_property
-    def _normed_cues(self) -> set[str]:
-        """The cues for which a missing response has the strength 0."""
-        return set(self._final.distinct("cue")) if self._is_free_association else set()
+    def _has_all_its_responses(self, cue: LinkEnd) -> bool:
+        """Tell whether people were given this cue. Few of them may have thought of one meaning of several."""
+        return cue.stimulus in self._links.normed_cues and not self._is_one_meaning(cue)
 
-    def _link_end(self, item: Item) -> _LinkEnd:
-        """Choose what to ask the model about: the training item that the user means, or else the plain word."""
-        language = self._final.language
-        by_name = self._training_item_by_name
-        if self._training_items[0].is_synset and item.sense:
-            return _LinkEnd(by_name.get(item.sense.name) or language.item(item.sense.name), is_stimulus=True)
-        is_named_in_full = item.cue or item.is_synset or not item.is_chosen
-        named_item = by_name.get(normalize(item.text)) or by_name.get(item.key)
-        if named_item and is_named_in_full and not item.sentence:
-            return _LinkEnd(named_item, is_stimulus=True)
-        word = language.as_word(item)
-        if word.is_ordinary and word.sense:  # the data set's bare word stands for its ordinary sense alone
-            word = by_name.get(word.lemma, word)
-        return _LinkEnd(word, is_stimulus=False)
+    def _is_one_meaning(self, end: LinkEnd) -> bool:
+        return end.is_narrowed and self._sense_fit.has_rivals(end.meant)
 
-    def _human_strengths(self, words: set[str]) -> Mapping[tuple[Direction, str], StrengthsByPartner]:
-        """Look up, by direction and word, the data set's strength with each of the word's partners."""
-        strengths: dict[tuple[Direction, str], dict[str, float]] = defaultdict(dict)
-        columns = ["cue", "target", "strength"]
-        for link in self._final.rows_with("cue", words).select(columns).to_pylist():
-            strengths["forward", link["cue"]][link["target"]] = link["strength"]
-        for link in self._final.rows_with("target", words).select(columns).to_pylist():
-            strengths["backward", link["target"]][link["cue"]] = link["strength"]
-        return strengths
+    def _fits(self, end: LinkEnd, partners: Sequence[Item]) -> Sequence[bool]:
+        """Tell for each partner of a word whether it belongs to the sense that is meant."""
+        if not end.is_narrowed:
+            return [True] * len(partners)
+        return self._sense_fit.fits(end.meant, partners).tolist()
 
-    def _strongest_partners(
-        self, cue: Item, candidates: ScoredPartners, strengths: StrengthsByPartner, top: int
-    ) -> list[_Partner]:
-        items = [self._training_items[index] for index in candidates.indices.tolist()]
-        shown = (index for index in highest_first(candidates.scores) if self._is_shown(items[index], cue, strengths))
-        return [
-            _Partner(_LinkEnd(items[index], is_stimulus=True), float(candidates.scores[index]), rank)
-            for rank, index in enumerate(islice(shown, top), 1)
-        ]
+    def _rows(self, empty: EvokeRow, inquiry: _Inquiry, findings: Findings, top: int) -> list[EvokeRow]:
+        """Make the rows of one direction: of the user's target, or else of people's partners and then the guesses."""
+        settled = list(zip(inquiry.partners, findings.named_scores.tolist(), strict=True))
+        if empty.target:
+            ((target, score),) = settled
+            return [self._filled(empty, inquiry, _Link(target, score, self._strength(inquiry, target)), rank=None)]
+        links = [_Link(partner, score, inquiry.listed[partner.item.text]) for partner, score in settled]
+        links += islice(self._guesses(inquiry, findings), top - len(links))
+        return [self._filled(empty, inquiry, link, rank) for rank, link in enumerate(links, 1)]
 
-    def _is_shown(self, partner: Item, cue: Item, strengths: StrengthsByPartner) -> bool:
-        """Leave out the cue's very word, and offensive words unless they are wanted."""
-        if partner.key == cue.key or (partner.lemma == cue.lemma and not partner.is_synset):
-            return False
-        was_produced = self._is_free_association and partner.text in strengths
-        return self._offensive or not self._final.language.is_unwelcome(partner, cue, was_said=was_produced)
+    def _guesses(self, inquiry: _Inquiry, findings: Findings) -> Iterator[_Link]:
+        """Yield the model's strongest partners that are fit to be stimuli, one form of each word."""
+        word = inquiry.word
+        least_score = -np.inf if self._predicted else self._links.threshold
+        best_first = highest_first(findings.shortlist_scores)
+        best_first = best_first[findings.shortlist_scores[best_first] > least_score]
+        positions = findings.shortlist[best_first].tolist()
+        items = take(self._final.model.items, positions)
+        candidates = zip(positions, items, findings.shortlist_scores[best_first].tolist(), strict=True)
+        shown = {partner.item.key for partner in inquiry.partners}
+        for position, item, score in compress(candidates, self._fits(word, items)):
+            is_listed = item.text in inquiry.listed
+            if item.key in shown or (is_listed and self._people_first):
+                continue
+            was_said = is_listed and self._links.is_free_association
+            if self._guessable.is_guessable(position, word.item) and self._tact.allows(
+                item, word.meant, was_said=was_said
+            ):
+                shown.add(item.key)
+                partner = LinkEnd.of_stimulus(item)
+                yield _Link(partner, score, self._strength(inquiry, partner))
 
-    def _filled(
-        self, empty: EvokeRow, direction: Direction, cue: _LinkEnd, partner: _Partner, strengths: StrengthsByPartner
-    ) -> EvokeRow:
+    def _strength(self, inquiry: _Inquiry, partner: LinkEnd) -> float | None:
+        """Give the data set's strength of a link, or None if it says nothing of these two words in their senses."""
+        word = inquiry.word
+        if not (word.stimulus and partner.stimulus):
+            return None
+        if partner.stimulus in inquiry.listed:
+            fits_both = all(self._fits(word, [partner.item])) and all(self._fits(partner, [word.item]))
+            return inquiry.listed[partner.stimulus] if fits_both else None
+        cue = word if inquiry.direction == "forward" else partner
+        return 0.0 if self._has_all_its_responses(cue) else None
+
+    def _filled(self, empty: EvokeRow, inquiry: _Inquiry, link: _Link, rank: int | None) -> EvokeRow:
         """Copy a probe's empty row, with the results for one partner."""
-        target = partner.end.item
-        prompt = cue.item if direction == "forward" else target
-        strength = strengths.get(target.text, 0.0 if prompt.text in self._normed_cues else None)
+        word = inquiry.word
+        target = link.partner.item
+        human = self._final.if_human(link.strength)
+        is_sorted_by_sense = self._people_first and word.stimulus and self._is_one_meaning(word)
         return replace(
             empty,
             status="ok",
+            note=join_notes([empty.note, SORTED_BY_SENSE]) if is_sorted_by_sense else empty.note,
             target=empty.target or target.text,
-            direction=direction,
-            rank=partner.rank,
+            direction=inquiry.direction,
+            rank=rank,
             lemmas=self._lemmas(target),
-            score=partner.score,
-            human=self._final.if_human(strength) if cue.is_stimulus and partner.end.is_stimulus else None,
-            in_training=target.text in strengths,
-            sense=cue.item.sense_name,
+            score=None if isnan(link.score) else link.score,
+            human=human,
+            in_training=link.strength is not None and link.partner.stimulus in inquiry.listed,
+            source="predicted" if human is None or self._predicted else "human",
+            sense=word.item.sense_name,
             target_sense=target.sense_name,
-            gloss=cue.item.sense.gloss if cue.item.sense else None,
+            gloss=word.item.sense.gloss if word.item.sense else None,
             target_gloss=target.sense.gloss if target.sense else None,
-            unit=self._unit,
+            unit=self._links.unit,
         )
+
+    def _without_associates(self, empty: EvokeRow, word: LinkEnd) -> EvokeRow:
+        """Make the row of a word that is known, but has no partner to list."""
+        note = join_notes([empty.note, NO_ASSOCIATES.format(empty.cue)])
+        gloss = word.item.sense.gloss if word.item.sense else None
+        return replace(empty, status="ok", note=note, sense=word.item.sense_name, gloss=gloss)
 
     def _lemmas(self, item: Item) -> list[str]:
         """List the words of a synset, or else the word itself."""
@@ -237,4 +311,4 @@ class Associates:
 def word_associates(run: Run, choice: ModelChoice) -> Associates:
     """Open the chosen data set of association, or else the first of words, or else the first."""
     final = choice.final_model(run, "association", AssociationModel, first_dataset(run, of_synsets=False))
-    return Associates(final, offensive=False)
+    return Associates(run, final)

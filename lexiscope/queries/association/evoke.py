@@ -30,6 +30,7 @@ def ask_evoke(
     pos: str | None,
     top: int,
     offensive: bool,
+    predicted: bool,
 ) -> Iterator[EvokeRow]:
     """Yield each cue's strongest associates, or its link with its target. `Results.evoke` describes the arguments."""
     limit = row_limit(top)
@@ -38,7 +39,8 @@ def ask_evoke(
     @cache
     def associates(*, of_synsets: bool) -> Associates:
         dataset = first_dataset(run, of_synsets=of_synsets)
-        return Associates(choice.final_model(run, "association", AssociationModel, dataset), offensive=offensive)
+        final = choice.final_model(run, "association", AssociationModel, dataset)
+        return Associates(run, final, offensive=offensive, predicted=predicted)
 
     def answer(batch: Sequence[Question]) -> Iterator[list[EvokeRow]]:
         for are_synsets, probes in groupby(map(_probe, batch), key=lambda probe: is_synset_name(probe.cue.text)):

@@ -1,67 +1,85 @@
-"""Score the links of some words with their partners, in both directions, with one call of the model."""
+"""Score the links of some words with their partners, with one call of the model.
 
+A *partner* is the other end of a link with the user's word, in either direction.
+"""
+
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from more_itertools import chunked
 
 from lexiscope.core.items import Item
 from lexiscope.queries.final_model import FinalModel
-from lexiscope.tasks.association.model import AssociationModel
-
-# Forward, the user's cue brings the partner to mind. Backward, the partner brings the cue to mind.
-Direction = Literal["forward", "backward"]
-DIRECTIONS: tuple[Direction, ...] = ("forward", "backward")
+from lexiscope.tasks.association.model import AssociationModel, Direction, PairScorer, append_new_items
 
 
-class CueAndTarget(NamedTuple):
-    """A cue, and its one partner. Without a target, the partners are a shortlist of the training items."""
+class Pool:
+    """Some of the model's training items, among which partners may be guessed."""
 
-    cue: Item
-    target: Item | None
-
-
-class ScoredPartners(NamedTuple):
-    """A cue's partners in one direction."""
-
-    indices: np.ndarray  # for a shortlist, into the model's training items
-    scores: np.ndarray  # the expected strength of the link with each
+    def __init__(self, positions: np.ndarray) -> None:
+        self.positions = positions
 
 
-def score_partners(
-    final: FinalModel[AssociationModel], asked: Sequence[CueAndTarget], top: int
-) -> list[dict[Direction, ScoredPartners]]:
-    """Score each cue's partners.
+class Search(NamedTuple):
+    """A word whose links in one direction are wanted: with some named partners, and with the best of a pool."""
 
-    Args:
-        final: The model of association.
-        asked: The cues, with or without their targets.
-        top: How many of a lone cue's strongest partners its shortlist should hold.
-    """
-    if not asked:
+    item: Item
+    direction: Direction
+    named: Sequence[Item]
+    pool: Pool | None = None
+
+
+class Findings(NamedTuple):
+    """The expected strengths of a search's links."""
+
+    named_scores: np.ndarray
+    shortlist: np.ndarray  # positions among the model's training items
+    shortlist_scores: np.ndarray
+
+
+def score_partners(final: FinalModel[AssociationModel], searches: Sequence[Search], top: int) -> list[Findings]:
+    """Score each search's named partners, and a shortlist that should hold the `top` strongest of its pool."""
+    if not searches:
         return []
-    asked_items = [item for pair in asked for item in pair if item is not None]
-    items = list(dict.fromkeys([*final.model.items, *asked_items]))
-    index_of = {item: index for index, item in enumerate(items)}
-    lone_cues = [cue for cue, target in asked if target is None]
-    scorer = final.model.scorer(items, final.resources)
-    lone_positions = np.array([index_of[cue] for cue in lone_cues], int)
-    candidates = np.arange(len(final.model.items))
-    shortlists = {direction: scorer.shortlists(lone_positions, direction, candidates, top) for direction in DIRECTIONS}
+    training_items = final.model.items
+    items = [item for search in searches for item in (search.item, *search.named)]
+    positions, new_items = append_new_items(training_items, items)
+    position_of = dict(zip(items, positions.tolist(), strict=True))
+    scorer = final.model.scorer([*training_items, *new_items], final.resources)
+    asked = np.array([position_of[search.item] for search in searches])
+    shortlists = _shortlists(scorer, searches, asked, top)
 
-    # There is one block of partners for each cue going forward, and then one for each cue going backward.
-    blocks: list[np.ndarray] = []
-    for direction in DIRECTIONS:
-        remaining_shortlists = iter(shortlists[direction])
-        for _, target in asked:
-            blocks.append(next(remaining_shortlists) if target is None else np.array([index_of[target]]))
-    block_sizes = [len(block) for block in blocks]
-    cues = np.repeat([index_of[cue] for cue, _ in asked] * len(DIRECTIONS), block_sizes)
+    # Each search has two blocks of partners: the named ones, and then its shortlist.
+    blocks = []
+    for search, shortlist in zip(searches, shortlists, strict=True):
+        blocks += [np.array([position_of[item] for item in search.named], int), shortlist]
+    block_sizes = np.array([len(block) for block in blocks])
+    search_sizes = block_sizes.reshape(-1, 2).sum(axis=1)
+    words = np.repeat(asked, search_sizes)
     partners = np.concatenate(blocks)
-    is_forward = np.repeat(np.arange(len(blocks)) < len(asked), block_sizes)
-    links = (np.where(is_forward, cues, partners), np.where(is_forward, partners, cues))
+    is_forward = np.repeat([search.direction == "forward" for search in searches], search_sizes)
+    cues = np.where(is_forward, words, partners)
+    targets = np.where(is_forward, partners, words)
 
-    scores_by_block = np.split(scorer.expected_strengths(*links), np.cumsum(block_sizes)[:-1])
-    scored = list(map(ScoredPartners, blocks, scores_by_block))
-    forward_and_backward = zip(scored[: len(asked)], scored[len(asked) :], strict=True)
-    return [{"forward": forward, "backward": backward} for forward, backward in forward_and_backward]
+    scores = scorer.expected_strengths(cues, targets) if len(cues) else np.empty(0)
+    scores_by_search = chunked(np.split(scores, np.cumsum(block_sizes)[:-1]), 2)
+    return [
+        Findings(named_scores, shortlist, shortlist_scores)
+        for shortlist, (named_scores, shortlist_scores) in zip(shortlists, scores_by_search, strict=True)
+    ]
+
+
+def _shortlists(scorer: PairScorer, searches: Sequence[Search], asked: np.ndarray, top: int) -> list[np.ndarray]:
+    """Shortlist each search's pool. The searches that share a pool and a direction are done together."""
+    numbers_by_group = defaultdict(list)
+    for number, search in enumerate(searches):
+        if search.pool:
+            numbers_by_group[search.direction, search.pool].append(number)
+    shortlists = [np.empty(0, int)] * len(searches)
+    for (direction, pool), numbers in numbers_by_group.items():
+        found = scorer.shortlists(asked[numbers], direction, pool.positions, top)
+        for number, shortlist in zip(numbers, found, strict=True):
+            shortlists[number] = shortlist
+    return shortlists
