@@ -14,10 +14,14 @@ from typer.testing import CliRunner
 
 import lexiscope
 from lexiscope.api.materials import Materials
+from lexiscope.cache.entries import Cache
 from lexiscope.cli.main import app
 from lexiscope.core.metrics import System
+from lexiscope.core.store import read_table
 from lexiscope.language.english import English
 from lexiscope.language.plain import PlainLanguage
+from lexiscope.modelling.resources import Resources
+from lexiscope.runs.datasets import DatasetLoader
 from lexiscope.tasks.base import ScoringContext
 from lexiscope.tasks.ratings.data import Ratings
 from lexiscope.tasks.registry import TASKS
@@ -58,6 +62,29 @@ def test_a_folds_ratings_reach_none_of_its_predictions(ratings, resources, model
     after = TASK.predict_test(TASK.models[model], replace(ratings, values=changed_values), resources, "default", 2)
     pd.testing.assert_frame_equal(before[before["split"] == fold.name], after[after["split"] == fold.name])
     assert not before.equals(after)
+
+
+def test_ablations_that_share_their_signals_predict_as_separate_fits_do():
+    vectors = np.random.default_rng(0).normal(size=(80, 8))
+    (first,), (second,) = (resources_with(half).embeddings.values() for half in np.hsplit(vectors, 2))
+    resources = Resources(PlainLanguage("xx"), {"first": first, "second": second})
+    data = Ratings(items(80), ["a"], vectors[:, :1] + vectors[:, -1:], np.arange(80))
+    shared = TASK.predict_ablations(TASK.models["fused"], data, resources, ["first"], 2)
+    separate = TASK.predict_test(TASK.models["fused"], data, resources.without("first"), "without-first", 2)
+    pd.testing.assert_frame_equal(shared, separate)
+
+
+def test_jobs_resolve_a_data_sets_words_once(starter_run, tmp_path, monkeypatch):
+    run = lexiscope.load(starter_run).run
+    table = run.folder.table("ratings", "starter-ratings")
+    loader = DatasetLoader(run.language, run.folder.language("en"), {}, Cache(tmp_path))
+    expected = TASK.load(read_table(table), {}, run.language)
+    loader.load(TASK, table, {})
+    monkeypatch.setattr(run.language, "disambiguate", None)
+    cached = loader.load(TASK, table, {})
+    assert cached.items == expected.items
+    np.testing.assert_array_equal(cached.values, expected.values)
+    np.testing.assert_array_equal(cached.families, expected.families)
 
 
 def test_ratings_fall_to_chance_on_shuffled_labels(ratings, resources):

@@ -28,7 +28,10 @@ def jobs_of(task, model, embedding="starter-glove", variants=("default",)):
 
 
 def fused_jobs(*tasks):
-    tests = [jobs_of(task, "fused", "all", ("default", "ablations")) for task in tasks]
+    # With one embedding, the model of ratings has nothing that it could do without.
+    tests = [
+        jobs_of(task, "fused", "all", ["default"] if task == "ratings" else ["default", "ablations"]) for task in tasks
+    ]
     final_fits = {f"fit_final_model/{task}/starter-{task}/fused/all" for task in tasks}
     return final_fits.union(ANSWERS, *tests)
 

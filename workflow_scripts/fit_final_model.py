@@ -11,6 +11,7 @@ from lexiscope.core.store import read_table
 from lexiscope.language.files import LanguageFiles
 from lexiscope.modelling.settings import ModelSpec
 from lexiscope.modelling.stored import save_model
+from lexiscope.runs.datasets import DatasetLoader
 from lexiscope.runs.resources import open_resources
 from lexiscope.tasks.experiment import fit_final_model
 from lexiscope.tasks.memory import check_memory_suffices
@@ -33,9 +34,8 @@ def main(
     cache: Cache,
     fitted: Path,
 ) -> None:
-    rows = read_table(table)
     unfitted = TASKS[task].unfitted_model(spec)
-    check_memory_suffices(TASKS[task], {model: unfitted}, dataset, rows, memory_limit)
+    check_memory_suffices(TASKS[task], {model: unfitted}, dataset, read_table(table), memory_limit)
     resources = open_resources(language, embeddings, indexes, cache, advisers)
-    data = TASKS[task].load(rows, options, resources.language)
+    data = DatasetLoader(resources.language, language, embeddings, cache).load(TASKS[task], table, options)
     save_model(fit_final_model(unfitted, data, resources), fitted)

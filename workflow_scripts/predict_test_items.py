@@ -11,6 +11,7 @@ from lexiscope.core.store import read_table, write_frame
 from lexiscope.core.trials import SHUFFLED_VARIANT
 from lexiscope.language.files import LanguageFiles
 from lexiscope.modelling.settings import ModelSpec
+from lexiscope.runs.datasets import DatasetLoader
 from lexiscope.runs.resources import open_resources
 from lexiscope.tasks.experiment import predict_trial
 from lexiscope.tasks.memory import check_memory_suffices
@@ -36,10 +37,10 @@ def main(
     cache: Cache,
     predictions: Path,
 ) -> None:
-    rows = read_table(table)
     unfitted = TASKS[task].unfitted_model(spec)
-    check_memory_suffices(TASKS[task], {model: unfitted}, dataset, rows, memory_limit)
+    check_memory_suffices(TASKS[task], {model: unfitted}, dataset, read_table(table), memory_limit)
     is_control = variant == SHUFFLED_VARIANT
     resources = open_resources(language, embeddings, indexes, cache, advisers, given_vectors, shuffled=is_control)
-    data = TASKS[task].load(rows, options, resources.language)
+    loader = DatasetLoader(resources.language, language, embeddings, cache, shuffled=is_control)
+    data = loader.load(TASKS[task], table, options)
     write_frame(predict_trial(TASKS[task], unfitted, data, resources, variant, repeats), predictions)

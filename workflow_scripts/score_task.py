@@ -6,9 +6,10 @@ from pandas import DataFrame
 
 from lexiscope.cache.entries import Cache
 from lexiscope.core.protocols import Dataset
-from lexiscope.core.store import read_frame, read_table, write_frame
+from lexiscope.core.store import read_frame, write_frame
 from lexiscope.core.trials import Trial
 from lexiscope.language.files import LanguageFiles
+from lexiscope.runs.datasets import DatasetLoader
 from lexiscope.runs.resources import open_resources
 from lexiscope.tasks.registry import TASKS
 from lexiscope.tasks.scoring import score_trials
@@ -29,11 +30,12 @@ def main(
 ) -> None:
     """Write each table in `outputs`. `tables` and `options` are by task and data set, and cover consulted tasks too."""
     resources = open_resources(language, embeddings, {}, cache)
+    loader = DatasetLoader(resources.language, language, embeddings, cache)
     trial_files = dict(trials)
 
     def load_datasets(task_name: str) -> dict[str, Dataset]:
         return {
-            name: TASKS[task_name].load(read_table(path), options[task_name][name], resources.language)
+            name: loader.load(TASKS[task_name], path, options[task_name][name])
             for name, path in tables[task_name].items()
         }
 

@@ -73,10 +73,18 @@ class Plan:
             yield trial
             if trial.model == TASKS[task].quick_model:
                 yield trial._replace(variant=SHUFFLED_VARIANT)
-            if trial.is_fused and self.ablations:
+            if self.ablations and self._can_be_ablated(trial):
                 yield trial._replace(variant=ABLATIONS_VARIANT)
             for variant in self.tasks[task].variants.get(trial.model, ()):
                 yield trial._replace(variant=variant)
+
+    def _can_be_ablated(self, trial: Trial) -> bool:
+        """Say whether a trial's model is a fused one that has an input to spare."""
+        if not trial.is_fused:
+            return False
+        kinds = self.tasks[trial.task].models[trial.model].knowledge
+        has_sources = any(kind in kinds for kind in self.source_kinds.values())
+        return has_sources or len(self.fused_embeddings) > 1 or bool(self.advisers_of(trial))
 
     def model(self, trial: Trial) -> Model:
         """Give a trial's unfitted model. A user can ask for any file as a target, so the trial may be unknown."""

@@ -109,6 +109,8 @@ class Task(ABC, Generic[DataT, ModelT]):
         advisers: The tasks whose fitted fused models this task's fused model may consult.
         evidence_megabytes: The memory that the fused model may need for the knowledge sources.
         label_files: Files that ship with lexiscope and that scoring reads. A change in one reruns the scoring.
+        cached_data_class: The class that `load` returns, if that is slow enough for jobs to share it through the
+            cache. It must be a dataclass of plain data, items and arrays.
     """
 
     name: str
@@ -126,6 +128,7 @@ class Task(ABC, Generic[DataT, ModelT]):
     advisers: tuple[str, ...] = ()
     evidence_megabytes: int = 4500
     label_files: tuple[Path, ...] = ()
+    cached_data_class: type[DataT] | None = None
 
     @abstractmethod
     def load(self, table: pa.Table, options: Mapping[str, object], language: Language) -> DataT:

@@ -41,3 +41,8 @@ class Descriptions:
         """Keep some of the words."""
         views = {name: matrix[rows] for name, matrix in self.views.items()}
         return Descriptions(views, self.vectors[rows], self.has_vector[rows])
+
+
+def embedding_of(view_name: str) -> str:
+    """Name the embedding of a view such as `gloss:mpnet`. It is empty for a view that reads none."""
+    return view_name.partition(":")[2]

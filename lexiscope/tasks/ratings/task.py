@@ -4,7 +4,7 @@ A variant is the model as configured ("default"), a control, a change of setting
 resource.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import inf
 from typing import TYPE_CHECKING
@@ -14,12 +14,14 @@ import numpy as np
 import pyarrow as pa
 
 from lexiscope.core.metrics import PEARSON, SPEARMAN, Metric, Split
+from lexiscope.core.progress import with_progress
 from lexiscope.core.protocols import Language
 from lexiscope.core.trials import DEFAULT_VARIANT
 from lexiscope.modelling.regressor import Regressor
 from lexiscope.modelling.resources import Resources
-from lexiscope.tasks.base import DataSize, PredictionColumns, Task
+from lexiscope.tasks.base import ABLATION_PREFIX, DataSize, PredictionColumns, Task, join_predictions
 from lexiscope.tasks.ratings.data import Ratings, RatingsOptions, load_ratings
+from lexiscope.tasks.ratings.descriptions import Descriptions, embedding_of
 from lexiscope.tasks.ratings.model import FULL_FIT, RatingsModel
 from lexiscope.tasks.ratings.models import MODELS, RatingRegression
 
@@ -51,6 +53,7 @@ class RatingsTask(Task[Ratings, RatingsModel]):
     }
     reported_splits = {"mean": "held-out words"}
     choosing_split = "mean"
+    cached_data_class = Ratings
     gap_explanation = (
         "A scale's score is Pearson r, and a kind of word's is 1 minus its squared error over the scale's variance."
     )
@@ -70,8 +73,21 @@ class RatingsTask(Task[Ratings, RatingsModel]):
         self, model: RatingsModel, data: Ratings, resources: Resources, variant: str, repeats: int
     ) -> "DataFrame":
         """Describe the words once, for all the folds."""
-        described_data = replace(data, descriptions=model.describe(data.items, resources))
+        described_data = replace(data, descriptions=data.descriptions or model.describe(data.items, resources))
         return super().predict_test(model, described_data, resources, variant, repeats)
+
+    def predict_ablations(
+        self, model: RatingsModel, data: Ratings, resources: Resources, left_out: Sequence[str], repeats: int
+    ) -> "DataFrame":
+        """Compute the words' signals once, and leave out those of each embedding in turn."""
+        all_views = model.views_of(data.items, resources)
+        frames = []
+        for embedding in with_progress(left_out):
+            remaining = resources.without(embedding)
+            views = {name: view for name, view in all_views.items() if embedding_of(name) != embedding}
+            described_data = replace(data, descriptions=Descriptions.of(data.items, views, remaining))
+            frames.append(self.predict_test(model, described_data, remaining, ABLATION_PREFIX + embedding, repeats))
+        return join_predictions(frames)
 
     def covered_rows(self, data: Ratings, resources: Resources) -> np.ndarray:
         """Say which words have a vector."""
