@@ -320,6 +320,7 @@ class Results:
         comparison: str | None = None,
         attribute: str | None = None,
         *,
+        predicted: bool = False,
         file: str | Path | None = None,
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
@@ -333,6 +334,7 @@ class Results:
             pivot: The word that may have the attribute.
             comparison: The word that may lack it.
             attribute: A word such as `red` or `stripes`.
+            predicted: Whether to go by the model alone, and not by what people said.
             file: A table to read in place of the words, with the columns `pivot`, `comparison` and `attribute`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
@@ -341,14 +343,15 @@ class Results:
             embedding: The embedding that it reads. By default, the best for the model.
 
         Returns:
-            A row for each triple, with `pivot`, `comparison`, `attribute`, `discriminative` (the answer), `score` (a
-            log-odds, for the fused model), `explanation`, `evidence`, `human`, `pivot_sense` and `comparison_sense`.
+            A row for each triple, with `pivot`, `comparison`, `attribute`, `discriminative` (the answer), `score` (the
+            model's, which for `fused` is a log-odds), `explanation`, `evidence`, `human`, `source`, `pivot_sense` and
+            `comparison_sense`. Where people's data decide, the answer may differ from the sign of `score`.
 
         Example:
             >>> results.explain("zebra", "horse", "stripes")
         """
         given = QueryInput([pivot, comparison, attribute], file, columns, encoding)
-        return _data_frame(ask_explain(self.run, given, ModelChoice(dataset, model, embedding)))
+        return _data_frame(ask_explain(self.run, given, ModelChoice(dataset, model, embedding), predicted=predicted))
 
     def contrast(
         self,
@@ -356,6 +359,8 @@ class Results:
         second: str | None = None,
         *,
         top: int = DEFAULT_TOP,
+        offensive: bool = False,
+        predicted: bool = False,
         file: str | Path | None = None,
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
@@ -369,6 +374,8 @@ class Results:
             first: The first word.
             second: The second word.
             top: How many attributes to list for each word, and for both.
+            offensive: Whether to list vulgar and offensive words too.
+            predicted: Whether to go by the model alone, and not by what people said.
             file: A table to read in place of the words, with the columns `first` and `second`, or `prime` and `target`.
             columns: The file's header for each of those columns that it names otherwise.
             encoding: The file's text encoding, such as `cp1250`.
@@ -378,13 +385,14 @@ class Results:
 
         Returns:
             A row for each attribute, with `first`, `second`, `attribute`, `side` (the word that has it, or "both"),
-            `score`, `because` (what attests it), `explanation`, `first_sense` and `second_sense`.
+            `score`, `because` (what attests it), `explanation`, `source`, `first_sense` and `second_sense`.
 
         Example:
             >>> results.contrast("apple", "banana", top=3)
         """
         given = QueryInput([first, second], file, columns, encoding)
-        return _data_frame(ask_contrast(self.run, given, ModelChoice(dataset, model, embedding), top=top))
+        choice = ModelChoice(dataset, model, embedding)
+        return _data_frame(ask_contrast(self.run, given, choice, top=top, offensive=offensive, predicted=predicted))
 
     def pairs(
         self,

@@ -74,6 +74,11 @@ def clause(word: str, support: Support, source: Source) -> str:
     return f"{statement} ({source.name})"
 
 
+def as_sentence(clause_text: str) -> str:
+    """Give a clause its capital and its full stop."""
+    return f"{clause_text[0].upper()}{clause_text[1:]}."
+
+
 def _statement(fact: Fact, source_kind: str) -> str:
     """Say what the fact says. The source's own words go in quotation marks, as they are seldom inflected to fit."""
     if source_kind == "definition":

@@ -21,6 +21,7 @@ app = Typer()
 def explain(
     words: Annotated[list[str] | None, options.word_arguments("PIVOT COMPARISON ATTRIBUTE")] = None,
     verbose: Annotated[bool, Option("--verbose", help="Show every contribution to the score.")] = False,
+    predicted: options.Predicted = False,
     file: options.File = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
@@ -33,7 +34,7 @@ def explain(
 ) -> None:
     """Does the attribute tell the pivot from the comparison, and why?"""
     given = query_input(words, file, columns, encoding)
-    rows = ask_explain(Run(results), given, ModelChoice(dataset, model, embedding))
+    rows = ask_explain(Run(results), given, ModelChoice(dataset, model, embedding), predicted=predicted)
     layout = Layout(only_columns(), _question_and_answer, details=_contributions if verbose else None)
     write_answer(rows, layout, format, output)
 
@@ -42,6 +43,8 @@ def explain(
 def contrast(
     words: options.WordPair = None,
     top: options.Top = DEFAULT_TOP,
+    offensive: options.Offensive = False,
+    predicted: options.Predicted = False,
     file: options.File = None,
     columns: options.Columns = None,
     encoding: options.Encoding = None,
@@ -54,15 +57,16 @@ def contrast(
 ) -> None:
     """What does each word have that the other lacks, and what do they share?"""
     given = query_input(words, file, columns, encoding)
-    rows = ask_contrast(Run(results), given, ModelChoice(dataset, model, embedding), top=top)
-    write_answer(rows, Layout(only_columns("attribute", "score", "because"), _side_heading), format, output)
+    choice = ModelChoice(dataset, model, embedding)
+    rows = ask_contrast(Run(results), given, choice, top=top, offensive=offensive, predicted=predicted)
+    write_answer(rows, Layout(only_columns("attribute", "score", "source", "because"), _side_heading), format, output)
 
 
 def _question_and_answer(row: ExplainRow) -> list[str]:
     pivot = with_sense(row.pivot, row.pivot_sense)
     comparison = with_sense(row.comparison, row.comparison_sense)
     lines = [f"Does {row.attribute} tell {pivot} from {comparison}?", row.explanation or ""]
-    if row.human is not None:
+    if row.human is not None and row.source != "human":  # or else the explanation says so
         lines.append(f"People said {'yes' if row.human else 'no'}.")
     return lines
 

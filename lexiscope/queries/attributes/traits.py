@@ -4,10 +4,10 @@ A trait is named by one term, which is a content word in the form by which evide
 *item* is a word resolved to its sense.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
+from more_itertools import map_reduce
 
 from lexiscope.core.items import Item
 from lexiscope.core.protocols import Language
@@ -16,9 +16,8 @@ from lexiscope.evidence.facts import Support, combined_strength
 from lexiscope.evidence.plainness import says_plainly
 from lexiscope.evidence.source import Source
 from lexiscope.modelling.resources import Resources
-from lexiscope.queries.norms.predictions import Prediction, calibration_of
-from lexiscope.tasks.norms.data import property_text
-from lexiscope.tasks.norms.domain import DomainZone
+from lexiscope.queries.attributes.people_first import listing_clause
+from lexiscope.queries.norms.testimony import Statement, Testimony
 
 # The probability of a property in some norms, from which it bears a fact out, and from which it may well hold.
 LIKELY_PROBABILITY = 0.35
@@ -65,104 +64,110 @@ class Trait(NamedTuple):
 
     weight: float
     because: str
+    frequency: float  # how many people listed it, or 0 if only a knowledge source says it
+
+    @property
+    def is_human(self) -> bool:
+        return self.frequency > 0
 
 
 class Description(NamedTuple):
     """What can be said of a word."""
 
     item: Item
-    traits: dict[str, Trait]  # by term, the best attested first
-    possible_terms: set[str]  # those of the traits, and others that may well hold
+    traits: dict[str, Trait]  # by term, people's first and then the best attested
+    stated_terms: set[str]  # those of the traits, and others that some fact suggests
+    probabilities: dict[str, float]  # of terms, in the norms
+    testimony: Testimony  # what people listed
 
     def without_traits(self, terms: set[str]) -> "Description":
         return self._replace(traits={term: trait for term, trait in self.traits.items() if term not in terms})
 
+    def may_have(self, term: str, least_probability: float) -> bool:
+        """Say whether a fact or a prediction suggests a term of the word. What people listed or denied settles it."""
+        if self.testimony.listings and (said := self.testimony.verdict(term)):
+            return said.holds
+        return term in self.stated_terms or self.probabilities.get(term, 0) >= least_probability
 
-class _NormedProperty(NamedTuple):
-    text: str
-    probability: float  # 1 if people listed it
-    is_typical: bool  # many people listed it
-    dataset: str
+
+class WordInNorms(NamedTuple):
+    """What a run's property norms say of one word."""
+
+    testimony: Testimony  # what people listed
+    model_labelled: Sequence[Statement]  # what a language model did
+    predicted: Mapping[str, float]  # the probability of each possible property, in plain words
 
 
-class _Statement(NamedTuple):
+class _SourcedFact(NamedTuple):
     support: Support  # a fact, with how strongly it supports a term
     source: Source
 
 
-def describe(
-    item: Item, resources: Resources, predictions: Sequence[Prediction], allowed_terms: set[str]
-) -> Description:
+def describe(item: Item, resources: Resources, norms: WordInNorms, everyday_terms: set[str]) -> Description:
     """Gather a word's traits from property norms and from the knowledge sources.
 
     Args:
         item: The word, in its sense.
         resources: The language and the knowledge sources.
-        predictions: What each data set of norms makes of the word.
-        allowed_terms: The terms that may name a trait.
+        norms: What was listed and what is predicted for the word.
+        everyday_terms: The terms that may name a trait, beside those that people gave.
     """
-    properties = [normed for prediction in predictions for normed in _normed_properties(prediction)]
-    probabilities = _term_probabilities(properties, resources.language)
-    listings = _typical_listings(item, properties, resources.language)
+    language = resources.language
+    testimony = norms.testimony
+    by_people = [statement for statement in testimony.statements if not statement.is_opposite]
+    listed_texts = [statement.text for statement in (*by_people, *norms.model_labelled)]
+    probabilities = _term_probabilities({**norms.predicted, **dict.fromkeys(listed_texts, 1.0)}, language)
+    typical = _typical_statements(by_people, language)
+    labelled = _typical_statements(norms.model_labelled, language)
     facts = _Facts(item, resources, probabilities)
 
     traits = {}
-    for term in allowed_terms & ((listings.keys() | facts.terms()) - VAGUE_TERMS):
-        statements = facts.corroborated_statements(term)
-        if statements or term in listings:
-            fact_strength = combined_strength([statement.support for statement in statements]) if statements else 0
-            weight = fact_strength + PROBABILITY_WEIGHT * probabilities.get(term, 0)
-            traits[term] = Trait(weight, because=listings.get(term) or _best_clause(item, statements))
+    for term in (typical.keys() | (everyday_terms & (labelled.keys() | facts.terms()))) - VAGUE_TERMS:
+        stating = facts.corroborated(term)
+        if not (stating or term in typical or term in labelled):
+            continue
+        said = testimony.verdict(term) if testimony.listings else None
+        if testimony.is_opposite(term) or (said and not said.holds):
+            continue
+        weight = combined_strength([fact.support for fact in stating]) + PROBABILITY_WEIGHT * probabilities.get(term, 0)
+        if listed := typical.get(term, said.statement if said else None):
+            traits[term] = Trait(weight, listing_clause(item, listed), listed.frequency)
+        else:
+            traits[term] = Trait(weight, _best_clause(item, labelled.get(term), stating), frequency=0)
 
-    best_first = sorted(traits, key=lambda term: (-traits[term].weight, term))
-    probable_terms = {term for term, probability in probabilities.items() if probability >= POSSIBLE_PROBABILITY}
-    possible_terms = probable_terms | traits.keys() | facts.suggested_terms()
-    return Description(item, {term: traits[term] for term in best_first}, possible_terms)
-
-
-def _normed_properties(prediction: Prediction) -> Iterator[_NormedProperty]:
-    """Yield the properties that people listed for a word, and then those that the model finds possible."""
-    if prediction.item is None or prediction.scores is None or prediction.domain.zone == DomainZone.OUTSIDE:
-        return
-    final = prediction.final
-    dataset = final.record.dataset
-    if prediction.was_normed:
-        listed = final.rows_with("concept", [prediction.item.text]).to_pylist()
-        typical_frequency = TYPICAL_SHARE * max((row["frequency"] for row in listed), default=0)
-        for row in listed:
-            is_typical = row["frequency"] > typical_frequency
-            yield _NormedProperty(property_text(row["property"]), 1.0, is_typical=is_typical, dataset=dataset)
-    if calibration_of(final.model):  # other models' scores are no probabilities
-        for column in np.flatnonzero(prediction.scores >= POSSIBLE_PROBABILITY):
-            text = property_text(final.model.properties[column])
-            yield _NormedProperty(text, float(prediction.scores[column]), is_typical=False, dataset=dataset)
+    best_first = sorted(traits, key=lambda term: (-traits[term].frequency, -traits[term].weight, term))
+    stated_terms = traits.keys() | facts.suggested_terms()
+    return Description(item, {term: traits[term] for term in best_first}, stated_terms, probabilities, testimony)
 
 
-def _term_probabilities(properties: Sequence[_NormedProperty], language: Language) -> dict[str, float]:
+def _term_probabilities(properties: Mapping[str, float], language: Language) -> dict[str, float]:
     """Give each term the highest probability of a property that ends in it, as "has long ears" does in "ear"."""
     probabilities: dict[str, float] = {}
-    for normed in properties:
-        if terms := language.terms(normed.text):
-            probabilities[terms[-1]] = max(probabilities.get(terms[-1], 0.0), normed.probability)
+    for text, probability in properties.items():
+        if terms := language.terms(text):
+            probabilities[terms[-1]] = max(probabilities.get(terms[-1], 0.0), probability)
     return probabilities
 
 
-def _typical_listings(item: Item, properties: Sequence[_NormedProperty], language: Language) -> dict[str, str]:
-    """Give, by its last term, a clause that cites each short property that many people listed."""
-    listings: dict[str, str] = {}
-    for normed in properties:
-        terms = language.terms(normed.text)
-        if not (normed.is_typical and 0 < len(terms) <= MOST_TERMS_IN_PROPERTY):
-            continue
-        # A lone word does not say how it is meant: "hot" may have been "not hot".
-        if normed.text != terms[-1]:
-            listings.setdefault(terms[-1], f'the norms list "{normed.text}" for {item.text} ({normed.dataset})')
-    return listings
+def _typical_statements(listed: Sequence[Statement], language: Language) -> dict[str, Statement]:
+    """Give, by its last term, each short property that was listed often."""
+    by_dataset = map_reduce(listed, lambda statement: statement.dataset, lambda statement: statement.frequency)
+    typical: dict[str, Statement] = {}
+    for statement in listed:
+        terms = language.terms(statement.text)
+        is_frequent = statement.frequency > TYPICAL_SHARE * max(by_dataset[statement.dataset])
+        is_short = 0 < len(terms) <= MOST_TERMS_IN_PROPERTY
+        # A lone word does not say how it is meant: "hot" may have been "not hot". A lone letter is an initial.
+        if is_frequent and is_short and statement.text != terms[-1] and len(terms[-1]) > 1:
+            typical.setdefault(terms[-1], statement)
+    return typical
 
 
-def _best_clause(item: Item, statements: Sequence[_Statement]) -> str:
-    """Cite the strongest statement, and one from pictures only if there is no other."""
-    best = max(statements, key=lambda statement: (statement.source.kind != "visual", statement.support.strength))
+def _best_clause(item: Item, labelled: Statement | None, facts: Sequence[_SourcedFact]) -> str:
+    """Cite a model-labelled property, or else the strongest fact, and one from pictures only if there is no other."""
+    if labelled:
+        return f'the norms list "{labelled.text}" for {item.text} ({labelled.dataset})'
+    best = max(facts, key=lambda fact: (fact.source.kind != "visual", fact.support.strength))
     return clause(item.text, best.support, best.source)
 
 
@@ -189,36 +194,36 @@ class _Facts:
                     suggested.add(term)
         return suggested
 
-    def corroborated_statements(self, term: str) -> list[_Statement]:
+    def corroborated(self, term: str) -> list[_SourcedFact]:
         """List the facts that plainly say a term, if the norms or a second kind of source bear it out."""
         if self._is_likely(term):
-            return self._plain_statements(term)
+            return self._plain_facts(term)
         linking_kinds = {_witness_kind(source) for source, by_term in self._supports.items() if term in by_term}
         if len(linking_kinds) < FEWEST_WITNESSES:
             return []
-        statements = self._plain_statements(term)
-        witnesses = {_witness_kind(statement.source) for statement in statements}
+        facts = self._plain_facts(term)
+        witnesses = {_witness_kind(fact.source) for fact in facts}
         if not self._probabilities:
             # With no norms to ask, a mere association counts as a witness.
             witnesses |= linking_kinds & {"association"}
         elif "definition" not in witnesses:
             return []  # only a definition outweighs norms that find it unlikely
-        return statements if len(witnesses) >= FEWEST_WITNESSES else []
+        return facts if len(witnesses) >= FEWEST_WITNESSES else []
 
     def _is_likely(self, term: str) -> bool:
         return self._probabilities.get(term, 0) >= LIKELY_PROBABILITY
 
-    def _plain_statements(self, term: str) -> list[_Statement]:
+    def _plain_facts(self, term: str) -> list[_SourcedFact]:
         """List the facts of the word itself, not of a broader concept, that say the term and little else."""
-        statements = []
+        facts = []
         for source, supports_by_term in self._supports.items():
             for support in supports_by_term.get(term, ()):
                 is_inherited = support.depth > 0
                 if is_inherited or not self._is_salient(term, support, source):
                     continue
                 if says_plainly(support, self._item, [term], source, self._language):
-                    statements.append(_Statement(support, source))
-        return statements
+                    facts.append(_SourcedFact(support, source))
+        return facts
 
     def _is_salient(self, term: str, support: Support, source: Source) -> bool:
         """Say whether a fact is typical or brief enough, for its kind of source, to be what a person would say."""

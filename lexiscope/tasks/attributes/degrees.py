@@ -37,7 +37,7 @@ class MeasuringScale(NamedTuple):
     model_name: str  # of the model of ratings that predicts the scale
     column: int  # its position among that model's scales
     weight: float  # negative where the attribute is the scale's low end
-    is_exact: bool  # its name is the attribute's quantity, synonym or opposite
+    is_exact: bool  # it is named after a synonym or opposite, or after a quantity that it clearly measures
 
 
 def scales_measuring(
@@ -49,31 +49,37 @@ def scales_measuring(
         return []
     scales = []
     for name, fitted in rating_models.items():
-        for column, weight in enumerate(_scale_weights(adjective, fitted, language).tolist()):
-            if weight:
-                scales.append(MeasuringScale(name, column, weight, is_exact=abs(weight) in (1, OPPOSITE_WEIGHT)))
+        weights, is_exact = _scale_weights(adjective, fitted, language)
+        for column in np.flatnonzero(weights).tolist():
+            scales.append(MeasuringScale(name, column, float(weights[column]), bool(is_exact[column])))
     best = sorted(scales, key=lambda scale: -abs(scale.weight))[:MOST_SCALES]
     total_weight = sum(abs(scale.weight) for scale in best)
     return [scale._replace(weight=scale.weight / total_weight) for scale in best]
 
 
-def _scale_weights(adjective: GradableAdjective, fitted: Fitted[RatingsModel], language: Language) -> np.ndarray:
-    """Give a signed weight for each of a model's scales, which is 0 if it does not measure the adjective."""
+def _scale_weights(
+    adjective: GradableAdjective, fitted: Fitted[RatingsModel], language: Language
+) -> tuple[np.ndarray, np.ndarray]:
+    """Give each of a model's scales a signed weight, or 0 if it does not measure the adjective, and `is_exact`."""
     scale_names = list(map(normalize, fitted.model.scales))
     by_dictionary = np.array([_dictionary_weight(name, adjective, language) for name in scale_names])
     similarities = _name_similarities(adjective, scale_names, fitted, language)
+    names_quantity = np.isin(scale_names, adjective.quantities)
+    names_pole = (by_dictionary != 0) & ~names_quantity
     if not (by_dictionary.any() or similarities.any()):
-        return by_dictionary
+        return by_dictionary, names_pole
     poles = adjective.poles(language)
     if not poles or not fitted.resources.covers(poles).all():  # a pole without a vector cannot be rated
-        return by_dictionary
+        return by_dictionary, names_pole
 
     # Each has the shape (scales,), and is predicted by a fit that never saw that word's ratings.
     adjective_z_scores, opposite_z_scores = fitted.model.held_out_z_scores(poles, fitted.resources)
     gaps = adjective_z_scores - opposite_z_scores
     is_borne_out = np.sign(by_dictionary) * gaps > GAP_THAT_CONTRADICTS
-    by_ratings = similarities * np.sign(gaps) * (np.abs(gaps) >= GAP_THAT_SHOWS_DIRECTION)
-    return np.where(by_dictionary, by_dictionary * is_borne_out, by_ratings)
+    shows_direction = np.abs(gaps) >= GAP_THAT_SHOWS_DIRECTION
+    weights = np.where(by_dictionary, by_dictionary * is_borne_out, similarities * np.sign(gaps) * shows_direction)
+    # A scale that is named after a quantity may be high at both its ends, as Binder's weight is for a feather.
+    return weights, names_pole | (names_quantity & shows_direction & (not adjective.is_ambiguous))
 
 
 def _dictionary_weight(scale_name: str, adjective: GradableAdjective, language: Language) -> float:

@@ -12,9 +12,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lexiscope.core.items import Item
-from lexiscope.evidence.citations import Evidence
+from lexiscope.evidence.citations import Evidence, as_sentence
 from lexiscope.tasks.attributes.data import Triple
-from lexiscope.tasks.attributes.model import Verdict
+from lexiscope.tasks.attributes.model import Belief, Verdict
 from lexiscope.tasks.attributes.signals.group import SignalGroup, WordAndAttribute
 from lexiscope.tasks.attributes.signals.knowledge import PlainFacts
 from lexiscope.tasks.attributes.signals.properties import PredictedProperty
@@ -25,6 +25,7 @@ LEAST_PROBABILITY = 0.4  # of a predicted property that is given as a reason
 LEAST_GAP_ON_EXACT_SCALE = 0.1
 LEAST_GAP_ON_RELATED_SCALE = 1.0
 NARROW_LOG_ODDS = 0.25  # a verdict that is nearer to 0 is called narrow
+CLOSE_TIE_LOG_ODDS = 0.8  # a word whose evidence adds so much has the attribute, though no source says it outright
 REFUSAL_LOG_ODDS = -1.0  # the score of a triple that the model cannot weigh
 
 
@@ -57,6 +58,8 @@ def explain(triple: Triple, baseline: float, contributions: Iterable[Contributio
     evidence = [contribution.evidence() for contribution in largest_first]
     evidence.append(_baseline_evidence("the log-odds before any evidence", baseline))
 
+    of_pivot = _belief_about(triple.pivot, largest_first, sign=1)
+    of_comparison = _belief_about(triple.comparison, largest_first, sign=-1)
     is_yes = log_odds > 0
     opening = "Yes" if is_yes else "No"
     if abs(log_odds) < NARROW_LOG_ODDS:
@@ -64,52 +67,52 @@ def explain(triple: Triple, baseline: float, contributions: Iterable[Contributio
     if sentence_on_ratings := _sentence_on_ratings(triple, is_yes, largest_first):
         sentences = [f"{opening}.", sentence_on_ratings]
     elif is_yes:
-        sentences = _sentences_for_yes(triple, opening, largest_first)
+        sentences = _sentences_for_yes(triple, opening, of_pivot, of_comparison)
     else:
-        sentences = _sentences_for_no(triple, opening, largest_first)
-    return Verdict(is_yes, log_odds, sentences, evidence)
+        sentences = _sentences_for_no(triple, opening, of_pivot, of_comparison)
+    return Verdict(is_yes, log_odds, sentences, evidence, of_pivot, of_comparison)
 
 
 def _baseline_evidence(text: str, log_odds: float) -> Evidence:
     return {"word": "", "source": "baseline", "text": text, "kind": "baseline", "contribution": log_odds}
 
 
-def _sentences_for_yes(triple: Triple, opening: str, contributions: Sequence[Contribution]) -> list[str]:
+def _sentences_for_yes(triple: Triple, opening: str, of_pivot: Belief, of_comparison: Belief) -> list[str]:
     """Follow the opening word with the reason that the pivot has the attribute, and a word on the comparison."""
     pivot, comparison, attribute = triple.texts
-    pivot_reason = _reason_that_it_has(triple.pivot, contributions)
-    if pivot_reason is None:
+    if of_pivot.reason is None:
         closer = f'"{attribute}" is more closely tied to {pivot} than to {comparison}'
         return [f"{opening}.", f"No source says it outright, but {closer}."]
-    if _reason_that_it_has(triple.comparison, contributions):
-        return [f"{opening}.", pivot_reason, f"The evidence is weaker for {comparison}."]
-    return [f"{opening}.", pivot_reason, f"Nothing says that of {comparison}."]
+    if of_comparison.reason:
+        return [f"{opening}.", of_pivot.reason, f"The evidence is weaker for {comparison}."]
+    return [f"{opening}.", of_pivot.reason, f"Nothing says that of {comparison}."]
 
 
-def _sentences_for_no(triple: Triple, opening: str, contributions: Sequence[Contribution]) -> list[str]:
+def _sentences_for_no(triple: Triple, opening: str, of_pivot: Belief, of_comparison: Belief) -> list[str]:
     """Follow the opening word with the reasons that either word has the attribute, or say that there are none."""
     pivot, comparison, attribute = triple.texts
-    pivot_reason = _reason_that_it_has(triple.pivot, contributions)
-    comparison_reason = _reason_that_it_has(triple.comparison, contributions)
     clearly_more = f"clearly more to {pivot} than to {comparison}"
-    if pivot_reason and comparison_reason:
-        return [f"{opening}: it holds for both.", pivot_reason, comparison_reason]
-    if comparison_reason:
-        return [f"{opening}: it does not set {pivot} apart.", comparison_reason]
-    if pivot_reason:
-        return [f"{opening}.", pivot_reason, f'But the rest of the evidence does not tie "{attribute}" {clearly_more}.']
+    if of_pivot.reason and of_comparison.reason:
+        return [f"{opening}: it holds for both.", of_pivot.reason, of_comparison.reason]
+    if of_comparison.reason:
+        return [f"{opening}: it does not set {pivot} apart.", of_comparison.reason]
+    if of_pivot.reason:
+        doubt = f'But the rest of the evidence does not tie "{attribute}" {clearly_more}.'
+        return [f"{opening}.", of_pivot.reason, doubt]
     return [f"{opening}.", f'No source says it of {pivot}, and "{attribute}" is not tied {clearly_more}.']
 
 
-def _reason_that_it_has(word: Item, contributions: Sequence[Contribution]) -> str | None:
-    """Give a sentence that says the word has the attribute: the first plain fact, or else a likely property."""
+def _belief_about(word: Item, contributions: Sequence[Contribution], sign: int) -> Belief:
+    """Judge whether a word has the attribute. The reason is the first plain fact, or else a likely property.
+
+    `sign` is 1 if the word's having it counts for yes, and -1 if that counts for no.
+    """
     of_word = [contribution for contribution in contributions if contribution.pair.word == word]
     reasons = [contribution for contribution in of_word if isinstance(contribution.group, PlainFacts)]
     reasons += [contribution for contribution in of_word if _is_likely_property(contribution.measurement)]
-    if not reasons:
-        return None
-    clause = reasons[0].evidence()["clause"]  # such as: zebra has "stripes" (conceptnet)
-    return f"{clause[0].upper()}{clause[1:]}."
+    if reasons:
+        return Belief(has_it=True, reason=as_sentence(reasons[0].evidence()["clause"]))
+    return Belief(has_it=sign * sum(contribution.log_odds for contribution in of_word) >= CLOSE_TIE_LOG_ODDS)
 
 
 def _is_likely_property(measurement: object) -> bool:

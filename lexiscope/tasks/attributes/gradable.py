@@ -25,6 +25,7 @@ class GradableAdjective(NamedTuple):
     opposites: list[str]
     quantities: list[str]  # the nouns for what it and its opposite are degrees of, such as weight
     direction: int  # 1 if its definition says that it is much of those, -1 if little, and otherwise 0
+    is_ambiguous: bool  # it is a degree of more than one thing, as long is of length and of duration
 
     def poles(self, language: Language) -> list[Item]:
         """Give the adjective and its first everyday opposite, whose predicted ratings show the direction of a scale.
@@ -63,6 +64,7 @@ def as_gradable_adjective(attribute: Item, language: Language) -> GradableAdject
         opposites=opposites,
         quantities=_words_of(quantities),
         direction=_direction_in(senses[-1].gloss),
+        is_ambiguous=len({quantity.lemmas[0] for quantity in quantities}) > 1,
     )
 
 

@@ -27,13 +27,25 @@ from lexiscope.tasks.attributes.data import Triple, Triples
 MIN_OF_EACH_LABEL = 5
 
 
+class Belief(NamedTuple):
+    """Whether a model takes one word of a triple to have the attribute, whatever the other word has."""
+
+    has_it: bool = False
+    reason: str | None = None  # a sentence that says so, if a source or a prediction does outright
+
+
 class Verdict(NamedTuple):
-    """A model's verdict on one triple, with its reasons."""
+    """A model's verdict on one triple, with its reasons.
+
+    A query uses the beliefs where people have spoken of only one of the two words. A model may leave them out.
+    """
 
     discriminative: bool
     score: float  # higher is more surely discriminative
     sentences: list[str]
     evidence: list[Evidence]
+    of_pivot: Belief = Belief()
+    of_comparison: Belief = Belief()
 
     @property
     def explanation(self) -> str:

@@ -19,14 +19,14 @@ import numpy as np
 
 from lexiscope.core.items import Item, take
 from lexiscope.core.trials import NO_EMBEDDING
-from lexiscope.evidence.citations import Evidence, citation
+from lexiscope.evidence.citations import Evidence, as_sentence, citation
 from lexiscope.evidence.facts import INHERITED, MAX_DEPTH, Support, strongest
 from lexiscope.evidence.source import Source
 from lexiscope.language.words import lookup_terms
 from lexiscope.modelling.model import learned
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.attributes.data import Triple, Triples
-from lexiscope.tasks.attributes.model import AttributeModel, Verdict, macro_f1_of, supports_for
+from lexiscope.tasks.attributes.model import AttributeModel, Belief, Verdict, macro_f1_of, supports_for
 from lexiscope.tasks.attributes.signals.group import MeasuredPairs, halves_of
 from lexiscope.tasks.attributes.signals.knowledge import SourceLinks
 
@@ -125,7 +125,8 @@ class Edam(AttributeModel):
         for triple in triples:
             pivot_facts = facts.get((triple.pivot, triple.attribute), no_facts)
             comparison_facts = facts.get((triple.comparison, triple.attribute), no_facts)
-            verdicts.append(_verdict(triple, evidence_names, pivot_facts, comparison_facts))
+            verdict = _verdict(triple, evidence_names, pivot_facts, comparison_facts)
+            verdicts.append(verdict._replace(of_pivot=_belief(pivot_facts), of_comparison=_belief(comparison_facts)))
         return verdicts
 
     def _look_up(self, triples: Sequence[Triple], resources: Resources) -> dict[tuple[Item, Item], FactByComponent]:
@@ -201,6 +202,12 @@ def _choose_filters(
             alternatives = [choice | {name: position} for position in range(len(by_filter))]
             choice = max([choice, *alternatives], key=f1_of)  # a tie keeps the present filter
     return choice
+
+
+def _belief(facts: FactByComponent) -> Belief:
+    """Take a word to have the attribute if any component has a fact that says so."""
+    fact = next(filter(None, facts), None)
+    return Belief(has_it=True, reason=as_sentence(fact["clause"])) if fact else Belief()
 
 
 def _verdict(

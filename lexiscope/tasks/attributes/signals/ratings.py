@@ -30,7 +30,7 @@ class Degree(NamedTuple):
     scale: str
     rating: float  # in the scale's own unit
     direction: int  # 1 if a high rating is much of the attribute, and -1 if it is little
-    is_exact: bool  # the scale's name is the attribute's quantity, synonym or opposite
+    is_exact: bool  # as for `MeasuringScale`
 
 
 class PredictedDegrees(SignalGroup[tuple[Fitted[RatingsModel], ...], Degree | None]):
