@@ -144,7 +144,8 @@ def test_a_changed_source_reruns_its_dependents_even_if_the_file_in_between_is_l
 
 def test_an_added_embedding_reruns_only_the_fused_models_that_read_it(study):
     study.configure(extra_embeddings=[{"name": "added", "path": str(GLOVE)}])
-    assert {job for job in study.pending() if "added" not in job} == fused_jobs(*TASKS)
+    new_ablation = "predict_test_items/ratings/starter-ratings/fused/all/ablations"
+    assert {job for job in study.pending() if "added" not in job} == fused_jobs(*TASKS) | {new_ablation}
     study.configure(fused={"embeddings": ["starter-glove"]})
     scoring = {f"score_task/{task}" for task in TASKS}
     assert {job for job in study.pending() if "added" not in job} == scoring | ANSWERS | AGGREGATES
