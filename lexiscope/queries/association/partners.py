@@ -1,4 +1,4 @@
-"""Score the links of some words with their partners, with one call of the model.
+"""Score the links of some words with their partners, many words at a time.
 
 A *partner* is the other end of a link with the user's word, in either direction.
 """
@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from more_itertools import chunked
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, take
 from lexiscope.queries.final_model import FinalModel
 from lexiscope.tasks.association.model import AssociationModel, Direction, PairScorer, append_new_items
 
@@ -48,38 +47,32 @@ def score_partners(final: FinalModel[AssociationModel], searches: Sequence[Searc
     positions, new_items = append_new_items(training_items, items)
     position_of = dict(zip(items, positions.tolist(), strict=True))
     scorer = final.model.scorer([*training_items, *new_items], final.resources)
-    asked = np.array([position_of[search.item] for search in searches])
-    shortlists = _shortlists(scorer, searches, asked, top)
 
-    # Each search has two blocks of partners: the named ones, and then its shortlist.
-    blocks = []
-    for search, shortlist in zip(searches, shortlists, strict=True):
-        blocks += [np.array([position_of[item] for item in search.named], int), shortlist]
-    block_sizes = np.array([len(block) for block in blocks])
-    search_sizes = block_sizes.reshape(-1, 2).sum(axis=1)
-    words = np.repeat(asked, search_sizes)
-    partners = np.concatenate(blocks)
-    is_forward = np.repeat([search.direction == "forward" for search in searches], search_sizes)
-    cues = np.where(is_forward, words, partners)
-    targets = np.where(is_forward, partners, words)
-
-    scores = scorer.expected_strengths(cues, targets) if len(cues) else np.empty(0)
-    scores_by_search = chunked(np.split(scores, np.cumsum(block_sizes)[:-1]), 2)
-    return [
-        Findings(named_scores, shortlist, shortlist_scores)
-        for shortlist, (named_scores, shortlist_scores) in zip(shortlists, scores_by_search, strict=True)
-    ]
-
-
-def _shortlists(scorer: PairScorer, searches: Sequence[Search], asked: np.ndarray, top: int) -> list[np.ndarray]:
-    """Shortlist each search's pool. The searches that share a pool and a direction are done together."""
     numbers_by_group = defaultdict(list)
     for number, search in enumerate(searches):
-        if search.pool:
-            numbers_by_group[search.direction, search.pool].append(number)
-    shortlists = [np.empty(0, int)] * len(searches)
+        numbers_by_group[search.direction, search.pool].append(number)
+    findings = {}
     for (direction, pool), numbers in numbers_by_group.items():
-        found = scorer.shortlists(asked[numbers], direction, pool.positions, top)
-        for number, shortlist in zip(numbers, found, strict=True):
-            shortlists[number] = shortlist
-    return shortlists
+        group = take(searches, numbers)
+        words = np.array([position_of[search.item] for search in group])
+        named = [np.array([position_of[item] for item in search.named], int) for search in group]
+        shortlists = (
+            scorer.shortlists(words, direction, pool.positions, top) if pool else np.empty((len(group), 0), int)
+        )
+        partners = [np.concatenate(both) for both in zip(named, shortlists, strict=True)]
+        all_scores = _score_links(scorer, words, direction, partners)
+        for number, shortlist, scores in zip(numbers, shortlists, all_scores, strict=True):
+            named_scores, shortlist_scores = np.split(scores, [len(searches[number].named)])
+            findings[number] = Findings(named_scores, shortlist, shortlist_scores)
+    return [findings[number] for number in range(len(searches))]
+
+
+def _score_links(
+    scorer: PairScorer, words: np.ndarray, direction: Direction, partners: Sequence[np.ndarray]
+) -> list[np.ndarray]:
+    """Give for each word the expected strengths of its links with its partners."""
+    counts = [len(positions) for positions in partners]
+    ends = [np.repeat(words, counts), np.concatenate(partners)]
+    cues, targets = ends if direction == "forward" else reversed(ends)
+    scores = scorer.expected_strengths(cues, targets) if len(cues) else np.empty(0)
+    return np.split(scores, np.cumsum(counts)[:-1])

@@ -14,48 +14,17 @@ The graph's matrices:
         stripe of zebra. These are not labels.
     features.terms[source]: The same, weighted by the terms' rarity (idf) and scaled to unit length.
     neighborhoods.weights: (rows, training items). Weights that add up to 1 over the item's nearest training items.
-    identity: (rows, training items). A 1 where the row is that training item, so a new item has only zeros.
-    training.sums, training.counts: (training items, training items). The sum and the number of the labels, as
-        z-scores, from the row's item as the cue to the column's as the target.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from lexiscope.modelling.products import PairProducts
 from lexiscope.modelling.signals import Signal
 from lexiscope.tasks.association.features import TRAITS
+from lexiscope.tasks.association.label_signals import ENDS, KnownLabels, label_signals
 from lexiscope.tasks.association.training_graph import ExtendedGraph
-
-ENDS = ("cue", "target")
-# A mean of training strengths is shrunk towards the average, as if it had this many more labels of average strength.
-# A neighbour's label counts by the neighbour's weight, so means over neighbours rest on small counts.
-PSEUDO_COUNT_OF_ONE_PAIR = 0.5
-PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END = 0.05
-PSEUDO_COUNT_WITH_NEIGHBORS_AT_BOTH_ENDS = 0.01
-PSEUDO_COUNT_OF_ALL_PAIRS = 5
-
-
-class LabelTotals(NamedTuple):
-    """For each pair, the sum and the number of some training strengths, which are z-scores."""
-
-    sums: np.ndarray
-    counts: np.ndarray
-
-
-class KnownLabels(NamedTuple):
-    """For each pair, which of the other labels of its two ends the signals may read.
-
-    A new item has none. A word that people gave as a response, but were never given as a cue, has only those that lead
-    to it.
-    """
-
-    from_cue: np.ndarray
-    to_cue: np.ndarray
-    of_target: np.ndarray
 
 
 class PairSignals:
@@ -84,8 +53,7 @@ class PairSignals:
         self._by_source = {name: list(_signals_of_source(graph, name, dot)) for name in graph.features.terms}
         self._of_likeness = list(_signals_of_likeness(graph, dot))
         self._of_labels_and_ends = [
-            *_signals_of_nearby_pairs(graph, dot, known),
-            *_signals_of_usual_strength(graph, dot, known),
+            *label_signals(graph, dot, known),
             *_signals_of_each_end(graph, dot, known),
         ]
 
@@ -200,105 +168,6 @@ def _signals_of_likeness(graph: ExtendedGraph, dot: PairProducts) -> Iterator[Si
         np.sqrt(dot(neighbors, neighbors)),
         means="How far the same training items are nearest to both.",
     )
-
-
-def _forward_labels(graph: ExtendedGraph, dot: PairProducts, of_cue: csr_array, of_target: csr_array) -> LabelTotals:
-    """Total the training strengths from the items that stand for the cue to those that stand for the target.
-
-    `of_cue` and `of_target` have the shape (rows, training items), and weigh the items that stand for each row.
-    `dot.bilinear_form(left, middle, right)` gives `left[cue] @ middle @ right[target]` for each pair.
-    """
-    sums = dot.bilinear_form(of_cue, graph.training.sums, of_target)
-    counts = dot.bilinear_form(of_cue, graph.training.counts, of_target)
-    return LabelTotals(sums, counts)
-
-
-def _backward_labels(graph: ExtendedGraph, dot: PairProducts, of_cue: csr_array, of_target: csr_array) -> LabelTotals:
-    """Do as `_forward_labels` does, for the strengths in the opposite direction."""
-    sums = dot.bilinear_form(of_cue, graph.training.sums.T, of_target)
-    counts = dot.bilinear_form(of_cue, graph.training.counts.T, of_target)
-    return LabelTotals(sums, counts)
-
-
-def _shrunken_mean(
-    name: str, labels: LabelTotals, pseudo_count: float, is_usable: np.ndarray | bool = True, *, means: str
-) -> Iterator[Signal]:
-    """Give two signals: the labels' mean, shrunk towards 0, and how much it rests on. Both are 0 where not usable."""
-    yield Signal(name, is_usable * labels.sums / (labels.counts + pseudo_count), means=means)
-    support = is_usable * np.log1p(labels.counts / pseudo_count)
-    yield Signal(f"support:{name}", support, means="How many labels a mean rests on.")
-
-
-def _signals_of_nearby_pairs(graph: ExtendedGraph, dot: PairProducts, known: KnownLabels) -> Iterator[Signal]:
-    """Borrow the strengths of the reverse pair, and of pairs in which a neighbour stands in for an end."""
-    itself = graph.identity
-    neighbors = graph.neighborhoods.weights
-    yield from _shrunken_mean(
-        "between-neighbors",
-        _forward_labels(graph, dot, of_cue=neighbors, of_target=neighbors),
-        PSEUDO_COUNT_WITH_NEIGHBORS_AT_BOTH_ENDS,
-        means="How strongly the cue's neighbours evoke the target's.",
-    )
-    yield from _shrunken_mean(
-        "reverse",
-        _backward_labels(graph, dot, of_cue=itself, of_target=itself),
-        PSEUDO_COUNT_OF_ONE_PAIR,
-        known.to_cue & known.of_target,
-        means="How strongly the target evokes the cue.",
-    )
-    yield from _shrunken_mean(
-        "cue-to-neighbors",
-        _forward_labels(graph, dot, of_cue=itself, of_target=neighbors),
-        PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END,
-        known.from_cue,
-        means="How strongly the cue evokes the target's neighbours.",
-    )
-    yield from _shrunken_mean(
-        "neighbors-to-target",
-        _forward_labels(graph, dot, of_cue=neighbors, of_target=itself),
-        PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END,
-        known.of_target,
-        means="How strongly the cue's neighbours evoke the target.",
-    )
-    yield from _shrunken_mean(
-        "neighbors-to-cue",
-        _backward_labels(graph, dot, of_cue=itself, of_target=neighbors),
-        PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END,
-        known.to_cue,
-        means="How strongly the target's neighbours evoke the cue.",
-    )
-    yield from _shrunken_mean(
-        "target-to-neighbors",
-        _backward_labels(graph, dot, of_cue=neighbors, of_target=itself),
-        PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END,
-        known.of_target,
-        means="How strongly the target evokes the cue's neighbours.",
-    )
-
-
-def _signals_of_usual_strength(graph: ExtendedGraph, dot: PairProducts, known: KnownLabels) -> Iterator[Signal]:
-    """Say how strong a cue's pairs usually are, and a target's, leaving out the pair itself."""
-    itself = graph.identity
-    neighbors = graph.neighborhoods.weights
-    this_pair = _forward_labels(graph, dot, of_cue=itself, of_target=itself)
-    are_known = (known.from_cue, known.of_target)
-    for end, rows, is_end_seen in zip(ENDS, (dot.cues, dot.targets), are_known, strict=True):
-        axis = 1 if end == "cue" else 0  # a cue's pairs lie along its row, and a target's along its column
-        sums = graph.training.sums.sum(axis=axis)
-        counts = graph.training.counts.sum(axis=axis)
-        yield from _shrunken_mean(
-            f"usual:{end}",
-            LabelTotals((itself @ sums)[rows] - this_pair.sums, (itself @ counts)[rows] - this_pair.counts),
-            PSEUDO_COUNT_OF_ALL_PAIRS,
-            is_end_seen,
-            means="The mean strength of the cue's other pairs as a cue, or the target's as a target.",
-        )
-        yield from _shrunken_mean(
-            f"neighbors-usual:{end}",
-            LabelTotals((neighbors @ sums)[rows], (neighbors @ counts)[rows]),
-            PSEUDO_COUNT_OF_ALL_PAIRS,
-            means="The mean strength of the pairs of the cue's neighbours, or of the target's.",
-        )
 
 
 def _signals_of_each_end(graph: ExtendedGraph, dot: PairProducts, known: KnownLabels) -> Iterator[Signal]:
