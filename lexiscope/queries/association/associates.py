@@ -7,7 +7,6 @@ as the data set writes it.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import compress, islice
 from math import isnan
 from typing import NamedTuple
@@ -118,7 +117,7 @@ class Associates:
         self._final = final
         self._offensive = offensive
         self._predicted = predicted
-        self._links = HumanLinks(final)
+        self._links = HumanLinks.of(run, final)
         self._people_first = self._links.are_peoples and not predicted
         self._tact = Tact(run, offensive=offensive)
         self._sense_fit = SenseFit(final.resources)
@@ -201,18 +200,10 @@ class Associates:
     def _pool_for(self, inquiry: _Inquiry) -> Pool | None:
         """Keep guesses to the gaps in people's data: none is made of a response that a normed cue did not get."""
         if not (self._people_first and inquiry.word.stimulus):
-            return self._all_items
+            return self._links.all_items
         if inquiry.direction == "backward":
-            return self._items_never_normed
-        return None if self._has_all_its_responses(inquiry.word) else self._all_items
-
-    @cached_property
-    def _all_items(self) -> Pool:
-        return Pool(np.arange(len(self._final.model.items)))
-
-    @cached_property
-    def _items_never_normed(self) -> Pool:
-        return Pool(np.flatnonzero([item.text not in self._links.normed_cues for item in self._final.model.items]))
+            return self._links.items_never_normed
+        return None if self._has_all_its_responses(inquiry.word) else self._links.all_items
 
     def _has_all_its_responses(self, cue: LinkEnd) -> bool:
         """Tell whether people were given this cue. Few of them may have thought of one meaning of several."""

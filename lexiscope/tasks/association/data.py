@@ -6,7 +6,6 @@ senses, forms and spellings, which are held out together.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +63,7 @@ class AssociationPairs:
         measures: Arrays of shape (pairs,) by name. There is always `strength`. Where single ratings are known, there
             are also their `raw` mean, their `median`, and the strength's sampling variance, `noise`.
         options: What the config says about the data set.
-        language: The language that tells the items' families. Only `splits` needs it.
+        is_unseen: A mask of the items that the `unseen` split holds out, shape (items,). Only `splits` needs it.
     """
 
     items: list[Item]
@@ -72,22 +71,12 @@ class AssociationPairs:
     targets: np.ndarray
     measures: dict[str, np.ndarray]
     options: AssociationOptions = field(default_factory=AssociationOptions)
-    language: Language | None = None
+    is_unseen: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
 
     @property
     def strengths(self) -> np.ndarray:
         """The main measure of each pair, shape (pairs,)."""
         return self.measures["strength"]
-
-    @cached_property
-    def is_unseen(self) -> np.ndarray:
-        """A mask of the items that the `unseen` split holds out, shape (items,)."""
-        assert self.language, "Only a whole data set is split."
-        # One key stands for a whole family, such as bat, bats and bat.n.01.
-        families = [self.language.family_key(item.text) for item in self.items]
-        if self.options.test is not None:
-            return in_listed_families(families, self.options.test, self.language)
-        return in_random_families(families, round(UNSEEN_SHARE_OF_ITEMS * len(self.items)), seed=0)
 
     def subset(self, rows: np.ndarray) -> "AssociationPairs":
         """Keep some pairs, with no trace of the items that only the others have, nor of the raters' noise."""
@@ -139,12 +128,15 @@ class AssociationPairs:
 
 
 def load_pairs(table: pa.Table, options: AssociationOptions, language: Language) -> AssociationPairs:
-    """Make pairs of a reader's table, with each measure that it has a value for."""
+    """Make pairs of a reader's table, with each measure that it has a value for, and choose the unseen items."""
     texts, (cues, targets) = np.unique([table["cue"].to_pylist(), table["target"].to_pylist()], return_inverse=True)
     measure_names = table.drop_columns(["cue", "target"]).column_names
     measures = {name: table[name].to_numpy() for name in measure_names if table[name].null_count < len(table)}
     items = [language.item(text) for text in texts.tolist()]
-    pairs = AssociationPairs(items, cues, targets, measures, options, language)
-    if options.test is not None:
-        pairs.splits()  # which reports a test word that the data lack, before any model is fitted
-    return pairs
+    # One key stands for a whole family, such as bat, bats and bat.n.01.
+    families = [language.family_key(item.text) for item in items]
+    if options.test is None:
+        is_unseen = in_random_families(families, round(UNSEEN_SHARE_OF_ITEMS * len(items)), seed=0)
+    else:
+        is_unseen = in_listed_families(families, options.test, language)
+    return AssociationPairs(items, cues, targets, measures, options, is_unseen)

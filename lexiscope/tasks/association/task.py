@@ -70,6 +70,7 @@ class AssociationTask(Task[AssociationPairs, AssociationModel]):
     choosing_split = UNSEEN_SPLIT
     gap_explanation = "The score is 1 minus the squared error over the strengths' variance, on held-out pairs."
     analyses = ("two-way", "glosses")
+    cached_data_class = AssociationPairs
 
     def load(self, table: pa.Table, options: Mapping[str, object], language: Language) -> AssociationPairs:
         """Make pairs of a table with the columns cue, target and strength, and any further measures."""

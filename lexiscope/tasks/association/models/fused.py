@@ -27,7 +27,7 @@ from lexiscope.tasks.association.shortlist import Shortlister
 from lexiscope.tasks.association.signals import KnownLabels, PairSignals
 from lexiscope.tasks.association.training_graph import ExtendedGraph, TrainingGraph
 
-PAIRS_AT_ONCE = 100_000
+PAIRS_AT_ONCE = 40_000
 SHORTEST_SHORTLIST = 130
 SHORTLISTED_PER_ANSWER = 3
 # In training, some items pose as new ones, so that the networks learn to score those too.
