@@ -20,7 +20,9 @@ from lexiscope.tasks.association.signals import KnownLabels, PairSignals
 from lexiscope.tasks.association.training_graph import ExtendedGraph, TrainingGraph
 from lexiscope.tasks.attributes.model import macro_f1_of
 from lexiscope.tasks.experiment import predict_trial
-from lexiscope.tasks.norms import signals as norms_signals
+from lexiscope.tasks.norms.comparison import Comparison
+from lexiscope.tasks.norms.shortlist import Shortlist
+from lexiscope.tasks.norms.signals import norms_signals
 from lexiscope.tasks.norms.training_concepts import TrainingConcepts
 from lexiscope.tasks.registry import TASKS
 
@@ -105,6 +107,11 @@ def with_concepts_as_properties(norms):
     return replace(norms, properties=names)
 
 
+def all_signals(comparisons):
+    (comparison,) = comparisons
+    return norms_signals(Shortlist.of_all_properties(comparison))
+
+
 @pytest.mark.parametrize("change", ["frequencies", "properties"])
 @pytest.mark.parametrize("single_words", [False, True])
 def test_a_concepts_norms_are_left_out_of_its_signals(load, resources, change, single_words):
@@ -121,9 +128,16 @@ def test_a_concepts_norms_are_left_out_of_its_signals(load, resources, change, s
     memory = TrainingConcepts.fit(norms, resources)
     changed_memory = TrainingConcepts.fit(with_frequencies(norms, frequencies), resources)
     changed_memory = replace(changed_memory, kernel_weights=memory.kernel_weights, inverse_kernel=memory.inverse_kernel)
-    (before,) = norms_signals.NormsSignals.in_blocks(norms.items[:1], memory, resources)
-    (after,) = norms_signals.NormsSignals.in_blocks(norms.items[:1], changed_memory, resources)
+    before = all_signals(Comparison.of_items(norms.items[:1], memory, resources))
+    after = all_signals(Comparison.of_items(norms.items[:1], changed_memory, resources))
     assert_same_signals(before, after, tolerance=1e-4)
+
+
+def test_a_concept_is_trained_on_as_it_would_be_asked_about(load, resources):
+    norms = load("norms")
+    training = TrainingConcepts.fit(norms, resources)
+    in_training = all_signals(Comparison.of_training_concepts(np.arange(len(norms.items)), training))
+    assert_same_signals(all_signals(Comparison.of_items(norms.items, training, resources)), in_training, tolerance=0.01)
 
 
 def test_association_ignores_test_labels(load, predict, random):

@@ -15,7 +15,7 @@ from lexiscope.modelling.resources import Fitted
 from lexiscope.modelling.stored import read_header, read_model, save_model
 from lexiscope.tasks.association.data import AssociationPairs, UnlabelledPairs
 from lexiscope.tasks.norms.data import Norms
-from lexiscope.tasks.norms.signals import NormsSignals
+from lexiscope.tasks.norms.models import fused as fused_norms
 from lexiscope.tasks.registry import TASKS
 
 N_ITEMS = 120
@@ -82,13 +82,13 @@ def test_an_association_model_links_new_items_to_their_cluster(clustered, tmp_pa
 
 def test_signals_in_another_order_are_detected(clustered, tmp_path, monkeypatch):
     model = stored_and_read(fit_norms_model("fused", clustered), clustered, tmp_path)
-    in_fitted_order = NormsSignals.__iter__
+    in_fitted_order = fused_norms.norms_signals
 
-    def with_first_two_swapped(signals):
-        first, second, *rest = in_fitted_order(signals)
+    def with_first_two_swapped(shortlist):
+        first, second, *rest = in_fitted_order(shortlist)
         return iter([second, first, *rest])
 
-    monkeypatch.setattr(NormsSignals, "__iter__", with_first_two_swapped)
+    monkeypatch.setattr(fused_norms, "norms_signals", with_first_two_swapped)
     with pytest.raises(LexiscopeError, match="expects holders where this lexiscope computes score"):
         model.predict(items(1), clustered)
 

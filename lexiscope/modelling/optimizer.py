@@ -1,9 +1,6 @@
-"""The optimiser and the learning-rate schedule that the neural networks share."""
+"""The optimiser and the learning-rate schedule of the neural networks."""
 
-from collections.abc import Iterable, Iterator
-
-import torch
-from torch.optim.adamw import adamw
+import numpy as np
 
 WARMUP_SHARE = 0.1  # of the steps
 # Adam's usual settings (Kingma and Ba 2015).
@@ -12,48 +9,39 @@ SECOND_MOMENT_DECAY = 0.999
 DIVISOR_SMOOTHING = 1e-8
 
 
-def minimize_with_adam(
-    losses: Iterator[torch.Tensor],
-    parameters: Iterable[torch.Tensor],
-    *,
-    n_steps: int,
-    peak_rate: float,
-    weight_decay: float = 0.0,
-) -> None:
-    """Update the parameters in place, by one step of AdamW (Loshchilov and Hutter 2019) for each loss.
+def rate_share(step: int, n_steps: int) -> float:
+    """Give the learning rate as a share of its peak. It rises linearly during the warm-up, and then falls to zero."""
+    progress = (step + 0.5) / n_steps
+    return min(progress / WARMUP_SHARE, (1 - progress) / (1 - WARMUP_SHARE))
 
-    The learning rate rises linearly during the warm-up, and then falls linearly to zero.
+
+class AdamW:
+    """Adam with decoupled weight decay (Loshchilov and Hutter 2019).
 
     Args:
-        losses: The loss of each batch. It must be lazy, so that each loss is computed from the updated parameters.
-        parameters: The tensors to fit.
-        n_steps: How many losses there are.
+        parameters: One array of all that is fitted, which is updated in place.
+        n_steps: How many steps will be taken.
         peak_rate: The learning rate at the end of the warm-up.
-        weight_decay: AdamW's decoupled weight decay.
+        weight_decay: The share by which the parameters shrink in a step, for a learning rate of 1.
     """
-    trainable = [parameter.requires_grad_() for parameter in parameters]
-    first_moments = [torch.zeros_like(parameter) for parameter in trainable]
-    second_moments = [torch.zeros_like(parameter) for parameter in trainable]
-    step_counts = [torch.zeros((), device=parameter.device) for parameter in trainable]
-    for step, loss in enumerate(losses):
-        progress = (step + 0.5) / n_steps
-        rising = progress / WARMUP_SHARE
-        falling = (1 - progress) / (1 - WARMUP_SHARE)
-        gradients = torch.autograd.grad(loss, trainable)
-        # The class `torch.optim.AdamW` does the same, but takes a second to import torch's compiler.
-        adamw(
-            trainable,
-            [gradient.contiguous() for gradient in gradients],  # the fused step needs the parameters' layout
-            exp_avgs=first_moments,
-            exp_avg_sqs=second_moments,
-            max_exp_avg_sqs=[],
-            state_steps=step_counts,
-            lr=peak_rate * min(rising, falling),
-            weight_decay=weight_decay,
-            beta1=FIRST_MOMENT_DECAY,
-            beta2=SECOND_MOMENT_DECAY,
-            eps=DIVISOR_SMOOTHING,
-            amsgrad=False,
-            maximize=False,
-            fused=True,
-        )
+
+    def __init__(self, parameters: np.ndarray, *, n_steps: int, peak_rate: float, weight_decay: float) -> None:
+        self._parameters = parameters
+        self._n_steps = n_steps
+        self._peak_rate = peak_rate
+        self._weight_decay = weight_decay
+        self._first_moments = np.zeros_like(parameters)
+        self._second_moments = np.zeros_like(parameters)
+        self._steps_taken = 0
+
+    def step(self, gradient: np.ndarray) -> None:
+        """Update the parameters, given the gradient of one batch's loss."""
+        rate = self._peak_rate * rate_share(self._steps_taken, self._n_steps)
+        self._steps_taken += 1
+        self._first_moments += (1 - FIRST_MOMENT_DECAY) * (gradient - self._first_moments)
+        self._second_moments += (1 - SECOND_MOMENT_DECAY) * (gradient**2 - self._second_moments)
+        # The moments start at 0, and so are too small at first.
+        means = self._first_moments / (1 - FIRST_MOMENT_DECAY**self._steps_taken)
+        mean_squares = self._second_moments / (1 - SECOND_MOMENT_DECAY**self._steps_taken)
+        self._parameters *= 1 - rate * self._weight_decay
+        self._parameters -= rate * means / (np.sqrt(mean_squares) + DIVISOR_SMOOTHING)

@@ -25,12 +25,19 @@ class InvertedIndex:
     """A very wide sparse matrix, kept by column, so that a product reads only the columns that the other side uses."""
 
     def __init__(self, matrix: csr_array) -> None:
-        self._used_columns = np.unique(matrix.indices)
-        self._by_column = matrix[:, self._used_columns].tocsc()
+        self._used_columns, positions = np.unique(matrix.indices, return_inverse=True)
+        shape = (matrix.shape[0], len(self._used_columns))
+        narrowed = csr_array((matrix.data, positions.astype(matrix.indices.dtype), matrix.indptr), shape=shape)
+        self._by_column = narrowed.T.tocsr()
 
     def products_with(self, rows: csr_array) -> np.ndarray:
         """Return `rows @ matrix.T` as a dense array of shape (n_rows, n_rows_of_matrix)."""
-        return row_products(rows[:, self._used_columns], self._by_column)
+        # Indexing the columns would take time in proportion to the whole width.
+        is_used = np.isin(rows.indices, self._used_columns, kind="table")
+        positions = np.searchsorted(self._used_columns, rows.indices[is_used]).astype(rows.indices.dtype)
+        row_starts = np.concatenate([[0], np.cumsum(is_used)])[rows.indptr].astype(rows.indices.dtype)
+        narrowed = csr_array((rows.data[is_used], positions, row_starts), (rows.shape[0], len(self._used_columns)))
+        return (narrowed @ self._by_column).toarray()
 
 
 class PairProducts:

@@ -1,20 +1,18 @@
 """Train the ensemble of small networks that turns a model's signals, or input features, into a score.
 
-This module imports torch, so it is imported only where a model is fitted. Training stays on the CPU, since a GPU is
-slower at this size.
+The networks are so small that importing torch would take longer than training them, so this is done in numpy.
 """
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import prod
 
 import numpy as np
-import torch
-from torch.nn import functional
 
-from lexiscope.core.hardware import repeatable_training
+from lexiscope.core.matrices import sigmoid
 from lexiscope.modelling.network import NetworkEnsemble, standardize
-from lexiscope.modelling.optimizer import minimize_with_adam
+from lexiscope.modelling.optimizer import AdamW
 
 N_MEMBERS = 3
 HIDDEN_UNITS = (64, 32)
@@ -35,7 +33,6 @@ MIN_SIGNAL_DEVIATION = 1e-6  # a signal that varies less is taken to be constant
 ODDS_SMOOTHING = 1e-6  # keeps the log-odds finite if all targets are alike
 
 
-@repeatable_training()  # which fixes the seed and uses one thread
 def train_network(
     signals: np.ndarray,
     targets: np.ndarray,
@@ -57,41 +54,26 @@ def train_network(
         noise: The least standard deviation of the noise, in standard deviations of each signal.
     """
     center, scale = _signal_scaling(signals)
-    # The inputs are clipped z-scores, with 0 for a missing signal.
-    inputs = torch.from_numpy(standardize(signals.astype(np.float32), center, scale))
+    inputs = standardize(signals.astype(np.float32, order="C", copy=False), center, scale)
     objective = _Objective.for_targets(targets, example_weights)
     n_examples, n_signals = signals.shape
     n_steps = max(int(epochs * n_examples / BATCH_SIZE), MIN_STEPS)
 
-    generator = torch.Generator().manual_seed(0)
-    ensemble = _TrainableEnsemble(n_signals, generator)
+    random = np.random.default_rng(0)
+    ensemble = _TrainableEnsemble(n_signals, random)
+    optimizer = AdamW(ensemble.parameters, n_steps=n_steps, peak_rate=PEAK_LEARNING_RATE, weight_decay=WEIGHT_DECAY)
     noise_deviation = max(noise, NOISE_COEFFICIENT / n_examples**0.5)
-    noise_pool = torch.randn(NOISE_POOL_ROWS, n_signals, generator=generator) * noise_deviation
+    noise_pool = random.standard_normal((NOISE_POOL_ROWS, n_signals), np.float32) * noise_deviation
+    for _ in range(n_steps):
+        rows = random.integers(n_examples, size=(N_MEMBERS, BATCH_SIZE))
+        noise_start = random.integers(NOISE_POOL_ROWS - BATCH_SIZE)
+        batch = inputs.take(rows, axis=0)
+        batch += noise_pool[noise_start : noise_start + BATCH_SIZE]
+        *layer_inputs, outputs = ensemble.forward(batch)
+        optimizer.step(ensemble.gradient(layer_inputs, objective.gradient(outputs[..., 0], rows)))
 
-    def batch_losses() -> Iterator[torch.Tensor]:
-        for _ in range(n_steps):
-            rows = torch.randint(n_examples, (N_MEMBERS, BATCH_SIZE), generator=generator)
-            noise_start = int(torch.randint(NOISE_POOL_ROWS - BATCH_SIZE, (), generator=generator))
-            batch = functional.embedding(rows, inputs)  # a quicker inputs[rows]
-            batch += noise_pool[noise_start : noise_start + BATCH_SIZE]
-            yield objective.loss(ensemble.forward(batch), rows)
-
-    # This turns the parameters' gradients on, and updates them in place after each batch's loss.
-    minimize_with_adam(
-        batch_losses(),
-        [*ensemble.weights, *ensemble.biases],
-        n_steps=n_steps,
-        peak_rate=PEAK_LEARNING_RATE,
-        weight_decay=WEIGHT_DECAY,
-    )
     ensemble.rescale_output(objective.output_scale, objective.output_offset)
-    # The same networks as numpy arrays, so that predicting needs no torch.
-    return NetworkEnsemble(
-        center,
-        scale,
-        weights=[weight.detach().numpy() for weight in ensemble.weights],
-        biases=[bias.detach().numpy() for bias in ensemble.biases],
-    )
+    return NetworkEnsemble(center, scale, ensemble.weights, ensemble.biases)
 
 
 def _signal_scaling(signals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -110,8 +92,8 @@ class _Objective:
     """The weighted loss. An output y stands for y · output_scale + output_offset, so 0 predicts the mean target."""
 
     is_binary: bool
-    targets: torch.Tensor  # 0 or 1, or else z-scores, (n_examples,)
-    example_weights: torch.Tensor  # with a mean of 1, (n_examples,)
+    targets: np.ndarray  # 0 or 1, or else z-scores, (n_examples,)
+    example_weights: np.ndarray  # with a mean of 1, (n_examples,)
     output_scale: float
     output_offset: float
 
@@ -132,45 +114,71 @@ class _Objective:
             targets = (targets - offset) / scale
         return cls(
             is_binary=is_binary,
-            targets=torch.tensor(targets, dtype=torch.float32),
-            example_weights=torch.tensor(example_weights, dtype=torch.float32),
+            targets=targets.astype(np.float32),
+            example_weights=example_weights.astype(np.float32),
             output_scale=scale,
             output_offset=offset,
         )
 
-    def loss(self, outputs: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:
-        """Return the mean loss of the outputs for the examples at `rows`. Both are (n_members, batch_size)."""
-        targets = self.targets.take(rows)
+    def gradient(self, outputs: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Differentiate the mean loss by the outputs for the examples at `rows`. All are (n_members, batch_size)."""
         if self.is_binary:
-            log_odds = outputs + self.output_offset
-            losses = functional.binary_cross_entropy_with_logits(log_odds, targets, reduction="none")
+            slopes = sigmoid(outputs + self.output_offset) - self.targets[rows]
         else:
-            losses = (outputs - targets) ** 2
-        return (losses * self.example_weights.take(rows)).mean()
+            slopes = 2 * (outputs - self.targets[rows])
+        return slopes * self.example_weights[rows] / rows.size
 
 
 class _TrainableEnsemble:
-    """The members' parameters, stacked so that one batched matrix product runs a layer of all members."""
+    """The members' parameters, stacked so that one batched matrix product runs a layer of all members.
 
-    def __init__(self, n_signals: int, generator: torch.Generator) -> None:
-        self.weights: list[torch.Tensor] = []
-        self.biases: list[torch.Tensor] = []
-        for n_inputs, n_outputs in pairwise([n_signals, *HIDDEN_UNITS, 1]):
-            deviation = (INITIAL_VARIANCE / n_inputs) ** 0.5
-            self.weights.append(torch.randn(N_MEMBERS, n_inputs, n_outputs, generator=generator) * deviation)
-            self.biases.append(torch.zeros(N_MEMBERS, 1, n_outputs))
+    Attributes:
+        parameters: All the weights and biases in one flat array, so that the optimiser updates them at once.
+        weights: Views of it, for each layer of shape (n_members, n_inputs, n_outputs).
+        biases: Views of it, for each layer of shape (n_members, 1, n_outputs).
+    """
 
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        """Map inputs of shape (n_members, batch_size, n_signals) to outputs of shape (n_members, batch_size)."""
-        activations = inputs
+    def __init__(self, n_signals: int, random: np.random.Generator) -> None:
+        layers = list(pairwise([n_signals, *HIDDEN_UNITS, 1]))
+        weight_shapes = [(N_MEMBERS, n_inputs, n_outputs) for n_inputs, n_outputs in layers]
+        bias_shapes = [(N_MEMBERS, 1, n_outputs) for _, n_outputs in layers]
+        shapes = weight_shapes + bias_shapes
+        ends = np.cumsum([prod(shape) for shape in shapes])
+        self.parameters = np.zeros(ends[-1], np.float32)
+        views = [part.reshape(shape) for part, shape in zip(np.split(self.parameters, ends[:-1]), shapes, strict=True)]
+        self.weights = views[: len(layers)]
+        self.biases = views[len(layers) :]
+        for weight, (n_inputs, _) in zip(self.weights, layers, strict=True):
+            weight[:] = random.normal(scale=(INITIAL_VARIANCE / n_inputs) ** 0.5, size=weight.shape)
+
+    def forward(self, inputs: np.ndarray) -> list[np.ndarray]:
+        """List each layer's inputs, and last the outputs. Each has the shape (n_members, batch_size, n_units)."""
+        activations = [inputs]
         for layer, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
+            outputs = activations[-1] @ weight
+            outputs += bias
+            if layer < len(HIDDEN_UNITS):
+                outputs.clip(0, np.inf, out=outputs)  # ReLU, for which `np.maximum` is slower
+            activations.append(outputs)
+        return activations
+
+    def gradient(self, layer_inputs: Sequence[np.ndarray], by_outputs: np.ndarray) -> np.ndarray:
+        """Backpropagate the loss's derivatives by the outputs, to give those by the `parameters`."""
+        by_weights: list[np.ndarray] = []
+        by_biases: list[np.ndarray] = []
+        errors = by_outputs[..., None]
+        for layer, inputs in reversed(list(enumerate(layer_inputs))):
+            by_weights.insert(0, inputs.swapaxes(1, 2) @ errors)
+            by_biases.insert(0, np.ones((1, BATCH_SIZE), np.float32) @ errors)  # far quicker than `sum`
             if layer > 0:
-                activations.relu_()
-            activations = torch.baddbmm(bias, activations, weight)
-        return activations.squeeze(-1)
+                weights = self.weights[layer].swapaxes(1, 2)
+                # For the single output, the matrix product is an outer one, which broadcasting does faster.
+                errors = errors * weights if layer == len(HIDDEN_UNITS) else errors @ weights
+                errors *= inputs > 0
+        return np.concatenate([part.ravel() for part in (*by_weights, *by_biases)])
 
     def rescale_output(self, scale: float, offset: float) -> None:
         """Change the last layer, so that an output y becomes y · scale + offset."""
-        with torch.no_grad():
-            self.weights[-1].mul_(scale)
-            self.biases[-1].mul_(scale).add_(offset)
+        self.weights[-1] *= scale
+        self.biases[-1] *= scale
+        self.biases[-1] += offset

@@ -7,6 +7,7 @@ all its senses, forms and spellings, which are held out together.
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +27,7 @@ TEST_SHARE = 138 / 538
 LEFT_OUT_OF_MCRAE = ["armour", "axe", "dunebuggy"]
 # McRae marks the type of some properties with a prefix, as in `beh_-_flies`.
 CODING_PREFIX = re.compile(r"^[a-z]+_-_")
+PROPERTIES_CACHED = 2**15
 
 
 @dataclass(frozen=True)
@@ -175,6 +177,7 @@ def _commonest_categories(table: pa.Table) -> dict[str, str]:
     return dict(rarest_first)  # a later category of a property overwrites an earlier one
 
 
+@lru_cache(maxsize=PROPERTIES_CACHED)
 def property_text(name: str) -> str:
     """Write a property's name as plain words, without a coding prefix such as `beh_-_`."""
     return normalize(CODING_PREFIX.sub("", name))

@@ -86,10 +86,10 @@ class Typicality:
             return None
         sample_rows = ridge.tuning_sample(len(concepts))  # all rows, or a fixed random sample if there are many
         sampled_concepts = take(concepts, sample_rows)
-        vectors = _word_and_gloss_vectors([*sampled_concepts, *everyday_words], resources).astype(float)
+        vectors = _word_and_gloss_vectors([*sampled_concepts, *everyday_words], resources)
         is_concept = np.arange(len(vectors)) < len(sampled_concepts)
         # This is (K + 1 + penalty · I)⁻¹, where the 1 that is added to every cell of K fits the intercept.
-        inverse_kernel = ridge.invert_kernel(vectors @ vectors.T, RIDGE_PENALTY)
+        inverse_kernel = ridge.invert_in_place(vectors @ vectors.T + 1, RIDGE_PENALTY)
 
         # Each word is scored as by a regression that was fitted on all the other words.
         held_out_scores = ridge.leave_one_out_weights(inverse_kernel) @ is_concept

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lexiscope.core.items import Item, take
-from lexiscope.core.matrices import row_blocks
+from lexiscope.core.matrices import row_blocks, top_k_columns
 from lexiscope.modelling.resources import Fitted, Resources
 from lexiscope.tasks.norms.model import NormsModel
 
@@ -34,15 +34,16 @@ def _property_rows(model: NormsModel, items: Sequence[Item], resources: Resource
     training_keys = {concept.key for concept in model.concepts}
     scores = model.predict(items, resources)  # (n_items, n_properties)
     domain_checks = model.check_domain(items, scores, resources)
-    for item, item_scores, domain_check in zip(items, scores, domain_checks, strict=True):
-        best_first = np.argsort(-item_scores, kind="stable")
-        for rank, column in enumerate(best_first[:PROPERTIES_PER_WORD], start=1):
+    best_columns = top_k_columns(scores, PROPERTIES_PER_WORD)
+    for item, item_scores, columns, domain_check in zip(items, scores, best_columns, domain_checks, strict=True):
+        # The domain's columns are the nearest training concept, its distance, and whether it is too far.
+        description = {"in_training": item.key in training_keys, **domain_check.as_columns()}
+        for rank, column in enumerate(columns.tolist(), start=1):
             yield {
                 "word": item.text,
                 "sense": item.sense_name,  # such as bat.n.01, or None
                 "rank": rank,
                 "property": str(model.properties[column]),
                 "score": round(float(item_scores[column]), SCORE_DECIMALS),
-                "in_training": item.key in training_keys,
-                **domain_check.as_columns(),  # the nearest training concept, its distance, and whether it is too far
+                **description,
             }

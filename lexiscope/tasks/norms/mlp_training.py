@@ -3,16 +3,17 @@
 This module imports torch, so it is imported only where a model is fitted.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch.nn import functional
+from torch.optim.adamw import adamw
 
 from lexiscope.core.hardware import device, fast_precision, repeatable_training
-from lexiscope.modelling.optimizer import minimize_with_adam
+from lexiscope.modelling.optimizer import DIVISOR_SMOOTHING, FIRST_MOMENT_DECAY, SECOND_MOMENT_DECAY, rate_share
 
 MIN_BATCHES_PER_EPOCH = 2
 
@@ -63,7 +64,7 @@ def train_perceptron(
                 yield functional.cross_entropy(logits.float(), target_tensor[rows])
 
         # This turns the parameters' gradients on, and updates them in place after each batch's loss.
-        minimize_with_adam(batch_losses(), [*weights, *biases], n_steps=len(batches), peak_rate=peak_rate)
+        _minimize_with_adam(batch_losses(), [*weights, *biases], n_steps=len(batches), peak_rate=peak_rate)
     return Layers(
         weights=[weight.detach().cpu().numpy() for weight in weights],
         biases=[bias.detach().cpu().numpy() for bias in biases],
@@ -90,3 +91,43 @@ def _logits(
             is_kept = torch.rand(activations.shape, device=activations.device) >= dropout
             activations = activations * is_kept / (1 - dropout)
     return functional.linear(activations, weights[-1], biases[-1])
+
+
+def _minimize_with_adam(
+    losses: Iterator[torch.Tensor],
+    parameters: Iterable[torch.Tensor],
+    *,
+    n_steps: int,
+    peak_rate: float,
+) -> None:
+    """Update the parameters in place, by one step of Adam (Kingma and Ba 2015) for each loss.
+
+    Args:
+        losses: The loss of each batch. It must be lazy, so that each loss is computed from the updated parameters.
+        parameters: The tensors to fit.
+        n_steps: How many losses there are.
+        peak_rate: The learning rate at the end of the warm-up.
+    """
+    trainable = [parameter.requires_grad_() for parameter in parameters]
+    first_moments = [torch.zeros_like(parameter) for parameter in trainable]
+    second_moments = [torch.zeros_like(parameter) for parameter in trainable]
+    step_counts = [torch.zeros((), device=parameter.device) for parameter in trainable]
+    for step, loss in enumerate(losses):
+        gradients = torch.autograd.grad(loss, trainable)
+        # The class `torch.optim.AdamW` does the same, but takes a second to import torch's compiler.
+        adamw(
+            trainable,
+            [gradient.contiguous() for gradient in gradients],  # the fused step needs the parameters' layout
+            exp_avgs=first_moments,
+            exp_avg_sqs=second_moments,
+            max_exp_avg_sqs=[],
+            state_steps=step_counts,
+            lr=peak_rate * rate_share(step, n_steps),
+            weight_decay=0.0,
+            beta1=FIRST_MOMENT_DECAY,
+            beta2=SECOND_MOMENT_DECAY,
+            eps=DIVISOR_SMOOTHING,
+            amsgrad=False,
+            maximize=False,
+            fused=True,
+        )

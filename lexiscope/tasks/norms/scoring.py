@@ -249,8 +249,9 @@ def _examples(system: System, ranking: JudgedRanking, norms: Norms) -> pd.DataFr
 
 def _most_listed_properties(norms: Norms, row: int) -> list[str]:
     """Name the properties that most people listed for one concept, with ties in alphabetical order."""
-    frequencies = norms.frequencies[[row]].sorted_indices()
-    commonest_first = frequencies.indices[np.argsort(-frequencies.data, kind="stable")]
+    start, end = norms.frequencies.indptr[row : row + 2]
+    columns = norms.frequencies.indices[start:end]
+    commonest_first = columns[np.lexsort((columns, -norms.frequencies.data[start:end]))]
     return norms.properties[commonest_first[:PROPERTIES_PER_EXAMPLE]].tolist()
 
 

@@ -6,8 +6,10 @@ input of the model's networks. A term is a content word in the one form that all
 frequency is the number of people who listed a property for a concept.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -19,6 +21,26 @@ from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.data import Norms
 from lexiscope.tasks.norms.views import ConceptViews
 from lexiscope.tasks.norms.wording import PropertyWording, WordingMatches
+
+
+class ColumnTotals:
+    """A sparse matrix with a row for each training concept (`values`), and the sum of each of its columns (`sums`)."""
+
+    def __init__(self, values: csr_array) -> None:
+        self.values = values
+        self.sums: np.ndarray = values.sum(axis=0)
+
+
+class PropertyTotals(NamedTuple):
+    """What is summed over the training concepts, for each property or for each kind of property."""
+
+    holders: ColumnTotals
+    root_frequencies: ColumnTotals
+    evidence: ColumnTotals
+    listed_evidence: ColumnTotals  # the evidence for just the properties that people listed
+    listed_cosines: ColumnTotals
+    evidence_by_kind: ColumnTotals  # a property's kind is its first word, such as "has"
+    listed_evidence_by_kind: ColumnTotals
 
 
 @dataclass(frozen=True)
@@ -57,12 +79,7 @@ class TrainingConcepts:
         wording = PropertyWording.of(norms.properties, resources)
 
         kernel_weights, penalty = _tune_regression(views, norms)
-        # The kernel K among the concepts is computed a few rows at a time, and (K + 1 + penalty · I)⁻¹ comes back.
-        inverse_kernel = ridge.invert_in_blocks(
-            kernel_rows=lambda rows: combine_kernels(views[rows].kernels(views), kernel_weights),
-            n_training=len(norms.items),
-            penalty=penalty,
-        )
+        inverse_kernel = _invert_kernel(views, kernel_weights, penalty)
         evidence, listed_cosines = _match_wording(views, wording, norms.is_listed)
         return cls(
             items=norms.items,
@@ -87,9 +104,20 @@ class TrainingConcepts:
         return self.is_listed.T.tocsr()
 
     @cached_property
-    def listed_evidence(self) -> csr_array:
-        """The sources' evidence for just the properties that people listed, of shape (n_concepts, n_properties)."""
-        return self.evidence * self.is_listed
+    def totals(self) -> PropertyTotals:
+        """The sums over all concepts, from which those of an item's own word are later subtracted."""
+        listed_evidence = self.evidence * self.is_listed
+        kinds = self.wording.first_word_ids
+        is_of_kind = csr_array((np.ones(len(kinds), np.float32), (np.arange(len(kinds)), kinds)))
+        return PropertyTotals(
+            holders=ColumnTotals(self.is_listed),
+            root_frequencies=ColumnTotals(self.root_frequencies),
+            evidence=ColumnTotals(self.evidence),
+            listed_evidence=ColumnTotals(listed_evidence),
+            listed_cosines=ColumnTotals(self.listed_cosines),
+            evidence_by_kind=ColumnTotals(self.evidence @ is_of_kind),
+            listed_evidence_by_kind=ColumnTotals(listed_evidence @ is_of_kind),
+        )
 
     @cached_property
     def property_as_concept(self) -> csr_array:
@@ -115,16 +143,29 @@ class TrainingConcepts:
         start, end = self.concepts_by_property.indptr[column : column + 2]
         return self.concepts_by_property.indices[start:end]
 
-    def weighted_evidence(self, weights: np.ndarray) -> np.ndarray:
-        """Sum the training concepts' evidence for each property.
+    def held_out_weights(self, rows: np.ndarray, left_out: Sequence[Sequence[int]]) -> np.ndarray:
+        """Give what `ridge.prediction_weights` would for some training concepts, without multiplying by their kernel.
+
+        With A for the inverse kernel, a model that lacks a set S of concepts predicts them by -A[S, S]⁻¹ A[S, :].
 
         Args:
-            weights: Shape (n_sums, n_concepts).
+            rows: The concepts to predict.
+            left_out: For each, the set S, which includes the concept itself.
 
         Returns:
-            Shape (n_sums, n_properties).
+            Shape (n_rows, n_concepts).
         """
-        return weights @ self.evidence
+        weights = np.empty((len(rows), len(self.items)), np.float32)
+        for concept_weights, row, others in zip(weights, rows.tolist(), map(list, left_out), strict=True):
+            inverse_rows = self.inverse_kernel[others]
+            concept_weights[:] = -np.linalg.inv(inverse_rows[:, others])[others.index(row)] @ inverse_rows
+            concept_weights[others] = 0
+        return weights
+
+    @cached_property
+    def mean_cosines(self) -> np.ndarray:
+        """The concepts' mean cosine with each property's text, of shape (n_properties,)."""
+        return self.weighted_cosines(np.full((1, len(self.items)), 1 / len(self.items), np.float32))[0]
 
     def weighted_cosines(self, weights: np.ndarray) -> np.ndarray:
         """Sum the training concepts' mean cosines with each property's text, without forming that dense matrix.
@@ -149,15 +190,29 @@ class TrainingConcepts:
 
 def combine_kernels(kernel_by_view: dict[str, np.ndarray], weights: np.ndarray) -> np.ndarray:
     """Return the weighted sum of kernels of one shape. The weights, of shape (n_views,), are in the kernels' order."""
-    return np.tensordot(weights, list(kernel_by_view.values()), 1)
+    first, *others = kernel_by_view.values()
+    combined = float(weights[0]) * first
+    for weight, kernel in zip(weights[1:].tolist(), others, strict=True):
+        combined += weight * kernel
+    return combined
 
 
 def _tune_regression(views: ConceptViews, norms: Norms) -> ridge.KernelCombination:
     """Choose the weight of each view's kernel, and the penalty, by leave-one-out error on a sample of the concepts."""
     rows = ridge.tuning_sample(len(norms.items))
-    kernel_by_view = views[rows].kernels(views[rows])  # each of shape (n_sampled, n_sampled)
+    sample = views[rows]
+    kernel_by_view = sample.kernels(sample)  # each of shape (n_sampled, n_sampled)
     targets = norms.subset(rows).root_frequencies.toarray()
     return ridge.learn_kernel_combination(np.array(list(kernel_by_view.values())), targets)
+
+
+def _invert_kernel(views: ConceptViews, kernel_weights: np.ndarray, penalty: float) -> np.ndarray:
+    """Give (K + 1 + penalty · I)⁻¹ for the combined kernel K among some concepts. The 1 fits the intercept."""
+    n_concepts = len(views.concept_terms)
+    kernel = np.empty((n_concepts, n_concepts), np.float32)
+    for rows in row_blocks(n_concepts, n_concepts):
+        kernel[rows] = combine_kernels(views[rows].kernels(views), kernel_weights) + 1
+    return ridge.invert_in_place(kernel, penalty + ridge.rounding_jitter(kernel))
 
 
 def _match_wording(views: ConceptViews, wording: PropertyWording, is_listed: csr_array) -> tuple[csr_array, csr_array]:

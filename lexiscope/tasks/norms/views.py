@@ -13,11 +13,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexiscope.core.items import Item, take
-from lexiscope.core.matrices import unit_rows
+from lexiscope.core.matrices import has_vector, unit_rows
 from lexiscope.core.protocols import Language
 from lexiscope.evidence.sparse import source_matrices
-from lexiscope.modelling import ridge
-from lexiscope.modelling.products import InvertedIndex, row_products
+from lexiscope.modelling.products import InvertedIndex
 from lexiscope.modelling.resources import Resources
 from lexiscope.vectors.senses import sense_vectors
 
@@ -77,18 +76,25 @@ class ConceptViews:
         """
         kernel_by_view = {}
         for view, vectors in self.vectors.items():
-            # `row_products(a, b)` is `a @ b.T`, and the Gaussian kernel is exp(gamma · (cosine - 1)), or 0 for NaN.
-            cosines = row_products(vectors, training.vectors[view])
-            kernel_by_view[view] = ridge.gaussian_kernel(cosines, GAMMA)
+            kernel_by_view[view] = _gaussian_kernel(vectors, training.vectors[view])
         for source, term_vectors in self.term_vectors.items():
-            cosines = training._term_indexes[source].products_with(term_vectors)
-            kernel_by_view[f"terms:{source}"] = cosines.astype(float)
+            kernel_by_view[f"terms:{source}"] = training._term_indexes[source].products_with(term_vectors)
         return kernel_by_view
 
     @cached_property
     def _term_indexes(self) -> dict[str, InvertedIndex]:
         """The `term_vectors`, stored so that the concepts with a term are found without reading the others."""
         return {source: InvertedIndex(term_vectors) for source, term_vectors in self.term_vectors.items()}
+
+
+def _gaussian_kernel(vectors: np.ndarray, training_vectors: np.ndarray) -> np.ndarray:
+    """Give exp(gamma · (cosine - 1)) for two sets of unit vectors. A concept without a vector is like no other."""
+    kernel = (GAMMA * vectors) @ training_vectors.T
+    kernel -= GAMMA
+    np.exp(kernel, out=kernel)
+    kernel[~has_vector(vectors)] = 0
+    kernel[:, ~has_vector(training_vectors)] = 0
+    return kernel
 
 
 def _term_for_sense(item: Item, language: Language) -> str:

@@ -11,7 +11,7 @@ knowledge source, how strongly that says each term of it, in a sparse matrix of 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -61,6 +61,11 @@ class PropertyWording:
         return InvertedIndex(self.term_weights)
 
     @cached_property
+    def term_counts(self) -> np.ndarray:
+        """The number of terms in each property, of shape (n_properties,)."""
+        return np.array([len(terms) for terms in self.term_lists], np.float32)
+
+    @cached_property
     def single_word_columns(self) -> dict[str, int]:
         """The column of each property that is a single word, as in Buchanan's norms, by that word's term."""
         return {terms[0]: column for column, terms in enumerate(self.term_lists) if len(terms) == 1}
@@ -96,16 +101,15 @@ class WordingMatches:
                 cosines[view] = np.nan_to_num(concepts.vectors[view]) @ property_vectors.T
         return cls(evidence, cosines)
 
-    @property
+    @cached_property
     def pooled_evidence(self) -> np.ndarray:
         """The log of one plus the sum of all sources' evidence, which is all zeros if there is no source."""
-        zeros = np.zeros_like(next(iter(self.cosines.values())))
-        return np.log1p(sum(self.evidence.values(), start=zeros))
+        return np.log1p(sum(self.evidence.values(), start=np.zeros_like(self.mean_cosine)))
 
-    @property
+    @cached_property
     def mean_cosine(self) -> np.ndarray:
         """The mean of the cosines over the words and glosses of all embeddings."""
-        return np.mean(list(self.cosines.values()), axis=0)
+        return reduce(np.add, self.cosines.values()) / len(self.cosines)
 
 
 class SharedPrefixes(NamedTuple):

@@ -94,9 +94,10 @@ def _count_leave_one_out_hits(kernel: np.ndarray, penalty: float, targets: csr_a
         penalty: The ridge penalty.
         targets: Shape (n_concepts, n_properties), and not zero where people listed the property.
     """
-    inverse_kernel = ridge.invert_in_blocks(lambda rows: kernel[rows], len(kernel), penalty)  # (K + 1 + penalty · I)⁻¹
+    with_intercept = kernel.astype(np.float32) + 1
+    inverse_kernel = ridge.invert_in_place(with_intercept, penalty + ridge.rounding_jitter(with_intercept))
     # Row i of the weights predicts concept i from all the others, so the scores have the shape of the targets.
-    scores = ridge.leave_one_out_weights(inverse_kernel) @ targets
+    scores = np.ascontiguousarray(ridge.leave_one_out_weights(inverse_kernel) @ targets)
     cutoff_position = max(targets.shape[1] - PRECISION_RANK, 0)
     cutoffs = np.partition(scores, cutoff_position, axis=1)[:, cutoff_position]
     concepts, properties = targets.nonzero()
