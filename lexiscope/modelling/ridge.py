@@ -51,36 +51,22 @@ def gaussian_kernel(cosines: np.ndarray, gamma: float) -> np.ndarray:
 
 
 def invert_kernel(kernel: np.ndarray, penalty: float) -> np.ndarray:
-    """Return the inverse kernel (K + 1 + penalty · I)⁻¹, for a kernel K of shape (n_training, n_training)."""
-    return np.linalg.inv(kernel + 1 + penalty * np.eye(len(kernel)))
+    """Return the inverse kernel (K + 1 + penalty · I)⁻¹ in float32, for K of shape (n_training, n_training)."""
+    return invert_in_blocks(lambda rows: kernel[rows], len(kernel), penalty)
 
 
 def invert_in_blocks(kernel_rows: Callable[[slice], np.ndarray], n_training: int, penalty: float) -> np.ndarray:
-    """Return what `invert_kernel` does, in float32, while holding one float64 matrix where that holds four.
+    """Return what `invert_kernel` does, while holding no other matrix of that size.
 
     Args:
         kernel_rows: Computes some rows of the kernel, in the shape (n_rows, n_training).
         n_training: The number of training items.
         penalty: The ridge penalty.
     """
-    from scipy.linalg import cholesky
-    from scipy.linalg.lapack import dpotri
-
-    diagonal = np.diag_indices(n_training)
-    regularized = np.empty((n_training, n_training))
+    with_intercept = np.empty((n_training, n_training), np.float32)
     for rows in row_blocks(n_training, n_training):
-        regularized[rows] = kernel_rows(rows) + 1
-    regularized[diagonal] += penalty
-
-    # The transpose is the same symmetric matrix, in the memory order that LAPACK can overwrite.
-    cholesky_factor = cholesky(regularized.T, overwrite_a=True, check_finite=False)
-    upper_triangle = dpotri(cholesky_factor, overwrite_c=True)[0]
-
-    inverse_kernel = np.empty((n_training, n_training), np.float32)
-    for rows in row_blocks(n_training, n_training):
-        inverse_kernel[rows] = upper_triangle[rows] + upper_triangle.T[rows]
-    inverse_kernel[diagonal] /= 2  # it is in both triangles
-    return inverse_kernel
+        with_intercept[rows] = kernel_rows(rows) + 1
+    return invert_in_place(with_intercept, penalty + rounding_jitter(with_intercept))
 
 
 def invert_in_place(kernel: np.ndarray, penalty: float) -> np.ndarray:
@@ -106,8 +92,8 @@ def rounding_jitter(kernel: np.ndarray) -> float:
 
 
 def inverse_megabytes(n_training: int) -> float:
-    """Estimate the peak memory of `invert_in_blocks`, which holds one float64 and one float32 matrix."""
-    return (8 + 4) * n_training**2 / 1e6
+    """Estimate the peak memory of `invert_in_blocks`, and of storing or reading its float32 matrix."""
+    return 2 * 4 * n_training**2 / 1e6
 
 
 def prediction_weights(

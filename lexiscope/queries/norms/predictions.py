@@ -36,7 +36,6 @@ class Prediction:
         scores: A score for each of the model's properties. None for a word that is unknown or not covered.
         details: What the fused model gives beside the scores. None for any other model.
         in_training: Whether the model was fitted on the item.
-        was_normed: Whether the data set has the word in this very sense.
         domain: How well the data set covers the word, and its nearest concept there.
         measures: The predicted number of properties, and their distinctiveness.
         human_measures: The same, from people's norms.
@@ -52,7 +51,6 @@ class Prediction:
     scores: np.ndarray | None = None
     details: FusedPrediction | None = None
     in_training: bool | None = None
-    was_normed: bool = False
     domain: DomainCheck = field(default_factory=lambda: DomainCheck(DomainZone.OUTSIDE))
     measures: ConceptMeasures = field(default_factory=ConceptMeasures)
     human_measures: ConceptMeasures = field(default_factory=ConceptMeasures)
@@ -123,10 +121,8 @@ class Predictor:
             is_read = resolved.item.word and resolved.disambiguation.is_in_sentence
             prediction = Prediction(use, self.final, resolved.note, meant=resolved.item if is_read else None)
             if resolved.is_answerable:
-                concept = self._index.meant_by(resolved.item)
-                item = concept or self.final.language.as_word(resolved.item)
-                in_training = item in self._training_concepts
-                prediction = replace(prediction, item=item, in_training=in_training, was_normed=concept is not None)
+                item = self._index.meant_by(resolved.item) or self.final.language.as_word(resolved.item)
+                prediction = replace(prediction, item=item, in_training=item in self._training_concepts)
             yield prediction
 
     def take_over(self, unscored: Sequence[Prediction]) -> Iterable[Prediction]:

@@ -89,7 +89,7 @@ class Typicality:
         vectors = _word_and_gloss_vectors([*sampled_concepts, *everyday_words], resources)
         is_concept = np.arange(len(vectors)) < len(sampled_concepts)
         # This is (K + 1 + penalty · I)⁻¹, where the 1 that is added to every cell of K fits the intercept.
-        inverse_kernel = ridge.invert_in_place(vectors @ vectors.T + 1, RIDGE_PENALTY)
+        inverse_kernel = ridge.invert_kernel(vectors @ vectors.T, RIDGE_PENALTY)
 
         # Each word is scored as by a regression that was fitted on all the other words.
         held_out_scores = ridge.leave_one_out_weights(inverse_kernel) @ is_concept

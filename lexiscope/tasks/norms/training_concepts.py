@@ -79,7 +79,12 @@ class TrainingConcepts:
         wording = PropertyWording.of(norms.properties, resources)
 
         kernel_weights, penalty = _tune_regression(views, norms)
-        inverse_kernel = _invert_kernel(views, kernel_weights, penalty)
+        # The kernel K among the concepts is computed a few rows at a time, and (K + 1 + penalty · I)⁻¹ comes back.
+        inverse_kernel = ridge.invert_in_blocks(
+            kernel_rows=lambda rows: combine_kernels(views[rows].kernels(views), kernel_weights),
+            n_training=len(norms.items),
+            penalty=penalty,
+        )
         evidence, listed_cosines = _match_wording(views, wording, norms.is_listed)
         return cls(
             items=norms.items,
@@ -204,15 +209,6 @@ def _tune_regression(views: ConceptViews, norms: Norms) -> ridge.KernelCombinati
     kernel_by_view = sample.kernels(sample)  # each of shape (n_sampled, n_sampled)
     targets = norms.subset(rows).root_frequencies.toarray()
     return ridge.learn_kernel_combination(np.array(list(kernel_by_view.values())), targets)
-
-
-def _invert_kernel(views: ConceptViews, kernel_weights: np.ndarray, penalty: float) -> np.ndarray:
-    """Give (K + 1 + penalty · I)⁻¹ for the combined kernel K among some concepts. The 1 fits the intercept."""
-    n_concepts = len(views.concept_terms)
-    kernel = np.empty((n_concepts, n_concepts), np.float32)
-    for rows in row_blocks(n_concepts, n_concepts):
-        kernel[rows] = combine_kernels(views[rows].kernels(views), kernel_weights) + 1
-    return ridge.invert_in_place(kernel, penalty + ridge.rounding_jitter(kernel))
 
 
 def _match_wording(views: ConceptViews, wording: PropertyWording, is_listed: csr_array) -> tuple[csr_array, csr_array]:

@@ -94,8 +94,7 @@ def _count_leave_one_out_hits(kernel: np.ndarray, penalty: float, targets: csr_a
         penalty: The ridge penalty.
         targets: Shape (n_concepts, n_properties), and not zero where people listed the property.
     """
-    with_intercept = kernel.astype(np.float32) + 1
-    inverse_kernel = ridge.invert_in_place(with_intercept, penalty + ridge.rounding_jitter(with_intercept))
+    inverse_kernel = ridge.invert_kernel(kernel, penalty)  # (K + 1 + penalty · I)⁻¹
     # Row i of the weights predicts concept i from all the others, so the scores have the shape of the targets.
     scores = np.ascontiguousarray(ridge.leave_one_out_weights(inverse_kernel) @ targets)
     cutoff_position = max(targets.shape[1] - PRECISION_RANK, 0)
