@@ -11,7 +11,8 @@ from lexiscope.core.items import Item
 from lexiscope.core.store import KeyedTable, write_keyed_rows, write_table
 from lexiscope.evidence.edges import index_edges
 from lexiscope.evidence.facts import combined_strength
-from lexiscope.evidence.source import Source, column_of
+from lexiscope.evidence.hashing import column_of
+from lexiscope.evidence.source import Source
 from lexiscope.evidence.sparse import source_matrices
 from lexiscope.language.plain import PlainLanguage
 

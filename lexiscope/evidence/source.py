@@ -9,31 +9,18 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
-from zlib import crc32
 
-import numpy as np
+from more_itertools import sliced
 
 from lexiscope.core.items import Item
 from lexiscope.evidence.facts import Support
+from lexiscope.evidence.hashing import SparseRow, sparse_rows
 from lexiscope.evidence.index_reader import IndexReader
 from lexiscope.evidence.relevance import RelevantSense, SenseFinder, SenseProbabilities
 
-N_TERM_COLUMNS = 2**20  # of the sparse space into which terms are hashed
 ITEMS_CACHED = 2048
+ITEMS_AT_ONCE = 1000
 SPARSE_ROWS_CACHED = 16_384
-TERMS_CACHED = 2**16
-
-
-class SparseRow(NamedTuple):
-    """An item's terms in one source. The three arrays have an entry for each term, in the order of the columns."""
-
-    columns: np.ndarray
-    strengths: np.ndarray
-    weights: np.ndarray  # strength times idf, scaled to unit length
-
-
-NO_TERMS = SparseRow(np.empty(0, np.int32), np.empty(0, np.float32), np.empty(0, np.float32))
 
 
 class Source:
@@ -45,7 +32,6 @@ class Source:
         name: Its name in the config.
         path: Its index file.
         kind: definition, taxonomy, commonsense, visual, scene or association.
-        sparse_row: A cached function that gives an item's `SparseRow`.
     """
 
     def __init__(self, name: str, path: Path, sense_probabilities: SenseProbabilities | None = None) -> None:
@@ -57,7 +43,7 @@ class Source:
         finder = SenseFinder(self._index, sense_probabilities)
         self._relevant_senses = lru_cache(maxsize=ITEMS_CACHED)(finder.relevant_senses)
         self._terms = lru_cache(maxsize=ITEMS_CACHED)(partial(_terms_of, self._relevant_senses))
-        self.sparse_row = lru_cache(maxsize=SPARSE_ROWS_CACHED)(partial(_sparse_row, self._relevant_senses))
+        self._sparse_rows: dict[Item, SparseRow] = {}
 
     def terms(self, item: Item) -> frozenset[str]:
         """Give the terms of all the facts that bear on the item."""
@@ -95,6 +81,18 @@ class Source:
         length = math.hypot(*weights.values())
         return {term: weight / length for term, weight in weights.items()}
 
+    def sparse_rows(self, items: Sequence[Item]) -> list[SparseRow]:
+        """Give each item's terms, hashed to columns. To ask for many at once is much quicker."""
+        known = self._sparse_rows
+        # The index is in alphabetical order, so going through the words in that order reads each part of it once.
+        new_items = sorted((item for item in dict.fromkeys(items) if item not in known), key=lambda item: item.lemma)
+        for batch in sliced(new_items, ITEMS_AT_ONCE):
+            known.update(zip(batch, sparse_rows(list(map(self._relevant_senses, batch))), strict=True))
+        rows = [known[item] for item in items]
+        if len(known) > SPARSE_ROWS_CACHED:
+            known.clear()
+        return rows
+
     def _supports_of(self, item: Item, term: str) -> list[Support]:
         supports = []
         for sense in self._relevant_senses(item):
@@ -115,27 +113,3 @@ class Source:
 
 def _terms_of(relevant_senses: Callable[[Item], list[RelevantSense]], item: Item) -> frozenset[str]:
     return frozenset().union(*(sense.terms for sense in relevant_senses(item)))
-
-
-def _sparse_row(relevant_senses: Callable[[Item], list[RelevantSense]], item: Item) -> SparseRow:
-    """Hash the item's terms to columns, and combine the strengths of each one's facts."""
-    senses = relevant_senses(item)
-    if not senses:
-        return NO_TERMS
-    column_of_fact = np.array([column_of(term) for sense in senses for term in sense.rows.terms], np.int32)
-    strength_of_fact = np.concatenate([sense.strengths for sense in senses])
-    idf_of_fact = np.concatenate([sense.rows.idf for sense in senses])
-
-    # Two terms that are hashed to one column count as the first of them.
-    columns, first_facts, position_of_fact = np.unique(column_of_fact, return_index=True, return_inverse=True)
-    strengths = np.log1p(np.bincount(position_of_fact, strength_of_fact)).astype(np.float32)
-    weights = strengths * idf_of_fact[first_facts]
-    weights /= math.sqrt(weights @ weights) or 1
-    is_stated = strengths > 0
-    return SparseRow(columns[is_stated], strengths[is_stated], weights[is_stated])
-
-
-@lru_cache(maxsize=TERMS_CACHED)
-def column_of(term: str) -> int:
-    """Hash a term to its column, so that new words need no shared vocabulary."""
-    return crc32(term.encode(errors="replace")) % N_TERM_COLUMNS

@@ -10,7 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexiscope.core.items import Item
-from lexiscope.evidence.source import N_TERM_COLUMNS, Source, column_of
+from lexiscope.evidence.hashing import N_TERM_COLUMNS, column_of
+from lexiscope.evidence.source import Source
 
 
 def term_matrix(bags: Iterable[Mapping[str, float]]) -> csr_array:
@@ -30,9 +31,7 @@ def term_matrix(bags: Iterable[Mapping[str, float]]) -> csr_array:
 
 def source_matrices(source: Source, items: Sequence[Item]) -> tuple[csr_array, csr_array]:
     """Give what a source says of the items twice: as idf-weighted rows of unit length, and as plain strengths."""
-    # The index is in alphabetical order, so going through the words in that order reads each part of it once.
-    row_of_item = {item: source.sparse_row(item) for item in sorted(items, key=lambda item: item.lemma)}
-    rows = [row_of_item[item] for item in items]
+    rows = source.sparse_rows(items)
     row_starts = np.cumsum([0, *(len(row.columns) for row in rows)], dtype=np.int32)
     columns = np.concatenate([row.columns for row in rows])
     weights = np.concatenate([row.weights for row in rows])

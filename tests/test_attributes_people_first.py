@@ -1,0 +1,124 @@
+"""`explain` and `contrast` go by what people said, and a test's predictions never do."""
+
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import pytest
+from querying import copy_as_human_data, run_command
+from scipy.sparse import csr_array
+
+import lexiscope
+from lexiscope.core.items import texts_of
+from lexiscope.locations import STARTER
+from lexiscope.modelling.resources import Fitted
+from lexiscope.tasks.attributes.data import Triple
+from lexiscope.tasks.norms.models.fused import FusedNorms
+from lexiscope.tasks.registry import TASKS
+
+NORMS = pd.read_csv(STARTER / "norms.csv")
+
+
+@pytest.fixture(scope="module")
+def folder(starter_run, tmp_path_factory):
+    return copy_as_human_data(starter_run, tmp_path_factory.mktemp("people") / "run")
+
+
+@pytest.fixture(scope="module")
+def results(folder):
+    return lexiscope.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("triple", "is_yes", "source", "words"),
+    [
+        ("eagle ostrich fly", True, "human", '19 people listed "cannot fly" for ostrich'),
+        ("ostrich sofa fly", False, "human", "does not hold for ostrich"),
+        ("camel horse hump", True, "human", '28 people listed "has humps" for camel'),
+        ("zebra horse mane", False, "human", "it holds for both"),
+        ("hammer ostrich fly", False, "predicted", "holds for neither"),
+        ("zebra camel big", False, "human", "for camel"),
+        ("zebra lemon big", True, "human", "people rated zebra 5.1"),
+        ("chicken zebra big", False, "human", "people rated chicken 2.8"),
+        ("penguin shark fish", False, "human", "this very question"),
+    ],
+)
+def test_people_come_first(results, triple, is_yes, source, words):
+    (row,) = results.explain(*triple.split()).itertuples()
+    assert (row.discriminative, row.source) == (is_yes, source)
+    assert row.explanation.startswith("Yes" if is_yes else "No") and words in row.explanation
+
+    (by_model,) = results.explain(*triple.split(), predicted=True).itertuples()
+    assert by_model.score == pytest.approx(row.score) == sum(evidence["contribution"] for evidence in row.evidence)
+    assert (by_model.discriminative, by_model.source) == (by_model.score > 0, "predicted")
+    assert "people listed" not in by_model.explanation and "people rated" not in by_model.explanation
+
+
+def test_not_listing_a_property_is_no_denial(results):
+    assert "an_animal" not in set(NORMS.query("concept == 'eagle'")["property"])
+    (row,) = results.explain("camel", "eagle", "animal").itertuples()
+    assert (row.discriminative, row.source) == (False, "predicted")
+
+
+def test_model_labelled_data_are_not_peoples(starter_run):
+    results = lexiscope.load(starter_run)
+    assert results.explain("camel", "horse", "hump")["source"][0] == "predicted"
+    assert set(results.contrast("apple", "banana")["source"]) == {"predicted", "evidence"}
+
+
+def test_contrast_agrees_with_explain_and_with_denials(results, tmp_path):
+    pairs = pd.DataFrame(permutations(["eagle", "penguin", "ostrich", "camel"], 2), columns=["first", "second"])
+    pairs.to_csv(tmp_path / "pairs.csv", index=False)
+    rows = results.contrast(file=tmp_path / "pairs.csv", top=20)
+    assert set(rows.query("attribute == 'fly'")["side"]) == {"eagle"}
+    assert ("hump", "human") in rows.query("side == 'camel'")[["attribute", "source"]].itertuples(index=False)
+
+    differences = rows.query("side == first").rename(columns={"first": "pivot", "second": "comparison"})
+    differences[["pivot", "comparison", "attribute"]].to_csv(tmp_path / "triples.csv", index=False)
+    assert results.explain(file=tmp_path / "triples.csv").query("status == 'ok'")["discriminative"].all()
+    assert "human" not in set(results.contrast("eagle", "penguin", predicted=True)["source"])
+
+
+def test_the_terminal_shows_which_rows_are_peoples(folder):
+    assert "human" in run_command("contrast", "eagle", "penguin", "--results", folder, "--format", "table").stdout
+
+
+@dataclass
+class LeakyNorms(FusedNorms):
+    """A model of norms that gives a word away, which the leak test must notice."""
+
+    def predict(self, items, resources):
+        probabilities = super().predict(items, resources)
+        probabilities[np.ix_(texts_of(items) == "zebra", self.properties == "is_yellow")] = 1
+        return probabilities
+
+
+def test_peoples_data_on_a_triples_words_reach_no_test_prediction(starter, resources):
+    language = resources.language
+    norms = starter.load_dataset("norms", "starter-norms", language)
+    ratings = starter.load_dataset("ratings", "starter-ratings", language)
+    data = starter.load_dataset("attributes", "starter-attributes", language)
+    asked = [Triple(*map(language.item, ("zebra", "horse", attribute))) for attribute in ("yellow", "tiny")]
+
+    def scores_with(norms, ratings, norms_class=FusedNorms):
+        advisers = {
+            "norms.starter": Fitted(norms_class().fit(norms, resources), resources),
+            "ratings.starter": Fitted(replace(TASKS["ratings"].models["fused"]).fit(ratings, resources), resources),
+        }
+        advised = replace(resources, advisers=advisers)
+        training = data.subset(np.flatnonzero(~data.is_test))
+        return replace(TASKS["attributes"].models["fused"]).fit(training, advised).decide(asked, advised).scores
+
+    # People now say that a zebra is yellow, and the smallest thing there is.
+    frequencies = norms.frequencies.toarray()
+    frequencies[np.ix_(texts_of(norms.items) == "zebra", norms.properties == "is_yellow")] = 30
+    values = ratings.values.copy()
+    values[texts_of(ratings.items) == "zebra", ratings.scales.index("size")] = 1
+    changed = (replace(norms, frequencies=csr_array(frequencies)), replace(ratings, values=values))
+
+    before = scores_with(norms, ratings)
+    # The advisers' shared weights are fitted on all words, and so move a little.
+    tolerance = 0.3
+    assert np.abs(scores_with(*changed) - before).max() < tolerance
+    assert scores_with(*changed, LeakyNorms)[0] - before[0] > 2 * tolerance
