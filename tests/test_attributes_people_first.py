@@ -1,23 +1,25 @@
 """`explain` and `contrast` go by what people said, and a test's predictions never do."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
 import pandas as pd
 import pytest
+from project import ROOT
 from querying import copy_as_human_data, run_command
 from scipy.sparse import csr_array
 
 import lexiscope
 from lexiscope.core.items import texts_of
-from lexiscope.locations import STARTER
 from lexiscope.modelling.resources import Fitted
-from lexiscope.tasks.attributes.data import Triple
-from lexiscope.tasks.norms.models.fused import FusedNorms
+from lexiscope.modelling.signals import names_of
+from lexiscope.tasks.attributes import degrees
+from lexiscope.tasks.attributes.data import Triple, Triples
+from lexiscope.tasks.attributes.signals.triples import TripleSignals
 from lexiscope.tasks.registry import TASKS
 
-NORMS = pd.read_csv(STARTER / "norms.csv")
+NORMS = pd.read_csv(ROOT / "resources" / "starter" / "norms.csv")
 
 
 @pytest.fixture(scope="module")
@@ -38,13 +40,14 @@ def results(folder):
         ("camel horse hump", True, "human", '28 people listed "has humps" for camel'),
         ("zebra horse mane", False, "human", "it holds for both"),
         ("hammer ostrich fly", False, "predicted", "holds for neither"),
-        ("zebra camel big", False, "human", "for camel"),
+        ("zebra camel large", False, "human", "for camel"),
         ("zebra lemon big", True, "human", "people rated zebra 5.1"),
         ("chicken zebra big", False, "human", "people rated chicken 2.8"),
         ("penguin shark fish", False, "human", "this very question"),
     ],
 )
-def test_people_come_first(results, triple, is_yes, source, words):
+def test_people_come_first(results, monkeypatch, triple, is_yes, source, words):
+    monkeypatch.setattr(degrees, "GAP_THAT_SHOWS_DIRECTION", 0)  # the starter's model cannot tell big from small
     (row,) = results.explain(*triple.split()).itertuples()
     assert (row.discriminative, row.source) == (is_yes, source)
     assert row.explanation.startswith("Yes" if is_yes else "No") and words in row.explanation
@@ -53,6 +56,10 @@ def test_people_come_first(results, triple, is_yes, source, words):
     assert by_model.score == pytest.approx(row.score) == sum(evidence["contribution"] for evidence in row.evidence)
     assert (by_model.discriminative, by_model.source) == (by_model.score > 0, "predicted")
     assert "people listed" not in by_model.explanation and "people rated" not in by_model.explanation
+
+
+def test_ratings_do_not_decide_on_a_scale_whose_direction_is_in_doubt(results):
+    assert results.explain("zebra", "lemon", "big")["source"][0] == "predicted"
 
 
 def test_not_listing_a_property_is_no_denial(results):
@@ -84,41 +91,39 @@ def test_the_terminal_shows_which_rows_are_peoples(folder):
     assert "human" in run_command("contrast", "eagle", "penguin", "--results", folder, "--format", "table").stdout
 
 
-@dataclass
-class LeakyNorms(FusedNorms):
-    """A model of norms that gives a word away, which the leak test must notice."""
-
-    def predict(self, items, resources):
-        probabilities = super().predict(items, resources)
-        probabilities[np.ix_(texts_of(items) == "zebra", self.properties == "is_yellow")] = 1
-        return probabilities
-
-
 def test_peoples_data_on_a_triples_words_reach_no_test_prediction(starter, resources):
     language = resources.language
     norms = starter.load_dataset("norms", "starter-norms", language)
     ratings = starter.load_dataset("ratings", "starter-ratings", language)
     data = starter.load_dataset("attributes", "starter-attributes", language)
-    asked = [Triple(*map(language.item, ("zebra", "horse", attribute))) for attribute in ("yellow", "tiny")]
+    training = data.subset(np.flatnonzero(~data.is_test))
+    asked = [Triple(*map(language.item, ("zebra", "lemon", attribute))) for attribute in ("yellow", "tiny")]
 
-    def scores_with(norms, ratings, norms_class=FusedNorms):
-        advisers = {
-            "norms.starter": Fitted(norms_class().fit(norms, resources), resources),
-            "ratings.starter": Fitted(replace(TASKS["ratings"].models["fused"]).fit(ratings, resources), resources),
-        }
-        advised = replace(resources, advisers=advisers)
-        training = data.subset(np.flatnonzero(~data.is_test))
-        return replace(TASKS["attributes"].models["fused"]).fit(training, advised).decide(asked, advised).scores
-
-    # People now say that a zebra is yellow, and the smallest thing there is.
+    # People now say that a zebra is yellow, and smaller than a lemon.
     frequencies = norms.frequencies.toarray()
     frequencies[np.ix_(texts_of(norms.items) == "zebra", norms.properties == "is_yellow")] = 30
     values = ratings.values.copy()
     values[texts_of(ratings.items) == "zebra", ratings.scales.index("size")] = 1
-    changed = (replace(norms, frequencies=csr_array(frequencies)), replace(ratings, values=values))
+    changed = {"norms": replace(norms, frequencies=csr_array(frequencies)), "ratings": replace(ratings, values=values)}
+    advisers = {
+        f"{task}.changed": Fitted(replace(TASKS[task].models["fused"]).fit(dataset, resources), resources)
+        for task, dataset in changed.items()
+    }
+    advised = replace(resources, advisers=advisers)
 
-    before = scores_with(norms, ratings)
-    # The advisers' shared weights are fitted on all words, and so move a little.
-    tolerance = 0.3
-    assert np.abs(scores_with(*changed) - before).max() < tolerance
-    assert scores_with(*changed, LeakyNorms)[0] - before[0] > 2 * tolerance
+    measured = TripleSignals(asked, advised)
+    names = names_of(measured.signals)
+    root_chance_of_zebra, _ = measured.values[:, 0, names.index("root-chance:norms.changed")]
+    tininess_of_zebra, tininess_of_lemon = measured.values[:, 1, names.index("degree")]
+    assert root_chance_of_zebra**2 < 0.2
+    assert tininess_of_zebra < tininess_of_lemon
+
+    both_splits = Triples(
+        triples=[*training.triples, *asked],
+        labels=np.append(training.labels, [True, True]),
+        is_test=np.append(training.is_test, [True, True]),
+    )
+    task = TASKS["attributes"]
+    predictions = task.predict_test(task.models["fused"], both_splits, advised, "default", 1).query("split == 'test'")
+    assert predictions["predicted"].tolist() == [False, False]
+    assert not predictions["explanation"].str.contains("people listed|people rated").any()

@@ -147,7 +147,7 @@ def write_keyed_rows(rows: Iterable[tuple[object, ...]], schema: pa.Schema, path
 class RowGroup(NamedTuple):
     """A part of a keyed file, in memory."""
 
-    table: pa.Table
+    columns: dict[str, pa.Array]  # by name; slicing these takes half as long as slicing a table
     keys: list[str]  # distinct and sorted
     key_starts: np.ndarray  # the first row of each key, and then the number of rows
 
@@ -182,8 +182,9 @@ class KeyedFile:
         """Read a row group, and find where each key's rows start. The key must be the first of the columns."""
         table = self.read(group_number, columns)
         with reading(self.path):
-            runs = pc.run_end_encode(table.column(0).combine_chunks())
-            return RowGroup(table, runs.values.to_pylist(), np.append(0, numpy_array(runs.run_ends)))
+            arrays = {name: table[name].combine_chunks() for name in table.column_names}
+            runs = pc.run_end_encode(arrays[table.column_names[0]])
+            return RowGroup(arrays, runs.values.to_pylist(), np.append(0, numpy_array(runs.run_ends)))
 
 
 class KeyedTable(Generic[Row]):
@@ -211,15 +212,14 @@ class KeyedTable(Generic[Row]):
         if position is None:
             return []
         start, end = group.key_starts[position : position + 2].tolist()
-        return self._make_rows(group.table.slice(start, length=end - start))
+        return self._make_rows([column.slice(start, end - start) for column in group.columns.values()])
 
     def __iter__(self) -> Iterator[Row]:
         for group_number in range(self._file.n_groups):
-            yield from self._make_rows(self._file.read(group_number))
+            yield from self._make_rows(self._file.read(group_number).columns)
 
-    def _make_rows(self, table: pa.Table) -> list[Row]:
-        columns = [column.to_pylist() for column in table.columns]
-        return list(map(self._make_row, *columns))
+    def _make_rows(self, columns: Sequence[pa.Array | pa.ChunkedArray]) -> list[Row]:
+        return list(map(self._make_row, *[column.to_pylist() for column in columns]))
 
 
 def position_in(sorted_texts: Sequence[str], text: str) -> int | None:

@@ -41,24 +41,24 @@ class GroupSummary:
     """
 
     def __init__(self, file: KeyedFile, number: int) -> None:
-        table, self.concepts, first_rows = file.read_with_keys(number, SUMMARY_COLUMNS)
+        columns, self.concepts, first_rows = file.read_with_keys(number, SUMMARY_COLUMNS)
         self.number = number
 
-        starts_sense = np.diff(numpy_array(table["sense_rank"]), prepend=0, append=0) != 0
+        starts_sense = np.diff(numpy_array(columns["sense_rank"]), prepend=0, append=0) != 0
         starts_sense[first_rows] = True
         self.sense_starts = np.flatnonzero(starts_sense)
         self.concept_starts = np.searchsorted(self.sense_starts, first_rows)
-        senses = table.select(["sense", "pos"]).take(arrow_array(self.sense_starts[:-1]))
-        self.sense_names = senses["sense"].combine_chunks()
-        self.parts_of_speech = senses["pos"].combine_chunks()
+        first_of_each_sense = arrow_array(self.sense_starts[:-1])
+        self.sense_names = columns["sense"].take(first_of_each_sense)
+        self.parts_of_speech = columns["pos"].take(first_of_each_sense)
 
-        self.terms = table["term"].combine_chunks()
-        self.strengths = fact_strengths(*(numpy_array(table[name]) for name in ("weight", "whole", "backward")))
-        self.idf = numpy_array(table["idf"])
+        self.terms = columns["term"]
+        self.strengths = fact_strengths(*(numpy_array(columns[name]) for name in ("weight", "whole", "backward")))
+        self.idf = numpy_array(columns["idf"])
 
-        names_supertype = table["parent_sense"].is_valid()
-        supertypes = table.select(["parent_sense", "parent"]).filter(names_supertype)
-        self._supertype_senses, self._supertype_concepts = supertypes.columns
+        names_supertype = columns["parent_sense"].is_valid()
+        self._supertype_senses = columns["parent_sense"].filter(names_supertype)
+        self._supertype_concepts = columns["parent"].filter(names_supertype)
         self._supertype_starts = np.searchsorted(np.flatnonzero(numpy_array(names_supertype)), self.sense_starts)
 
     def supertypes(self, sense: int) -> dict[str, str]:
