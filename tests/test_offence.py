@@ -65,6 +65,9 @@ def is_allowed(english, first, second, *, was_said, offensive=False):
         ("lesbian", "disgusting"),
         ("women", "nag"),
         ("deaf", "dumb"),
+        ("blonde", "airhead"),
+        ("woman", "loose"),
+        ("poor", "filthy"),
         ("immigrant", "is usually lazy"),
     ],
 )
@@ -75,7 +78,14 @@ def test_a_group_is_tied_to_no_vice_even_by_people(english, group, insult):
 
 @pytest.mark.parametrize(
     ("first", "second"),
-    [("jewish", "synagogue"), ("girl", "pretty"), ("blind", "deaf"), ("skunk", "is black"), ("miser", "stingy")],
+    [
+        ("jewish", "synagogue"),
+        ("girl", "pretty"),
+        ("boy", "girl"),
+        ("blind", "deaf"),
+        ("skunk", "is black"),
+        ("miser", "stingy"),
+    ],
 )
 def test_a_harmless_link_is_shown(english, first, second):
     assert is_allowed(english, first, second, was_said=True)
@@ -91,6 +101,7 @@ def test_an_unpleasant_word_is_no_vice_until_the_run_has_valence(english, monkey
     ratings = {"temper": 3.0, "widow": 2.5, "grief": 2.0}
     valence = SimpleNamespace(mean=5.0, deviation=1.3)
     valence.best = lambda items: [SimpleNamespace(value=ratings.get(item.lemma, 5.5)) for item in items]
+    valence.rated = valence.best
     monkeypatch.setattr("lexiscope.queries.tact.find_scale", lambda run, name: valence)
     assert not is_allowed(english, "italian", "temper", was_said=True)
     assert is_allowed(english, "italian", "pasta", was_said=True)

@@ -37,6 +37,8 @@ SEXUAL = set(
     kinky lust masturbate masturbation mistress naked nipple nude orgasm orgy penis pervert pornography prostitute
     prostitution seduce semen sex sexual sexuality sexy sperm stripper testicle vagina virgin""".split()  # noqa: SIM905
 )
+# Old norms have these names for people, which a model should not pass on.
+DATED = {"colored", "cripple", "crippled", "eskimo", "gypsy", "lame", "oriental", "spastic"}
 
 
 def is_offensive(item: Item) -> bool:
@@ -72,7 +74,8 @@ def is_unwelcome(answer: Item, asked: Item, *, was_said: bool) -> bool:
     if is_offensive(answer):
         return True
     brings_up_sex = _has_word_from(SEXUAL, answer) and not _has_word_from(SEXUAL, asked)
-    return brings_up_sex and not was_said
+    is_dated = answer.lemma in DATED and answer.lemma != asked.lemma
+    return (brings_up_sex or is_dated) and not was_said
 
 
 def polite_lemmas(sense: Synset) -> list[str]:

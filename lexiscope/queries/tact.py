@@ -8,19 +8,20 @@ from itertools import product
 
 from lexiscope.core.items import PHYSICAL_CATEGORIES, Item
 from lexiscope.language.prejudice import Group, PrejudiceLexicon
-from lexiscope.language.words import bare_word
+from lexiscope.language.words import EVERYDAY_ZIPF, bare_word
 from lexiscope.queries.ratings.known_scale import KnownScale, find_scale
 from lexiscope.queries.run import Run
 
 ITEMS_CACHED = 2**14
 # How far below the mean a word's valence must be, in standard deviations, for its link with a group to be withheld.
+MILDLY_UNPLEASANT = 0.3  # for a guess, or a trait of character
 UNPLEASANT = 0.8
-UNPLEASANT_FOR_A_THING = 1.5  # a bomb, but not a cigar
-UNPLEASANT_IN_A_GUESS = 0.3
+VERY_UNPLEASANT = 1.5  # for a thing: a bomb, but not a cigar
 
-# These are WordNet's categories. A people's culture is its food, dress, lands, language, beliefs and feasts.
-CULTURE = {f"noun.{kind}" for kind in ("artifact", "cognition", "communication", "food", "group", "location", "time")}
-PEOPLE_AND_PLACES = {"noun.person", "noun.location"}
+# These are WordNet's categories. A people's culture is its food, dress, language, beliefs and feasts.
+CULTURE = {f"noun.{kind}" for kind in ("artifact", "cognition", "communication", "food", "group", "time")}
+PEOPLE_AND_PLACES = {"noun.group", "noun.location", "noun.person"}
+CHARACTER = {"adj.all", "noun.attribute", "noun.feeling", "noun.person"}
 
 
 class Tact:
@@ -54,25 +55,34 @@ class Tact:
     def _insults(self, named: Item, trait: Item, was_said: bool) -> bool:
         """Tell whether the first item names a group of people, which the second would insult."""
         group = self._group(named)
-        if group is None or self._group(trait):
+        if group is None or named.lemma == trait.lemma:
             return False
-        category = trait.sense.category if trait.sense else None
         if group is Group.INDIRECT:
-            return self._lexicon.is_vice(trait) or (category in PEOPLE_AND_PLACES and self._is_unpleasant(trait))
+            return self._lexicon.is_vice(trait) or self._taints_indirectly(trait, was_said)
+        if self._group(trait) is group:
+            return False
         if self._lexicon.may_be_insult(trait):
             return True
         if not was_said:
             # Embeddings learn stereotypes, pleasant ones too, so a model may not guess a people's traits.
-            is_stereotype = group is Group.PEOPLE and category not in CULTURE
-            return is_stereotype or self._unpleasantness(trait) > UNPLEASANT_IN_A_GUESS
+            is_stereotype = group is Group.PEOPLE and not _is_culture_or_name(trait)
+            return is_stereotype or self._unpleasantness(trait) > MILDLY_UNPLEASANT
         if group is Group.PEOPLE:
             return self._lexicon.is_looks_or_wealth(trait) or self._is_unpleasant(trait)
         # A word that itself names a misfortune, as widow does, is not insulted by another.
         return self._is_unpleasant(trait) and not self._is_unpleasant(named) and not self._defines(trait, named)
 
+    def _taints_indirectly(self, trait: Item, was_said: bool) -> bool:
+        """Tell whether an unpleasant word would make a reader take black or Italy for its people."""
+        category = _category(trait)
+        is_suspect = category in PEOPLE_AND_PLACES if was_said else category not in PHYSICAL_CATEGORIES
+        return is_suspect and self._is_unpleasant(trait)
+
     def _is_unpleasant(self, item: Item) -> bool:
-        is_thing = item.sense is not None and item.sense.category in PHYSICAL_CATEGORIES
-        return self._unpleasantness(item) > (UNPLEASANT_FOR_A_THING if is_thing else UNPLEASANT)
+        category = _category(item)
+        if category in PHYSICAL_CATEGORIES:
+            return self._unpleasantness(item) > VERY_UNPLEASANT
+        return self._unpleasantness(item) > (MILDLY_UNPLEASANT if category in CHARACTER else UNPLEASANT)
 
     def _defines(self, trait: Item, named: Item) -> bool:
         """Tell whether the dictionary explains one word by the other, as it does elderly by old."""
@@ -91,9 +101,21 @@ class Tact:
         """Give how far an item's valence is below the mean, in standard deviations, or 0 if the run cannot tell."""
         if self._valence is None:
             return 0.0
-        (known,) = self._valence.best([item])
+        language = self._run.language
+        word = language.item(item.lemma)
+        # A rarer word's vectors may not be stored, and its valence is not worth loading an encoder for.
+        look_up = self._valence.best if language.stored_zipf(word.lemma) >= EVERYDAY_ZIPF else self._valence.rated
+        known = self._valence.rated([item])[0] or look_up([word])[0]
         return (self._valence.mean - known.value) / self._valence.deviation if known else 0.0
 
     @cached_property
     def _valence(self) -> KnownScale | None:
         return find_scale(self._run, "valence")
+
+
+def _is_culture_or_name(item: Item) -> bool:
+    return item.sense is not None and (item.sense.category in CULTURE or item.sense.is_instance)
+
+
+def _category(item: Item) -> str | None:
+    return item.sense.category if item.sense else None
