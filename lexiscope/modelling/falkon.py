@@ -1,15 +1,17 @@
 """Solve Nyström kernel ridge regression by preconditioned conjugate gradients.
 
-The method is FALKON (Rudi, Carratino and Rosasco 2017), extended to targets with missing cells. Let K_nm be the
-kernel between the n items and the m landmarks, and K_mm = TᵀT that among the landmarks, with T upper triangular.
-For a target y, the coefficients c minimise
+The method follows FALKON (Rudi, Carratino and Rosasco 2017), extended to targets with missing cells. Let K_nm be the
+kernel between the n items and the m landmarks, and K_mm that among the landmarks. For a target y, the coefficients c
+minimise
 
     ‖M (K_nm c - y)‖² + penalty · cᵀ K_mm c,
 
-where the diagonal matrix M is 1 at the items whose y is known and 0 elsewhere. In the whitened coefficients w = T c,
-the normal equations are
+where the diagonal matrix M is 1 at the items whose y is known and 0 elsewhere. The normal equations are
 
-    (T⁻ᵀ K_nmᵀ M K_nm T⁻¹ + penalty · I) w = T⁻ᵀ K_nmᵀ M y.
+    (K_nmᵀ M K_nm + penalty · K_mm) c = K_nmᵀ M y.
+
+If the items were just n/m copies of the landmarks, their matrix would be n/m · K_mm (K_mm + penalty · m/n · I). That is
+nearly a multiple of (K_mm + shift · I)², with a shift of penalty · m/2n. So a single Cholesky factor preconditions them.
 """
 
 from collections.abc import Callable
@@ -33,47 +35,47 @@ def solve_ridge(
     """Fit a kernel ridge regression to each column of the targets, on the items where that column is known.
 
     Args:
-        item_kernel: K_nm, of shape (n_items, n_landmarks).
-        landmark_kernel: K_mm, of shape (n_landmarks, n_landmarks), which is overwritten. Both kernels are float32.
+        item_kernel: K_nm, of shape (n_items, n_landmarks), in float32.
+        landmark_kernel: K_mm, of shape (n_landmarks, n_landmarks), in float32.
         targets: Shape (n_items, n_targets), with NaN in the missing cells.
         penalty: The ridge penalty, to which the error of the landmarks' approximation is added.
 
     Returns:
         The coefficients, of shape (n_landmarks, n_targets). The fitted values are `item_kernel @ coefficients`.
     """
-    from scipy.linalg import solve_triangular
+    from scipy.linalg import cho_solve
 
-    variance = landmark_kernel.diagonal().mean()
-    cholesky_factor = _jittered_cholesky(landmark_kernel)
+    n_items, n_landmarks = item_kernel.shape
+    cholesky_factor = _shifted_cholesky(landmark_kernel, shift=penalty * n_landmarks / (2 * n_items))
     # What the landmarks miss of the other items is noise too. Without this, a held-out landmark is fitted wildly.
-    penalty += float(max(variance - _explained_variance(item_kernel, cholesky_factor), 0))
-    precondition = _preconditioner(cholesky_factor, len(item_kernel), penalty)
+    penalty += float(max(landmark_kernel.diagonal().mean() - _explained_variance(item_kernel, cholesky_factor), 0))
     is_known = ~np.isnan(targets)
 
-    def unwhiten(whitened: np.ndarray) -> np.ndarray:
-        """Multiply by T⁻¹."""
-        return solve_triangular(cholesky_factor, whitened, check_finite=False)
-
     def project_on_landmarks(by_item: np.ndarray) -> np.ndarray:
-        """Multiply by T⁻ᵀ K_nmᵀ."""
-        by_landmark = (by_item.T @ item_kernel).T
-        return solve_triangular(cholesky_factor, by_landmark, trans="T", check_finite=False)
+        """Multiply by K_nmᵀ, in the order that is quicker."""
+        return (by_item.T @ item_kernel).T
 
-    def apply_normal_matrix(whitened: np.ndarray) -> np.ndarray:
-        fitted_values = item_kernel @ unwhiten(whitened)
-        return project_on_landmarks(is_known * fitted_values) + penalty * whitened
+    def apply_normal_matrix(coefficients: np.ndarray) -> np.ndarray:
+        fitted_values = item_kernel @ coefficients
+        return project_on_landmarks(is_known * fitted_values) + penalty * (landmark_kernel @ coefficients)
+
+    def precondition(residual: np.ndarray) -> np.ndarray:
+        is_lower = False
+        solved_once = cho_solve((cholesky_factor, is_lower), residual, check_finite=False)
+        return cho_solve((cholesky_factor, is_lower), solved_once, check_finite=False)
 
     right_side = project_on_landmarks(np.nan_to_num(targets).astype(np.float32))
-    return unwhiten(_conjugate_gradients(apply_normal_matrix, precondition, right_side))
+    return _conjugate_gradients(apply_normal_matrix, precondition, right_side)
 
 
-def _jittered_cholesky(kernel: np.ndarray) -> np.ndarray:
-    """Overwrite a kernel with the upper triangular T for which TᵀT = kernel, up to a jitter."""
+def _shifted_cholesky(kernel: np.ndarray, shift: float) -> np.ndarray:
+    """Return the upper triangular T with TᵀT = kernel + shift · I."""
     from scipy.linalg import cholesky
 
-    kernel[np.diag_indices(len(kernel))] += rounding_jitter(kernel)
+    shifted = kernel.copy()
+    shifted[np.diag_indices(len(kernel))] += shift + rounding_jitter(kernel)
     # The transpose is the same symmetric matrix, in the memory order that LAPACK can overwrite.
-    return cholesky(kernel.T, overwrite_a=True, check_finite=False)
+    return cholesky(shifted.T, overwrite_a=True, check_finite=False)
 
 
 def _explained_variance(item_kernel: np.ndarray, cholesky_factor: np.ndarray) -> float:
@@ -83,23 +85,6 @@ def _explained_variance(item_kernel: np.ndarray, cholesky_factor: np.ndarray) ->
     stride = 1 + len(item_kernel) // APPROXIMATION_SAMPLE
     features = solve_triangular(cholesky_factor, item_kernel[::stride].T, trans="T", check_finite=False)
     return (features**2).sum(axis=0).mean()
-
-
-def _preconditioner(cholesky_factor: np.ndarray, n_items: int, penalty: float) -> LinearMap:
-    """Return multiplication by (n/m · T Tᵀ + penalty · I)⁻¹.
-
-    That would be the inverse of the normal matrix, if the items were just n/m copies of the landmarks.
-    """
-    from scipy.linalg import cho_solve, cholesky
-    from scipy.linalg.lapack import slauum
-
-    n_landmarks = len(cholesky_factor)
-    approximation = slauum(cholesky_factor)[0]  # the upper triangle of T Tᵀ
-    approximation *= n_items / n_landmarks
-    approximation[np.diag_indices(n_landmarks)] += penalty
-    upper = cholesky(approximation, overwrite_a=True, check_finite=False)
-    is_lower = False
-    return lambda residual: cho_solve((upper, is_lower), residual, check_finite=False)
 
 
 def _conjugate_gradients(apply_matrix: LinearMap, precondition: LinearMap, right_side: np.ndarray) -> np.ndarray:
