@@ -11,16 +11,17 @@ where the diagonal matrix M is 1 at the items whose y is known and 0 elsewhere. 
     (K_nmᵀ M K_nm + penalty · K_mm) c = K_nmᵀ M y.
 
 If the items were just n/m copies of the landmarks, their matrix would be n/m · K_mm (K_mm + penalty · m/n · I). That is
-nearly a multiple of (K_mm + shift · I)², with a shift of penalty · m/2n. So a single Cholesky factor preconditions them.
+nearly a multiple of (K_mm + shift · I)², with a shift of penalty · m/2n. So one Cholesky factor preconditions them.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from lexiscope.modelling.ridge import rounding_jitter
 
-APPROXIMATION_SAMPLE = 256  # the most items on which the landmarks' approximation error is measured
+APPROXIMATION_SAMPLE = 128  # the most items on which the landmarks' approximation error is measured
 MAX_ITERATIONS = 100
 RELATIVE_TOLERANCE = 5e-3  # of the residual's norm, against its starting value
 NEGLIGIBLE_SQUARED_NORM = 1e-20
@@ -43,12 +44,10 @@ def solve_ridge(
     Returns:
         The coefficients, of shape (n_landmarks, n_targets). The fitted values are `item_kernel @ coefficients`.
     """
-    from scipy.linalg import cho_solve
-
     n_items, n_landmarks = item_kernel.shape
-    cholesky_factor = _shifted_cholesky(landmark_kernel, shift=penalty * n_landmarks / (2 * n_items))
+    solve_shifted = _shifted_solver(landmark_kernel, shift=penalty * n_landmarks / (2 * n_items))
     # What the landmarks miss of the other items is noise too. Without this, a held-out landmark is fitted wildly.
-    penalty += float(max(landmark_kernel.diagonal().mean() - _explained_variance(item_kernel, cholesky_factor), 0))
+    penalty += _approximation_error(item_kernel, landmark_kernel, solve_shifted)
     is_known = ~np.isnan(targets)
 
     def project_on_landmarks(by_item: np.ndarray) -> np.ndarray:
@@ -60,31 +59,33 @@ def solve_ridge(
         return project_on_landmarks(is_known * fitted_values) + penalty * (landmark_kernel @ coefficients)
 
     def precondition(residual: np.ndarray) -> np.ndarray:
-        is_lower = False
-        solved_once = cho_solve((cholesky_factor, is_lower), residual, check_finite=False)
-        return cho_solve((cholesky_factor, is_lower), solved_once, check_finite=False)
+        return solve_shifted(solve_shifted(residual))
 
     right_side = project_on_landmarks(np.nan_to_num(targets).astype(np.float32))
     return _conjugate_gradients(apply_normal_matrix, precondition, right_side)
 
 
-def _shifted_cholesky(kernel: np.ndarray, shift: float) -> np.ndarray:
-    """Return the upper triangular T with TᵀT = kernel + shift · I."""
-    from scipy.linalg import cholesky
+def _shifted_solver(kernel: np.ndarray, shift: float) -> LinearMap:
+    """Return multiplication by (kernel + shift · I)⁻¹."""
+    from scipy.linalg import cho_factor, cho_solve
 
     shifted = kernel.copy()
     shifted[np.diag_indices(len(kernel))] += shift + rounding_jitter(kernel)
     # The transpose is the same symmetric matrix, in the memory order that LAPACK can overwrite.
-    return cholesky(shifted.T, overwrite_a=True, check_finite=False)
+    factor = cho_factor(shifted.T, overwrite_a=True, check_finite=False)
+    return partial(cho_solve, factor, check_finite=False)
 
 
-def _explained_variance(item_kernel: np.ndarray, cholesky_factor: np.ndarray) -> float:
-    """Estimate the mean of k_xm K_mm⁻¹ k_mx, the part of an item's variance k(x, x) that the landmarks explain."""
-    from scipy.linalg import solve_triangular
+def _approximation_error(item_kernel: np.ndarray, landmark_kernel: np.ndarray, solve: LinearMap) -> float:
+    """Estimate the part of an item's variance k(x, x) that the landmarks do not explain.
 
+    Approximating x by the landmarks with weights w leaves k(x, x) - 2 wᵀ k_mx + wᵀ K_mm w. `solve` gives good weights.
+    """
     stride = 1 + len(item_kernel) // APPROXIMATION_SAMPLE
-    features = solve_triangular(cholesky_factor, item_kernel[::stride].T, trans="T", check_finite=False)
-    return (features**2).sum(axis=0).mean()
+    sample = item_kernel[::stride].T
+    weights = solve(sample)
+    explained_variances = (weights * (2 * sample - landmark_kernel @ weights)).sum(axis=0)
+    return float(max(landmark_kernel.diagonal().mean() - explained_variances.mean(), 0))
 
 
 def _conjugate_gradients(apply_matrix: LinearMap, precondition: LinearMap, right_side: np.ndarray) -> np.ndarray:

@@ -90,7 +90,7 @@ def fit_nystrom_ridge(views: Views, targets: np.ndarray, *, max_landmarks: int, 
     n_items = len(targets)
     has_many_items = n_items > MANY_ITEMS
     gamma = GAMMA_FOR_MANY_ITEMS if has_many_items else GAMMA_FOR_FEW_ITEMS
-    centers = {name: mean_row(vectors) for name, vectors in views.items()}
+    centers = {name: mean_row(vectors.astype(np.float32, copy=False)) for name, vectors in views.items()}
     kernel_weights, penalty = _tune(views, centers, gamma, targets[:, :n_tuning_targets])
     if has_many_items:
         # The tuning sample can be fitted with hardly any penalty, but many items need one.

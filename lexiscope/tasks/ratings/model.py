@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, take
 from lexiscope.core.matrices import unit_rows
 from lexiscope.core.protocols import Language
 from lexiscope.errors import LexiscopeError
@@ -93,7 +93,7 @@ class RatingsModel(Model[Ratings]):
 
     def describe(self, items: Sequence[Item], resources: Resources) -> Descriptions:
         """Work out all that the model reads of some items. It need not be fitted for this."""
-        return Descriptions.of(items, self.views_of(items, resources), resources)
+        return Descriptions(list(items), self.views_of(items, resources), resources.covers(items))
 
     def fit(self, data: Ratings, resources: Resources) -> Self:
         """Learn the scales and their intervals from the words that have a vector.
@@ -119,7 +119,7 @@ class RatingsModel(Model[Ratings]):
         self.held_out_fit_by_family = dict(zip(training.families.tolist(), (folds + 1).tolist(), strict=True))
         estimates = self.learn(described.views, _targets_of_all_fits(z_scores, folds))
         residuals = z_scores - self._from_fits(estimates, folds + 1)
-        self._fit_intervals(described.vectors, residuals, folds)
+        self._fit_intervals(training.items, residuals, folds, resources)
         return self
 
     def fit_without(self, word: str, language: Language) -> int:
@@ -129,12 +129,12 @@ class RatingsModel(Model[Ratings]):
     def predict(self, items: Sequence[Item], resources: Resources) -> PredictedRatings:
         """Predict each item's ratings and their intervals, by a fit that never saw its word's ratings."""
         fits = [self.fit_without(item.text, resources.language) for item in items]
-        return self.predict_described(self.describe(items, resources), np.array(fits))
+        return self.predict_described(self.describe(items, resources), np.array(fits), resources)
 
-    def predict_described(self, described: Descriptions, fits: np.ndarray) -> PredictedRatings:
+    def predict_described(self, described: Descriptions, fits: np.ndarray, resources: Resources) -> PredictedRatings:
         """Predict ratings within the range of the training ratings. `fits` has the number of each word's fit."""
         z_scores = self._from_fits(self.estimate(described.views), fits)
-        centered = unit_rows(described.vectors - self.reference_center)
+        centered = unit_rows(_concatenated_vectors(described.items, resources) - self.reference_center)
         # A held-out word may be a reference word itself, which must not make its interval narrow.
         distances = distance_to_nearest(centered, self.reference_vectors, skips_itself=fits != FULL_FIT)
         low, high = self.intervals.around(z_scores, distances)  # z-scores too, and wider apart for a distant word
@@ -149,12 +149,14 @@ class RatingsModel(Model[Ratings]):
         fits = [self.fit_without(item.text, resources.language) for item in items]
         return self._from_fits(self.estimate(self.views_of(items, resources)), np.array(fits))
 
-    def _fit_intervals(self, vectors: np.ndarray, residuals: np.ndarray, folds: np.ndarray) -> None:
+    def _fit_intervals(
+        self, items: Sequence[Item], residuals: np.ndarray, folds: np.ndarray, resources: Resources
+    ) -> None:
         """Choose the reference words, and fit the intervals to the residuals of the held-out predictions."""
-        shuffled_rows = np.random.default_rng(0).permutation(len(vectors))
-        reference_rows = shuffled_rows[:MAX_REFERENCE_WORDS]
-        self.reference_center = vectors[reference_rows].mean(axis=0)
-        self.reference_vectors = unit_rows(vectors[reference_rows] - self.reference_center).astype(np.float32)
+        reference_rows = np.random.default_rng(0).permutation(len(items))[:MAX_REFERENCE_WORDS]
+        vectors = _concatenated_vectors(take(items, reference_rows), resources)
+        self.reference_center = vectors.mean(axis=0)
+        self.reference_vectors = unit_rows(vectors - self.reference_center).astype(np.float32)
 
         # The first of the reference words are those whose residuals are used.
         rows = reference_rows[:MAX_RESIDUALS]
@@ -179,6 +181,15 @@ def _targets_of_all_fits(z_scores: np.ndarray, folds: np.ndarray) -> np.ndarray:
     """Put the z-scores side by side with one copy for each fold, in which that fold's rows are NaN."""
     without_each_fold = [np.where((folds == fold)[:, None], np.nan, z_scores) for fold in range(N_FOLDS)]
     return np.hstack([z_scores, *without_each_fold])
+
+
+def _concatenated_vectors(items: Sequence[Item], resources: Resources) -> np.ndarray:
+    """Join each item's vectors in all embeddings into one unit vector, with zeros where an embedding lacks it."""
+    if not resources.embeddings:
+        return np.zeros((len(items), 1), np.float32)
+    # Each is (n_items, n_dimensions), with a row of NaN for an item that the embedding lacks.
+    by_embedding = [unit_rows(embedder.embed_items(items)) for embedder in resources.embeddings.values()]
+    return unit_rows(np.nan_to_num(np.hstack(by_embedding)))
 
 
 def _check_enough_words(training: Ratings, resources: Resources) -> None:

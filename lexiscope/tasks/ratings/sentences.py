@@ -46,7 +46,7 @@ def predict_readings(model: RatingsModel, usages: Sequence[Disambiguation], reso
     fits = [model.fit_without(usage.item.text, resources.language) for usage in usages]
     parts = list(flatten(mixtures))
     described = model.describe([part.item for part in parts], resources)
-    by_part = model.predict_described(described, np.repeat(fits, sizes))
+    by_part = model.predict_described(described, np.repeat(fits, sizes), resources)
     # An item without a vector gets no weight.
     weights = (np.array([part.weight for part in parts]) * described.has_vector)[:, None]
 

@@ -85,7 +85,7 @@ class RatingsTask(Task[Ratings, RatingsModel]):
         for embedding in with_progress(left_out):
             remaining = resources.without(embedding)
             views = {name: view for name, view in all_views.items() if embedding_of(name) != embedding}
-            described_data = replace(data, descriptions=Descriptions.of(data.items, views, remaining))
+            described_data = replace(data, descriptions=Descriptions(data.items, views, remaining.covers(data.items)))
             frames.append(self.predict_test(model, described_data, remaining, ABLATION_PREFIX + embedding, repeats))
         return join_predictions(frames)
 
@@ -106,7 +106,8 @@ class RatingsTask(Task[Ratings, RatingsModel]):
             return
         assert data.descriptions, "`predict_test` has described the words."
         # The predicted score, low and high, like `is_rated`, have the shape (test items, scales).
-        predicted = model.predict_described(data.descriptions.subset(split.test), np.full(len(split.test), FULL_FIT))
+        described = data.descriptions.subset(split.test)
+        predicted = model.predict_described(described, np.full(len(split.test), FULL_FIT), resources)
         is_rated = ~np.isnan(data.values[split.test])
         test_positions, columns = np.nonzero(is_rated)
         yield {

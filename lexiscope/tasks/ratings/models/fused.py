@@ -20,6 +20,7 @@ from lexiscope.tasks.ratings.model import RatingsModel
 from lexiscope.tasks.ratings.signals import signals_of
 
 MEGABYTES_PER_WORD = 0.02  # for its signals
+MOST_WORDS_IN_FULL_PRECISION = 20_000
 
 
 @dataclass
@@ -42,8 +43,9 @@ class FusedRatings(RatingsModel):
         return fitting_megabytes(n_items, self.landmarks) + MEGABYTES_PER_WORD * n_items
 
     def views_of(self, items: Sequence[Item], resources: Resources) -> Views:
-        """Compute the items' signals."""
-        return {signal.name: signal.values for signal in signals_of(items, resources)}
+        """Compute the items' signals. Those of a large data set are kept in 16 bits, which halves their memory."""
+        dtype = np.float16 if len(items) > MOST_WORDS_IN_FULL_PRECISION else np.float32
+        return {signal.name: signal.values.astype(dtype, copy=False) for signal in signals_of(items, resources)}
 
     def learn(self, views: Views, targets: np.ndarray) -> np.ndarray:
         """Fit the regression, choosing the signals' weights on the columns that hold nothing out."""
