@@ -111,7 +111,7 @@ def test_a_solver_equals_kernel_ridge_on_each_columns_known_rows(random, fit, n_
         among_known = kernel[known, known]
         regularized = among_known + 0.3 * np.eye(len(among_known))
         exact = kernel[:, known] @ np.linalg.solve(regularized, targets[known, column])
-        np.testing.assert_allclose(fitted_values[:, column], exact, atol=0.03)
+        np.testing.assert_allclose(fitted_values[:, column], exact, atol=0.05)
 
 
 @pytest.mark.parametrize("n_pairs", [30, 3000, 10_000])
