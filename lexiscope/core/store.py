@@ -101,10 +101,15 @@ def arrow_array(values: Iterable[str] | np.ndarray) -> pa.Array:
 
 def numpy_array(column: pa.ChunkedArray | pa.Array) -> np.ndarray:
     """View a column of numbers or booleans, none of them missing, in numpy. `to_numpy` would import pandas."""
-    array = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    array = _as_one_array(column) if isinstance(column, pa.ChunkedArray) else column
     if pa.types.is_boolean(array.type):  # Arrow packs eight into a byte
         return np.from_dlpack(array.cast(pa.uint8())).view(bool)
     return np.from_dlpack(array)
+
+
+def _as_one_array(column: pa.ChunkedArray) -> pa.Array:
+    """Join a column's chunks. `combine_chunks` would copy even a single one."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def is_among(column: pa.Array, texts: Iterable[str]) -> pa.Array:
@@ -182,7 +187,7 @@ class KeyedFile:
         """Read a row group, and find where each key's rows start. The key must be the first of the columns."""
         table = self.read(group_number, columns)
         with reading(self.path):
-            arrays = {name: table[name].combine_chunks() for name in table.column_names}
+            arrays = {name: _as_one_array(table[name]) for name in table.column_names}
             runs = pc.run_end_encode(arrays[table.column_names[0]])
             return RowGroup(arrays, runs.values.to_pylist(), np.append(0, numpy_array(runs.run_ends)))
 

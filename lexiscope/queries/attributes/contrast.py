@@ -17,7 +17,8 @@ from lexiscope.queries.attributes.answer import Answer
 from lexiscope.queries.attributes.describer import Describer
 from lexiscope.queries.attributes.labels import human_labels
 from lexiscope.queries.attributes.people_first import PeopleFirst
-from lexiscope.queries.attributes.traits import LIKELY_PROBABILITY, POSSIBLE_PROBABILITY, Description
+from lexiscope.queries.attributes.traits import POSSIBLE_PROBABILITY, Description
+from lexiscope.queries.attributes.word_facts import LIKELY_PROBABILITY
 from lexiscope.queries.batches import answer_in_batches
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.questions import PAIR_COLUMNS, QueryInput, Question, read_questions
