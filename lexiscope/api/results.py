@@ -344,7 +344,7 @@ class Results:
 
         Returns:
             A row for each triple, with `pivot`, `comparison`, `attribute`, `discriminative` (the answer), `score` (the
-            model's, which for `fused` is a log-odds), `explanation`, `evidence`, `human`, `source`, `pivot_sense` and
+            model's: a log-odds, for the fused one), `explanation`, `evidence`, `human`, `source`, `pivot_sense` and
             `comparison_sense`. Where people's data decide, the answer may differ from the sign of `score`.
 
         Example:
