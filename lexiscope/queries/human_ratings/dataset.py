@@ -16,14 +16,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from more_itertools import map_reduce
 
+from lexiscope.core.files import reading
 from lexiscope.core.items import Item, WordUse
 from lexiscope.core.protocols import Language
-from lexiscope.core.store import is_among, read_table
+from lexiscope.core.store import is_among, open_table, read_rows
 from lexiscope.language.words import bare_word
 from lexiscope.queries.human_ratings.stimuli import StimulusMatcher
 from lexiscope.runs.manifest import InputRecord
 from lexiscope.tasks.ratings.data import uses_in
 
+COLUMNS = ("word", "sentence", "pos", "scale", "rating", "sd", "n")
 IRREGULAR_CHARACTER = "[^a-z ]"  # such as a bracket or an accent
 
 
@@ -79,7 +81,7 @@ class HumanRatings:
     @cached_property
     def rating_counts(self) -> dict[str, int]:
         """The number of ratings on each scale, in the table's order."""
-        counts = read_table(self._table_file, ["scale"])["scale"].value_counts()
+        counts = self._read(["scale"])["scale"].value_counts()
         return {row["values"]: row["counts"] for row in counts.to_pylist()}
 
     def look_up(self, uses: Sequence[WordUse], items: Sequence[Item], scales: Collection[str]) -> list[RatingsByScale]:
@@ -119,14 +121,20 @@ class HumanRatings:
 
     @cached_property
     def _table(self) -> pa.Table:
-        table = read_table(self._table_file)
+        table = self._read(COLUMNS)
         return table.append_column("lower_case", pc.utf8_lower(table["word"]))
+
+    def _read(self, columns: Sequence[str]) -> pa.Table:
+        """Read those of some columns that the table has."""
+        with reading(self._table_file):
+            file = open_table(self._table_file, repeated=["scale"])
+            return read_rows(file, [column for column in columns if column in file.schema.names])
 
     @cached_property
     def _irregular_texts(self) -> dict[str, list[str]]:
         """The table's lower-case texts that are not plain words, by the word that each is about."""
-        texts = self._table["lower_case"].unique()
-        irregular = texts.filter(pc.match_substring_regex(texts, IRREGULAR_CHARACTER))
+        texts = self._table["lower_case"]
+        irregular = texts.filter(pc.match_substring_regex(texts, IRREGULAR_CHARACTER)).unique()
         return map_reduce(irregular.to_pylist(), self._word_of)
 
     def _word_of(self, text: str) -> str:

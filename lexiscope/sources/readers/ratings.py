@@ -118,11 +118,12 @@ def _joined(sheet: UserTable, header: SheetRow) -> SheetRow:
 def _without_idle_rows(table: UserTable, scales: list[Scale]) -> UserTable:
     """Skip the rows with no word and no rating, such as an experiment's instruction screens."""
     rows, idle_lines = [], []
-    for line, cells in table.rows:
+    for row in table.rows:
+        cells = row.cells
         if cells[table.positions["word"]] or {cells[scale.ratings].lower() for scale in scales} - numbers.NO_VALUE:
-            rows.append(SheetRow(line, cells))
+            rows.append(row)
         else:
-            idle_lines.append(line)
+            idle_lines.append(row.line)
     if idle_lines:
         table.notes.append(f"skipped the rows with no word and no rating: line {listing(idle_lines)}")
     return replace(table, rows=rows)

@@ -150,7 +150,7 @@ def _rectangular(table: UserTable, header_width: int) -> UserTable:
         size = f"{len(table.rows):,} rows of {width:,} columns"
         raise table.error(None, f"{size} are more than the limit of {MAX_TABLE_CELLS:,} cells. Drop unused columns.")
     padding = [""] * width
-    rows = [SheetRow(line, (cells + padding)[:width]) for line, cells in table.rows]
+    rows = [row if len(row.cells) == width else SheetRow(row.line, (row.cells + padding)[:width]) for row in table.rows]
     return replace(table, headers=(table.headers + padding)[:width], rows=rows)
 
 

@@ -38,6 +38,8 @@ def without_slips(table: UserTable, words: list[str], authors: Sequence[Hashable
 
 def with_senses(table: UserTable, words: list[str]) -> list[str]:
     """Write each word that has several senses in the table as in "bat (animal)"."""
+    if "sense" not in table:
+        return words
     pairs = list(zip(words, table.texts("sense"), strict=True))
     sense_counts = Counter(word for word, _ in set(pairs))
     return [f"{word} ({sense})" if sense and sense_counts[word] > 1 else word for word, sense in pairs]
@@ -48,6 +50,8 @@ def check_averaging(table: UserTable, items: Sequence[Hashable], ratings: list[f
 
     `items` and `ratings` have an entry for each row. The ratings are those of one of the table's `scales`.
     """
+    if len(set(items)) == len(items):
+        return
     rated_rows = [row for row, rating in enumerate(ratings) if not math.isnan(rating)]
     groups = [rows for rows in map_reduce(rated_rows, items.__getitem__).values() if len(rows) > 1]
     groups = [rows for rows in groups if not all_equal(ratings[row] for row in rows)]  # the others need no average

@@ -56,7 +56,9 @@ class UserTable:
 
     def texts(self, name: str) -> list[str]:
         """Give one of our columns as plain text, or empty cells if the table lacks it."""
-        cells = self.typed(self.positions[name]) if name in self else [""] * len(self.rows)
+        if name not in self:
+            return [""] * len(self.rows)
+        cells = self.typed(self.positions[name])
         for row, cell in enumerate(cells):
             if isinstance(cell, UnreadableCell):
                 raise self.error(row, cell.problem)
