@@ -14,6 +14,7 @@ import lexiscope
 from lexiscope.core.items import texts_of
 from lexiscope.modelling.resources import Fitted
 from lexiscope.modelling.signals import names_of
+from lexiscope.queries.tact import Tact
 from lexiscope.tasks.attributes import degrees
 from lexiscope.tasks.attributes.data import Triple, Triples
 from lexiscope.tasks.attributes.signals.triples import TripleSignals
@@ -85,6 +86,12 @@ def test_contrast_agrees_with_explain_and_with_denials(results, tmp_path):
     differences[["pivot", "comparison", "attribute"]].to_csv(tmp_path / "triples.csv", index=False)
     assert results.explain(file=tmp_path / "triples.csv").query("status == 'ok'")["discriminative"].all()
     assert "human" not in set(results.contrast("eagle", "penguin", predicted=True)["source"])
+
+
+def test_contrast_withholds_what_would_give_offence(results, monkeypatch):
+    monkeypatch.setattr(Tact, "_insults", lambda _self, _named, trait, _was_said: trait.lemma == "desert")
+    assert "desert" not in set(results.contrast("camel", "penguin")["attribute"])
+    assert "desert" in set(results.contrast("camel", "penguin", offensive=True)["attribute"])
 
 
 def test_the_terminal_shows_which_rows_are_peoples(folder):

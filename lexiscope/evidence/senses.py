@@ -4,21 +4,17 @@ A term is a content word in its dictionary form. A role is the part that a phras
 supertype or purpose.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from math import inf
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-import pyarrow as pa
-
 from lexiscope.core.items import PARTS_OF_SPEECH, Synset
-from lexiscope.core.store import read_table, table_of_rows
-from lexiscope.evidence.index import FACTS, repeated_rows, write_index
+from lexiscope.core.store import read_table
 from lexiscope.evidence.roles.segments import SUPERTYPE, Labeller, Segment
+from lexiscope.evidence.sense_index import DictionaryEntry, Statement, write_sense_index
 from lexiscope.language.english import English
 from lexiscope.language.lemmas import NEGATED_PHRASE
 from lexiscope.language.wordnet import WordNet
@@ -27,25 +23,6 @@ from lexiscope.language.words import bare_word, normalize
 DICTIONARY_POS_CODES = {"verb": "v", "adj": "a", "adjective": "a", "adv": "r", "adverb": "r"}  # any other is a noun
 LEMMAS_PER_LINK = 3
 IS_A = "IsA"  # the relation of a link to a hypernym
-ORDER_WITHIN_SENSE = attrgetter("term", "relation", "value")
-
-
-class Statement(NamedTuple):
-    """What is said of one sense. The fields are those of the same names in FACTS."""
-
-    term: str
-    relation: str
-    value: str
-    phrase: str | None = None
-    parent: str | None = None
-    parent_sense: str | None = None
-
-
-class NamedSense(NamedTuple):
-    """A sense of a word, with its part of speech."""
-
-    name: str
-    pos: str
 
 
 class HeadTerm(NamedTuple):
@@ -82,7 +59,7 @@ def index_glosses(english: English, labeller: Labeller, output: Path) -> None:
         synset.name: reader.statements(synset.gloss, segments, partial(sense_of_supertype, synset))
         for synset, segments in zip(synsets, labelled_glosses, strict=True)
     }
-    _write(_senses_by_word(wordnet), statements, output, "definition")
+    write_sense_index(_wordnet_entries(wordnet), statements, output, "definition")
 
 
 def _nearest_ancestor(senses: Sequence[str], synset: Synset, wordnet: WordNet) -> str | None:
@@ -102,14 +79,16 @@ def index_definitions(table: Path, english: English, labeller: Labeller, output:
         _read_definitions(table, english), key=lambda definition: PARTS_OF_SPEECH.index(definition.pos)
     )
     labelled_glosses = labeller.label([(definition.gloss, definition.pos) for definition in definitions])
-    senses_by_word: dict[str, list[NamedSense]] = defaultdict(list)
+    sense_counts: Counter[str] = Counter()
+    entries = []
     reader = _GlossReader(english)
     statements = {}
     for (word, pos, gloss), segments in zip(definitions, labelled_glosses, strict=True):
-        sense = f"{word}#{len(senses_by_word[word]) + 1}"
-        senses_by_word[word].append(NamedSense(sense, pos))
+        sense_counts[word] += 1
+        sense = f"{word}#{sense_counts[word]}"
+        entries.append(DictionaryEntry(word, pos, [sense]))
         statements[sense] = reader.statements(gloss, segments, partial(_first_noun_sense, pos=pos))
-    _write(senses_by_word, statements, output, "definition")
+    write_sense_index(entries, statements, output, "definition")
 
 
 def _first_noun_sense(supertype: str, pos: str) -> str | None:
@@ -170,7 +149,7 @@ def index_links(english: English, output: Path) -> None:
         synset.name: [statement for link in _links(synset) for statement in statements_of_link(*link)]
         for synset in english.wordnet.all_synsets()
     }
-    _write(_senses_by_word(english.wordnet), statements, output, "taxonomy")
+    write_sense_index(_wordnet_entries(english.wordnet), statements, output, "taxonomy")
 
 
 def _head_terms(synset: Synset, english: English) -> list[HeadTerm]:
@@ -185,45 +164,7 @@ def _links(synset: Synset) -> list[tuple[str, str]]:
     return [(IS_A, hypernym) for hypernym in synset.hypernyms] + [link for link in others if link[0] != "Antonym"]
 
 
-def _senses_by_word(wordnet: WordNet) -> dict[str, list[NamedSense]]:
-    """List each word's senses by part of speech, nouns first, and within that in WordNet's order."""
-    senses: dict[str, list[NamedSense]] = defaultdict(list)
-    for entry in sorted(wordnet.all_entries(), key=lambda entry: PARTS_OF_SPEECH.index(entry.pos)):
-        senses[normalize(entry.word)] += [NamedSense(name, entry.pos) for name in entry.synsets]
-    return senses
-
-
-def _write(
-    senses_by_word: Mapping[str, list[NamedSense]], statements: Mapping[str, list[Statement]], output: Path, kind: str
-) -> None:
-    """Write the index, in which every word has the statements of each of its senses."""
-    statement_rows: list[Statement] = []
-    start_of_sense = {}
-    for name, of_sense in statements.items():
-        start_of_sense[name] = len(statement_rows)
-        statement_rows += sorted(of_sense, key=ORDER_WITHIN_SENSE)
-    statement_table = _table(statement_rows, Statement._fields)
-
-    sense_rows = [
-        (word, sense.name, sense.pos, rank)
-        for word in sorted(senses_by_word)
-        for rank, sense in enumerate(senses_by_word[word])
-    ]
-    sense_table = _table(sense_rows, ["concept", "sense", "pos", "sense_rank"])
-    starts = np.array([start_of_sense[name] for _, name, _, _ in sense_rows], int)
-    counts = np.array([len(statements[name]) for _, name, _, _ in sense_rows], int)
-
-    sense_of_fact = np.repeat(np.arange(len(sense_rows)), counts)
-    position_in_sense = np.arange(len(sense_of_fact)) - np.repeat(np.cumsum(counts) - counts, counts)
-    statement_of_fact = starts[sense_of_fact] + position_in_sense
-    facts = repeated_rows(sense_table, sense_of_fact) | repeated_rows(statement_table, statement_of_fact)
-    facts |= repeated_rows(_table([(1, False, True)], ["weight", "backward", "whole"]), np.zeros_like(sense_of_fact))
-    facts["concept"] = sense_table["concept"].combine_chunks().dictionary_encode().take(sense_of_fact)
-    facts["term"] = statement_table["term"].combine_chunks().dictionary_encode().take(statement_of_fact)
-    facts["subject"] = facts["concept"]
-    write_index(facts, output, kind)
-
-
-def _table(rows: Sequence[tuple[object, ...]], columns: Sequence[str]) -> pa.Table:
-    """Make a table of rows that have these columns of FACTS."""
-    return table_of_rows(rows, pa.schema(map(FACTS.field, columns)))
+def _wordnet_entries(wordnet: WordNet) -> list[DictionaryEntry]:
+    """List WordNet's entries by part of speech, nouns first."""
+    by_part_of_speech = sorted(wordnet.all_entries(), key=lambda entry: PARTS_OF_SPEECH.index(entry.pos))
+    return [DictionaryEntry(normalize(entry.word), entry.pos, entry.synsets) for entry in by_part_of_speech]
