@@ -48,9 +48,10 @@ def signal_tables(starter: Materials) -> dict[str, str]:
             model = replace(task.models["fused"]).fit(data, offered)
         fitted_models[f"{task.name}.starter"] = Fitted(model, offered)
 
-        # An adviser computes its signals again when it is asked, and those belong to its task's table.
+        # An adviser computes its signals again when it is asked, and those belong to its task's table. One without
+        # a meaning was made only to check its name.
         constructed = [call.args[0] for call in constructor.call_args_list]
-        signals = [signal for signal in constructed if signal.means not in earlier_meanings]
+        signals = [signal for signal in constructed if signal.means and signal.means not in earlier_meanings]
         earlier_meanings.update(signal.means for signal in signals)
         tables[task.name] = _table(signals, _placeholders(offered, signals))
     return tables
