@@ -17,6 +17,7 @@ from lexiscope.evidence.facts import Fact, Support
 from lexiscope.evidence.source import Source
 from lexiscope.language.words import WORD_PATTERN, normalize
 
+KINDS_THAT_STATE_NOTHING = ("scene", "association")  # such sources show only that two words go together
 # These name other words, or whatever comes to mind, rather than what a thing is like.
 LOOSE_RELATIONS = {
     *("RelatedTo", "evokes", "Synonym", "DerivedFrom", "SimilarTo", "HasContext", "HasTopic", "SymbolOf"),
@@ -67,6 +68,14 @@ def says_plainly(support: Support, item: Item, terms: Sequence[str], source: Sou
     return bool(language.fact_probabilities(item, terms).min() >= LEAST_SENSE_PROBABILITY)
 
 
+def plainest_statement(item: Item, terms: Sequence[str], source: Source, language: Language) -> Support | None:
+    """Find a source's strongest fact that plainly says some terms of the item, and read as few others as possible."""
+    if source.kind in KINDS_THAT_STATE_NOTHING:
+        return None
+    strongest_first = sorted(source.stating(item, terms, MOST_SUPERTYPES), key=lambda support: -support.strength)
+    return next((support for support in strongest_first if says_plainly(support, item, terms, source, language)), None)
+
+
 def property_says(text: str, terms: Sequence[str], language: Language) -> bool:
     """Judge a property of some norms: "has big ears" says ears and "swims in schools" swims, but neither says big."""
     parts = [part for part in _terms_by_part(text, language) if part]
@@ -78,7 +87,7 @@ def property_says(text: str, terms: Sequence[str], language: Language) -> bool:
 def _describes(support: Support, item: Item, source_kind: str) -> bool:
     """Judge, by its relation and its path to the item alone, whether a fact says what the item is like."""
     fact = support.fact
-    if source_kind in ("scene", "association") or fact.relation in LOOSE_RELATIONS:
+    if source_kind in KINDS_THAT_STATE_NOTHING or fact.relation in LOOSE_RELATIONS:
         return False
     if not support.is_meant_sense or support.depth > MOST_SUPERTYPES:
         return False

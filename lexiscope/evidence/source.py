@@ -57,13 +57,20 @@ class Source:
                 supports[support.fact.term].append(support)
         return dict(supports)
 
-    def stating(self, item: Item, terms: Sequence[str]) -> list[Support]:
-        """Find the edges and glosses about the item that have all the terms. Each is given under the first term."""
+    def stating(self, item: Item, terms: Sequence[str], max_depth: int | None = None) -> list[Support]:
+        """Find the edges and glosses about the item that have all the terms. Each is given under the first term.
+
+        With `max_depth`, only the sense that is meant is searched, and so many levels of its supertypes.
+        """
         if not terms or not self._terms(item).issuperset(terms):
             return []
-        supports = self._supports_of(item, terms[0])
+        senses = self._relevant_senses(item)
+        if max_depth is not None:
+            senses = [sense for sense in senses if sense.is_meant_sense and sense.depth <= max_depth]
+        senses = [sense for sense in senses if all(map(sense.rows.rows_with, terms))]
+        supports = self._supports_of(senses, terms[0])
         for term in terms[1:]:
-            statements = {(support.fact.subject, support.fact.value) for support in self._supports_of(item, term)}
+            statements = {(support.fact.subject, support.fact.value) for support in self._supports_of(senses, term)}
             supports = [support for support in supports if (support.fact.subject, support.fact.value) in statements]
         return supports
 
@@ -93,12 +100,8 @@ class Source:
             known.clear()
         return rows
 
-    def _supports_of(self, item: Item, term: str) -> list[Support]:
-        supports = []
-        for sense in self._relevant_senses(item):
-            if rows := sense.rows.rows_with(term):
-                supports += self._supports_at(sense, rows)
-        return supports
+    def _supports_of(self, senses: Sequence[RelevantSense], term: str) -> list[Support]:
+        return [support for sense in senses for support in self._supports_at(sense, sense.rows.rows_with(term))]
 
     def _supports_at(self, sense: RelevantSense, rows: range) -> list[Support]:
         """Read the facts at some of a sense's rows, leaving out those that do not bear on the item."""

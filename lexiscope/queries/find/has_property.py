@@ -7,7 +7,6 @@ import numpy as np
 from more_itertools import map_reduce
 
 from lexiscope.core.items import Item, WordUse
-from lexiscope.language.words import normalize
 from lexiscope.queries.find.judgement import Judgement
 from lexiscope.queries.find.property_guesses import PropertyGuesser
 from lexiscope.queries.find.property_names import matching_properties
@@ -45,13 +44,14 @@ class HasProperty:
         self._predictors = Predictors(run, choice, list(self._properties), predicted=predicted)
         self._dataset_listing = cache(self._find_dataset_listing)
 
-    def listed_words(self) -> dict[WordUse, float]:
+    def listed_concepts(self) -> dict[Item, float]:
         """Give the concepts for which people listed the property, each with how many did in the first such data set."""
-        frequencies: dict[WordUse, float] = {}
+        frequencies: dict[Item, float] = {}
         for dataset, names in self._properties.items():
-            if self._norms[dataset].is_from_people and not self._predicted:
-                for concept, frequency in self._norms[dataset].holders_of(names).items():
-                    frequencies.setdefault(WordUse(normalize(concept)), frequency)
+            norms = self._norms[dataset]
+            if norms.is_from_people and not self._predicted:
+                for concept, frequency in norms.holders_of(names).items():
+                    frequencies.setdefault(norms.item_of(concept), frequency)
         return frequencies
 
     def was_listed(self, item: Item) -> bool:
@@ -95,7 +95,7 @@ class HasProperty:
             return Judgement(passes=False, columns=columns, note="Unlikely to be given the property.")
         if prediction.testimony.is_opposite(name):
             return Judgement(passes=False, columns=columns, note="The opposite of the property.")
-        if not self._predicted and prediction.testimony.rules_out(name):
+        if not (frequency or self._predicted) and prediction.testimony.rules_out(name):
             return Judgement(passes=False, columns=columns | {"source": "human"}, note="People denied the property.")
         return Judgement(passes=True, columns=columns, score_factor=probability, human_factor=frequency)
 

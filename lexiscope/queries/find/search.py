@@ -93,11 +93,11 @@ class Search:
 
     def among_listed(self, limit: int) -> list[SearchedWord]:
         """Find the words for which people listed the property, and that meet the other criteria too."""
-        frequencies = self._has_property.listed_words() if self._has_property else {}
+        frequencies = self._has_property.listed_concepts() if self._has_property else {}
         if not (self._has_property and frequencies):
             return []
-        pool = self._screened(WordList(self._run, list(frequencies)))
-        merits = pool.scores * [frequencies[word.use] for word in pool.words()]
+        pool = self._screened(WordList.of_items(self._run, list(frequencies)))
+        merits = pool.scores * [frequencies[word.item] for word in pool.words()]
         criteria = [*self._criteria, self._has_property]
         passing = Sieve(pool.word_list).passing(pool.highest_first(merits), criteria, limit)
         vouched_for = (word for word in passing if word.human_score)

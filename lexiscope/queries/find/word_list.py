@@ -10,6 +10,7 @@ from lexiscope.core.items import Item, WordUse
 from lexiscope.core.protocols import Language
 from lexiscope.errors import EncoderUnavailableError
 from lexiscope.language.english import English
+from lexiscope.language.words import normalize
 from lexiscope.queries.batches import despite_missing_encoder, missing_encoder_note
 from lexiscope.queries.find.joint_vectors import JointVectors
 from lexiscope.queries.run import Run
@@ -38,13 +39,19 @@ class WordList:
     def __init__(self, run: Run, uses: Sequence[WordUse]) -> None:
         self._run = run
         self.uses = uses
-        unknown_notes = run.vocabulary.unknown([use.text for use in uses])
-        self.notes = {
-            position: unknown_notes[use.text] for position, use in enumerate(uses) if use.text in unknown_notes
-        }
+        unknown_notes = run.vocabulary.unknown_uses(uses)
+        self.notes = {position: unknown_notes[use] for position, use in enumerate(uses) if use in unknown_notes}
         known_positions = [position for position in range(len(uses)) if position not in self.notes]
         resolved = despite_missing_encoder(known_positions, self._resolve, self._set_aside)
         self.words = [word for word in resolved if word]
+
+    @classmethod
+    def of_items(cls, run: Run, items: Sequence[Item]) -> "WordList":
+        """Make a list of words that have their senses already."""
+        word_list = cls(run, [])
+        word_list.uses = [WordUse(normalize(item.text)) for item in items]
+        word_list.words = [ListedWord(row, word_list.uses[row], item, item.word) for row, item in enumerate(items)]
+        return word_list
 
     def _resolve(self, positions: Sequence[int]) -> list[ListedWord | None]:
         """Resolve some uses. The list's type leaves room for the None of a word that is set aside."""

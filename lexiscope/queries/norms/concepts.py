@@ -6,7 +6,7 @@ stands in brackets to choose the sense, as in `bat (animal)`.
 
 from collections.abc import Sequence
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, WordUse
 from lexiscope.core.protocols import Language
 from lexiscope.language.words import normalize, split_cue
 
@@ -18,16 +18,28 @@ class ConceptIndex:
         self._language = language
         self._cues_homonyms = any(concept.is_chosen for concept in concepts)
         self._by_compound = {name: concept for concept in concepts for name in compounds_of(concept.text)}
-        self._by_name = {concept.key: concept for concept in concepts}
-        self._by_name |= {normalize(concept.text): concept for concept in concepts}
+        self._by_spelling = {normalize(concept.text): concept for concept in concepts}
+        self._by_name = {concept.key: concept for concept in concepts} | self._by_spelling
         # Reversed, so that the first concept of a sense stands for it.
         self._by_sense = {
             (concept.lemma, concept.sense_name): concept for concept in reversed(concepts) if concept.sense
         }
 
+    def spelt_as(self, use: WordUse) -> Item | None:
+        """Find the concept that a use spells out, cue and all, so that no sense has to be chosen."""
+        return self._by_spelling.get(normalize(use.text)) if use == WordUse(use.text) else None
+
     def meant_by(self, item: Item) -> Item | None:
         """Find the concept that has the item's word and cue, or else its sense under another name."""
         return self._named(item) or self._by_compound.get(item.compound or item.lemma) or self._of_sense(item)
+
+    def of_related_sense(self, item: Item) -> Item | None:
+        """Find the concept for a word whose sentence gave it only another shade of meaning, as doorway is of door."""
+        concept = self._by_name.get(item.lemma)
+        if not (self._cues_homonyms and item.sentence and item.sense and concept and concept.sense):
+            return None
+        is_alike = item.sense.category == concept.sense.category and self._language.are_related(item, concept)
+        return concept if is_alike and not (item.cue or item.compound) else None
 
     def of_all_senses(self, item: Item) -> Item | None:
         """Find a concept for which people were given the item's bare word, and answered for any of its senses."""

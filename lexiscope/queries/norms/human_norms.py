@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary, proxy
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexiscope.core.items import Item
+from lexiscope.core.items import Item, WordUse
 from lexiscope.core.store import read_table
 from lexiscope.evidence.plainness import LEAST_SENSE_PROBABILITY
 from lexiscope.language.words import bare_word, normalize
@@ -75,11 +75,16 @@ class HumanNorms:
         if not alike or not self.is_from_people:
             return None
         index = self._cued_index or ConceptIndex([self._language.item(name) for name in sorted(alike)], self._language)
-        if concept := index.meant_by(item):
+        if concept := index.meant_by(item) or index.of_related_sense(item):
             return self._complete_listing(concept.text)
         if concept := index.of_all_senses(item):
             return self._part_that_fits(self._complete_listing(concept.text), item)
         return None
+
+    def item_of(self, concept: str) -> Item:
+        """Resolve one of the `concepts` to the sense that it has in this data set."""
+        item = self._cued_index.spelt_as(WordUse(concept)) if self._cued_index else None
+        return item or self._language.item(concept)
 
     @cached_property
     def _concepts_by_stem(self) -> dict[str, list[str]]:

@@ -12,7 +12,7 @@ from lexiscope.queries.norms.predictions import Prediction
 from lexiscope.queries.norms.predictors import Predictors
 from lexiscope.queries.norms.word_rows import WordRow, answer_from_predictions
 from lexiscope.queries.questions import WORD_COLUMNS, QueryInput, read_questions
-from lexiscope.queries.ranking import highest_first, row_limit
+from lexiscope.queries.ranking import descending, row_limit
 from lexiscope.queries.rows import Record, Source
 from lexiscope.queries.run import Run
 
@@ -62,7 +62,7 @@ def _nearest_concepts(prediction: Prediction, norms: HumanNorms, limit: int) -> 
     else:
         return [NeighborRow(prediction)]
     # By people's norms, the word itself would always be the nearest.
-    others = (row for row in highest_first(cosines) if not listing or norms.concepts[row] != listing.concept)
+    others = (row for row in descending(cosines) if not listing or norms.concepts[row] != listing.concept)
     return [
         NeighborRow(prediction, rank, norms.concepts[row], float(cosines[row]), prediction.source)
         for rank, row in enumerate(islice(others, limit), 1)

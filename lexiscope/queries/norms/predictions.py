@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexiscope.core.items import Item, WordUse
-from lexiscope.queries.final_model import FinalModel
+from lexiscope.queries.final_model import FinalModel, ResolvedUse
 from lexiscope.queries.norms.concepts import ConceptIndex
 from lexiscope.queries.norms.human_norms import Listing
 from lexiscope.queries.norms.testimony import Testimony
@@ -117,13 +117,22 @@ class Predictor:
 
     def resolve(self, uses: Sequence[WordUse]) -> Iterator[Prediction]:
         """Yield each use's prediction as far as it is known without asking the model, which `score` then does."""
-        for use, resolved in zip(uses, self.final.resolve(uses), strict=True):
-            is_read = resolved.item.word and resolved.disambiguation.is_in_sentence
-            prediction = Prediction(use, self.final, resolved.note, meant=resolved.item if is_read else None)
-            if resolved.is_answerable:
-                item = self._index.meant_by(resolved.item) or self.final.language.as_word(resolved.item)
-                prediction = replace(prediction, item=item, in_training=item in self._training_concepts)
-            yield prediction
+        concepts = [self._index.spelt_as(use) for use in uses]
+        others = iter(self.final.resolve([use for use, concept in zip(uses, concepts, strict=True) if not concept]))
+        for use, concept in zip(uses, concepts, strict=True):
+            if concept:
+                yield Prediction(use, self.final, meant=concept, item=concept, in_training=True)
+            else:
+                yield self._unscored(use, next(others))
+
+    def _unscored(self, use: WordUse, resolved: ResolvedUse) -> Prediction:
+        if not resolved.is_answerable:
+            is_known = bool(resolved.item.word) and resolved.disambiguation.is_in_sentence
+            return Prediction(use, self.final, resolved.note, meant=resolved.item if is_known else None)
+        # The model is asked about the training concept that the user means, or else about the word in its sense.
+        item = self._index.meant_by(resolved.item) or self.final.language.as_word(resolved.item)
+        in_training = item in self._training_concepts
+        return Prediction(use, self.final, resolved.note, meant=resolved.item, item=item, in_training=in_training)
 
     def take_over(self, unscored: Sequence[Prediction]) -> Iterable[Prediction]:
         """Give what `resolve` does for the words of some predictions, which may be another data set's."""
@@ -163,7 +172,7 @@ class Predictor:
         resources = self.final.resources
         details: Sequence[FusedPrediction | None]
         if isinstance(model, FusedNorms):
-            fused = list(model.predict_in_detail(items, resources, with_frequencies=self._with_frequencies))
+            fused = model.predict_in_detail(items, resources, with_frequencies=self._with_frequencies)
             details = fused
             scores = np.array([detail.probabilities for detail in fused])
         else:

@@ -12,7 +12,7 @@ from lexiscope.queries.norms.predictors import Predictors
 from lexiscope.queries.norms.reasons import Reason, reason_for
 from lexiscope.queries.norms.word_rows import WordRow, answer_from_predictions
 from lexiscope.queries.questions import WORD_COLUMNS, QueryInput, read_questions
-from lexiscope.queries.ranking import highest_first, row_limit
+from lexiscope.queries.ranking import descending, row_limit
 from lexiscope.queries.rows import Record, Source
 from lexiscope.queries.run import Run
 from lexiscope.queries.tact import Tact
@@ -76,8 +76,11 @@ def ask_properties(
         rows = [_row(prediction, rank, ranked) for rank, ranked in enumerate(islice(shown, limit), 1)]
         return rows or [PropertyRow(prediction)]
 
-    def rows_of(predictions: Sequence[Prediction]) -> Iterator[list[PropertyRow]]:
-        return map(rows_of_word, predictions)
+    def rows_of(predictions: Sequence[Prediction]) -> list[list[PropertyRow]]:
+        # The evidence is stored in alphabetical order, so going through the words in that order reads it once.
+        alphabetical = sorted(range(len(predictions)), key=lambda position: predictions[position].use.text.lower())
+        rows_by_position = {position: rows_of_word(predictions[position]) for position in alphabetical}
+        return [rows_by_position[position] for position in range(len(predictions))]
 
     yield from answer_from_predictions(questions, Predictors(run, choice, predicted=predicted), rows_of, PropertyRow)
 
@@ -98,16 +101,18 @@ def _guessed(prediction: Prediction) -> Iterator[_Property]:
     if prediction.item is None or prediction.scores is None:
         return
     names = prediction.final.model.properties
-    for column in highest_first(prediction.scores):
+    for column in descending(prediction.scores):
         name = str(names[column])
         if name != prediction.item.lemma or prediction.human_frequency(name):
-            yield _Property(name, int(column), "predicted")
+            yield _Property(name, column, "predicted")
 
 
 def _is_tactful(name: str, prediction: Prediction, tact: Tact) -> bool:
     assert prediction.meant, "only a word that is known has properties"
-    property_item = prediction.final.language.item(property_text(name))
-    return tact.allows(property_item, prediction.meant, was_said=bool(prediction.human_frequency(name)))
+    language = prediction.final.language
+    was_said = bool(prediction.human_frequency(name))
+    words = map(language.item, language.content_words(property_text(name)))
+    return all(tact.allows(word, prediction.meant, was_said=was_said) for word in words)
 
 
 def _row(prediction: Prediction, rank: int, ranked: _Property) -> PropertyRow:

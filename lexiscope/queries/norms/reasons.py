@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope.core.items import Item, take
+from lexiscope.core.items import Item
 from lexiscope.evidence.citations import Evidence, citation
-from lexiscope.evidence.facts import strongest
-from lexiscope.evidence.plainness import says_plainly
+from lexiscope.evidence.plainness import plainest_statement
 from lexiscope.modelling.resources import Resources
 from lexiscope.queries.norms.predictions import Prediction
 from lexiscope.tasks.norms.models.fused import FusedNorms
@@ -42,20 +41,14 @@ def reason_for(prediction: Prediction, column: int) -> Reason:
 def _supporting_concepts(model: FusedNorms, concept_weights: np.ndarray, column: int) -> list[str]:
     """Name the training concepts with a property that weigh most in an item's prediction."""
     holders = model.training.holders_of(column)
-    holders = holders[concept_weights[holders] > 0]
-    heaviest = holders[np.argsort(-concept_weights[holders])[:MOST_SUPPORTING_CONCEPTS]]
-    return [concept.text for concept in take(model.concepts, heaviest)]
+    heaviest = holders[concept_weights[holders].argsort()[::-1][:MOST_SUPPORTING_CONCEPTS]]
+    return [model.concepts[row].text for row in heaviest.tolist() if concept_weights[row] > 0]
 
 
 def _stating_facts(item: Item, terms: Sequence[str], resources: Resources) -> list[Evidence]:
     """Cite each source's strongest fact that plainly says a property's terms of the item."""
     citations = []
     for source in resources.sources.values():
-        supports = [
-            support
-            for support in source.stating(item, terms)
-            if says_plainly(support, item, terms, source, resources.language)
-        ]
-        if supports:
-            citations.append(citation(item.word, strongest(supports), source))
+        if support := plainest_statement(item, terms, source, resources.language):
+            citations.append(citation(item.word, support, source))
     return citations

@@ -10,7 +10,7 @@ from lexiscope.queries.norms.predictors import Predictors
 from lexiscope.queries.questions import Question
 from lexiscope.queries.rows import Record, Row
 
-WORDS_AT_ONCE = 200
+WORDS_AT_ONCE = 1000  # tables are read in parts, and a large batch reads each part once for many words
 
 
 @dataclass

@@ -68,6 +68,8 @@ class Comparison:
         cls, items: Sequence[Item], training: TrainingConcepts, resources: Resources
     ) -> Iterator["Comparison"]:
         """Look any items up in the embeddings and sources, and compare a block of them at a time."""
+        if not items:
+            return
         views = ConceptViews.of(items, resources).centered(training.view_centers)
         left_out = rows_of_same_word(items, training.items)
         for block in row_blocks(len(items), training.cells_per_item):

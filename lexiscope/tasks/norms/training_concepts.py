@@ -99,6 +99,11 @@ class TrainingConcepts:
         )
 
     @cached_property
+    def row_of(self) -> dict[Item, int]:
+        """Each concept's position among the `items`."""
+        return {item: row for row, item in enumerate(self.items)}
+
+    @cached_property
     def is_listed(self) -> csr_array:
         """A matrix of shape (n_concepts, n_properties), with 1 where people listed the property for the concept."""
         return self.root_frequencies.sign()

@@ -10,6 +10,7 @@ from typing import cast
 
 import numpy as np
 
+from lexiscope.evidence.plainness import KINDS_THAT_STATE_NOTHING
 from lexiscope.modelling.resources import Fitted, Resources, task_of
 from lexiscope.modelling.signals import Signal
 from lexiscope.tasks.attributes.data import Triple
@@ -18,8 +19,6 @@ from lexiscope.tasks.attributes.signals.knowledge import DefinitionMentions, Pla
 from lexiscope.tasks.attributes.signals.properties import PredictedProperties
 from lexiscope.tasks.attributes.signals.ratings import PredictedDegrees
 from lexiscope.tasks.attributes.signals.similarity import EmbeddingSimilarity
-
-KINDS_THAT_STATE_NOTHING = ("scene", "association")  # they show only that two words go together
 
 
 class TripleSignals:

@@ -9,12 +9,13 @@ holders are the training concepts that have it. A production frequency is the nu
 for a concept, and `root_frequencies` are their square roots, scaled to at most 1, in (n_concepts, n_properties).
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import partition
 from scipy.sparse import csr_array
 
 from lexiscope.core.items import Item
@@ -133,23 +134,33 @@ class FusedNorms(NormsModel):
 
         A training concept's norms are not used for it, so that all words' probabilities mean the same.
         """
-        comparisons = Comparison.of_items(items, self.training, resources)
-        return np.concatenate([self._score(comparison).probabilities for comparison in comparisons])
+        predictions = self.predict_in_detail(items, resources, with_frequencies=False)
+        return np.array([prediction.probabilities for prediction in predictions])
 
     def predict_in_detail(
         self, items: Sequence[Item], resources: Resources, *, with_frequencies: bool
-    ) -> Iterator[FusedPrediction]:
-        """Yield for each item what `predict` gives, and what else comes from the same signals.
+    ) -> list[FusedPrediction]:
+        """Give for each item what `predict` gives, and what else comes from the same signals.
 
         Only a model that was prepared for queries can give the frequencies.
         """
-        for block in map(self._score, Comparison.of_items(items, self.training, resources)):
+        # The training concepts were looked up in fitting, which spares most of their cost.
+        row_of = self.training.row_of
+        new_items, concepts = map(list, partition(row_of.__contains__, dict.fromkeys(items)))
+        comparisons = chain(
+            Comparison.of_items(new_items, self.training, resources),
+            Comparison.of_training_concepts(np.array([row_of[concept] for concept in concepts]), self.training),
+        )
+        predictions: list[FusedPrediction] = []
+        for block in map(self._score, comparisons):
             frequencies = self._frequencies_if_listed(block) if with_frequencies else repeat(None)
-            yield from map(FusedPrediction, block.probabilities, frequencies, block.concept_weights)
+            predictions += map(FusedPrediction, block.probabilities, frequencies, block.concept_weights)
+        prediction_of = dict(zip([*new_items, *concepts], predictions, strict=True))
+        return [prediction_of[item] for item in items]
 
     def predict_norms(self, items: Sequence[Item], resources: Resources) -> PredictedNorms:
         """Predict both whether each property is listed for the items, and how often."""
-        return predicted_norms(list(self.predict_in_detail(items, resources, with_frequencies=True)))
+        return predicted_norms(self.predict_in_detail(items, resources, with_frequencies=True))
 
     def _shortlist(self, comparison: Comparison) -> tuple[Shortlist, np.ndarray]:
         """Choose each item's likeliest properties, and give the log-odds of all, in (n_items, n_properties)."""
