@@ -63,6 +63,12 @@ def test_a_looked_up_data_set_has_no_test():
         config_with({"ratings": {"datasets": [{"name": "warriner", "lookup": True, "test": ["dog"]}]}})
 
 
+def test_evaluate_needs_a_data_set_that_is_modelled():
+    config = {"ratings": {"datasets": [{"name": "starter-ratings", "lookup": True}]}}
+    with pytest.raises(lexiscope.LexiscopeError, match="only looked up"):
+        lexiscope.evaluate({"glove": "starter-glove"}, config=[ROOT / "configs" / "starter.yaml", config])
+
+
 def test_peoples_rating_comes_first_with_its_spread(results):
     frame = results.ratings("flamingo", scale="pleasantness")
     assert frame["source"].tolist() == ["human", "predicted"]

@@ -33,6 +33,8 @@ def chosen_tasks(tasks: str | Sequence[str] | None, plan: Plan) -> list[str]:
         check_known("task", name, TASKS)
         if name not in plan.tasks:
             raise LexiscopeError(f"The config has no data set for the task {name}. Add one to {name}.datasets.")
+    if not names:
+        raise LexiscopeError("The config's data is only looked up, so there is nothing to score. Remove a `lookup`.")
     return names
 
 

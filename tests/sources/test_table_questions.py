@@ -24,7 +24,7 @@ def read(convert, write):
     def read_ratings(content, language="en", **keys):
         options = RatingsEntry(name="lab", **keys).model_dump(include=READING_KEYS)
         rows = convert(ratings, write("lab.csv", content), "ratings", language=language, **options)
-        return {(word, scale): rating for word, _, _, scale, rating, _ in rows}
+        return {(word, scale): rating for word, _, _, scale, rating, *_ in rows}
 
     return read_ratings
 
