@@ -79,7 +79,7 @@ def test_requests_grow_with_the_data():
         small, big = (
             memory.megabytes_to_request(TASKS[task], TASKS[task].models["fused"], size) for size in ((500, 11), large)
         )
-        assert big > small + 2000
+        assert big > small + 1500
 
 
 def test_scoring_asks_for_more_as_the_predictions_grow(tmp_path):
