@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import warm_queries
+from benchmarks import every_query
 from benchmarks.checkouts import Checkout
 from benchmarks.measure import LEXISCOPE, Measurement, measure_command
 from benchmarks.table import BenchmarkRow, HeldOutScores
@@ -51,8 +51,8 @@ def compare_quick(folder: Path, commit: str, mirror: Path | None) -> Iterator[Be
         max_time_ratio=0.35,
     )
     yield _processor_time_row("`--quick`", present_run, earlier_run, max_ratio=0.6)
-    yield from warm_queries.compare_with_commit(present, earlier, QUICK)
-    yield from warm_queries.compare_with_tenth(present, QUICK)
+    yield from every_query.compare_with_commit(present, earlier, QUICK)
+    yield from every_query.time_every_query(present, QUICK)
 
 
 def compare_study(folder: Path, commit: str, configs: Sequence[Path]) -> BenchmarkRow:

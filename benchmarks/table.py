@@ -1,5 +1,6 @@
 """The table that `make bench` prints, in which each row sets one step of lexiscope beside a baseline."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class BenchmarkRow:
         ours: What that cost.
         baseline_name: What it is compared with.
         baseline: What that cost.
-        max_time_ratio: The limit on our time divided by the baseline's. It is 1/8 for "eight times as fast".
+        max_time_ratio: The limit on our time divided by the baseline's, if there is one.
         max_megabytes: The limit on our peak memory, if there is one.
         scores: The accuracy of both sides, if they fit models.
     """
@@ -35,7 +36,7 @@ class BenchmarkRow:
     ours: Measurement
     baseline_name: str
     baseline: Measurement
-    max_time_ratio: float
+    max_time_ratio: float = math.inf
     max_megabytes: float | None = None
     scores: HeldOutScores | None = None
 
@@ -54,23 +55,29 @@ class BenchmarkRow:
 
     def to_markdown(self) -> str:
         """Write the row as a line to go under `HEADER`."""
-        if self.max_time_ratio > 1:
-            ratio = f"{self.time_ratio:.1f}× as long"
-            target = f"≤ {self.max_time_ratio:.0f}×"
-        else:
-            ratio = f"{1 / self.time_ratio:.2f}× faster"
-            target = f"≥ {1 / self.max_time_ratio:.3g}×"
+        ratio = _describe_ratio(self.time_ratio)
         if self.scores:
             ratio += f"; {self.scores.metric} {self.scores.ours:.4f} against {self.scores.baseline:.4f}"
-        if self.max_megabytes:
-            target += f", ≤ {self.max_megabytes:,.0f} MB"
         cells = [
             self.step,
-            f"{self.ours.seconds:,.2f} s",
-            f"{self.baseline_name}: {self.baseline.seconds:,.2f} s",
+            f"{self.ours.seconds:,.3f} s",
+            f"{self.baseline_name}: {self.baseline.seconds:,.3f} s",
             ratio,
             f"{self.ours.peak_megabytes:,.0f} MB",
-            target,
-            "met" if self.meets_target else "**missed**",
+            *self._target_and_verdict(),
         ]
         return f"| {' | '.join(cells)} |"
+
+    def _target_and_verdict(self) -> tuple[str, str]:
+        if math.isinf(self.max_time_ratio):
+            return "", ""
+        target = f"≤ {_describe_ratio(self.max_time_ratio)}"
+        if self.max_megabytes:
+            target += f", ≤ {self.max_megabytes:,.0f} MB"
+        return target, "met" if self.meets_target else "**missed**"
+
+
+def _describe_ratio(time_ratio: float) -> str:
+    if time_ratio < 1:
+        return f"{time_ratio:.3g} ({1 / time_ratio:.3g}× faster)"
+    return f"{time_ratio:.3g}"

@@ -1,4 +1,4 @@
-"""Time queries from Python once their models are open: beside an earlier commit, and beside a tenth of the rows."""
+"""Time queries from Python once their models are open, beside an earlier commit, fewer rows, and the command."""
 
 import json
 import random
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.checkouts import Checkout
-from benchmarks.measure import Measurement, measure_command
+from benchmarks.measure import LEXISCOPE, Measurement, measure_command
 from benchmarks.table import BenchmarkRow
 from lexiscope.core.files import read_json
 from lexiscope.core.spreadsheet import write_csv
@@ -26,6 +26,7 @@ COLUMNS_BY_QUERY = {
     "neighbors": WORD,
     "matrix": WORD,
     "senses": WORD,
+    "find": WORD,
     "evoke": ("cue",),
     "pairs": PAIR,
     "contrast": PAIR,
@@ -33,6 +34,7 @@ COLUMNS_BY_QUERY = {
     "explain": ("pivot", "comparison", "attribute"),
     "uses": ("word", "first", "second"),
 }
+ARGUMENTS_BY_QUERY = {"find": ["is dangerous"]}  # beside its file
 SENTENCES = ("She asked about the {}.", "Nobody had seen a {} there before.")  # for `uses`
 WARM_UP_ROWS = 5
 LONG_LIST_ROWS = 1000
@@ -90,25 +92,49 @@ def compare_with_commit(present: Checkout, earlier: Checkout, run_name: str) -> 
         yield compare(f"`{case.query}` for {case.n_rows:,} rows", case.query, lists, case.speed_up)
 
 
-def compare_with_tenth(checkout: Checkout, run_name: str) -> Iterator[BenchmarkRow]:
-    """Time each query on a long list, beside a list a tenth as long."""
-
-    def measure(query: str, n_rows: int) -> Measurement:
-        return _measure(checkout, run_name, query, *_calls_on_lists(checkout, run_name, query, n_rows))
-
+def time_every_query(checkout: Checkout, run_name: str) -> Iterator[BenchmarkRow]:
+    """Time each query on one row and on a long list, from Python and from the command."""
     for query in COLUMNS_BY_QUERY:
+        yield from _time_query(checkout, run_name, query)
+
+
+def _time_query(checkout: Checkout, run_name: str, query: str) -> Iterator[BenchmarkRow]:
+    in_python = {}
+    for n_rows in (1, LONG_LIST_ROWS // 10, LONG_LIST_ROWS):
+        in_python[n_rows] = _measure(checkout, run_name, query, *_calls_on_lists(checkout, run_name, query, n_rows))
+    yield BenchmarkRow(
+        step=f"`{query}` for {LONG_LIST_ROWS:,} rows",
+        ours=in_python[LONG_LIST_ROWS],
+        baseline_name="a tenth of them",
+        baseline=in_python[LONG_LIST_ROWS // 10],
+        max_time_ratio=MAX_GROWTH,
+    )
+    for n_rows in (1, LONG_LIST_ROWS):
+        _, call = _calls_on_lists(checkout, run_name, query, n_rows)
         yield BenchmarkRow(
-            step=f"`{query}` for {LONG_LIST_ROWS:,} rows",
-            ours=measure(query, LONG_LIST_ROWS),
-            baseline_name="a tenth of them",
-            baseline=measure(query, LONG_LIST_ROWS // 10),
-            max_time_ratio=MAX_GROWTH,
+            step=f"The command `{query}`, for a list of {n_rows:,}",
+            ours=_measure_command(checkout, run_name, query, call),
+            baseline_name="from Python",
+            baseline=in_python[n_rows],
         )
+
+
+def _measure_command(checkout: Checkout, run_name: str, query: str, call: Call) -> Measurement:
+    """Measure a query as a command, from the start of its process to its last line of CSV."""
+    _empty_cache(checkout)
+    options = {**call.options, "results": checkout.results(run_name), "format": "csv"}
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    return measure_command(checkout.command([*LEXISCOPE, query, *call.arguments, *flags]))
+
+
+def _empty_cache(checkout: Checkout) -> None:
+    """Remove what earlier queries left, such as the encodings of their words."""
+    shutil.rmtree(checkout.cache, ignore_errors=True)
 
 
 def _measure(checkout: Checkout, run_name: str, query: str, warm_up: Call, timed: Call) -> Measurement:
     """Give the time of the second call, and the peak memory of the process that made both."""
-    shutil.rmtree(checkout.cache, ignore_errors=True)  # or it would hold the encodings of an earlier list's words
+    _empty_cache(checkout)
     arguments = [str(checkout.results(run_name)), query, json.dumps(warm_up), json.dumps(timed)]
     printed = checkout.root / "timing.json"
     process = measure_command(checkout.command([sys.executable, TIMER, *arguments]), output=printed)
@@ -124,7 +150,8 @@ def _calls_on_lists(checkout: Checkout, run_name: str, query: str, n_rows: int) 
     for path, length in ((warm_up_file, WARM_UP_ROWS), (timed_file, n_rows)):
         with path.open("w", encoding="utf-8", newline="") as file:
             write_csv(COLUMNS_BY_QUERY[query], (_random_row(query, nouns, rng) for _ in range(length)), file)
-    return Call(options={"file": str(warm_up_file)}), Call(options={"file": str(timed_file)})
+    arguments = ARGUMENTS_BY_QUERY.get(query, ())
+    return Call(arguments, {"file": str(warm_up_file)}), Call(arguments, {"file": str(timed_file)})
 
 
 def _random_row(query: str, nouns: list[str], rng: random.Random) -> list[str]:
