@@ -51,10 +51,23 @@ class KnownLabels(NamedTuple):
     to_cue: np.ndarray
     of_target: np.ndarray
 
+    def restrict(self, signal: Signal) -> np.ndarray:
+        """Give a signal's values, with 0 for the pairs whose labels it would need and may not read."""
+        match signal.name.removeprefix("support:"):
+            case "seen:cue" | "usual:cue" | "cue-to-neighbors":
+                return signal.values * self.from_cue
+            case "neighbors-to-cue":
+                return signal.values * self.to_cue
+            case "seen:target" | "usual:target" | "neighbors-to-target" | "target-to-neighbors":
+                return signal.values * self.of_target
+            case "reverse":
+                return signal.values * (self.to_cue & self.of_target)
+        return signal.values
 
-def label_signals(graph: ExtendedGraph, dot: PairProducts, known: KnownLabels) -> list[Signal]:
-    """Compute the signals of the pairs of `dot`, from the labels that are `known`."""
-    return [*_signals_of_nearby_pairs(graph, dot, known), *_signals_of_usual_strength(graph, dot, known)]
+
+def label_signals(graph: ExtendedGraph, dot: PairProducts) -> list[Signal]:
+    """Compute the signals of the pairs of `dot`, from all the labels. `KnownLabels.restrict` hides some."""
+    return [*_signals_of_nearby_pairs(graph, dot), *_signals_of_usual_strength(graph, dot)]
 
 
 def _totals(graph: ExtendedGraph, total_of: Callable[[csr_array], np.ndarray]) -> LabelTotals:
@@ -89,16 +102,14 @@ def _between_neighbors(graph: ExtendedGraph, dot: PairProducts, labels: csr_arra
     return totals
 
 
-def _shrunken_mean(
-    name: str, labels: LabelTotals, pseudo_count: float, is_usable: np.ndarray | bool = True, *, means: str
-) -> Iterator[Signal]:
-    """Give two signals: the labels' mean, shrunk towards 0, and how much it rests on. Both are 0 where not usable."""
-    yield Signal(name, is_usable * labels.sums / (labels.counts + pseudo_count), means=means)
-    support = is_usable * np.log1p(labels.counts / pseudo_count)
+def _shrunken_mean(name: str, labels: LabelTotals, pseudo_count: float, *, means: str) -> Iterator[Signal]:
+    """Give two signals: the labels' mean, shrunk towards 0, and how much it rests on."""
+    yield Signal(name, labels.sums / (labels.counts + pseudo_count), means=means)
+    support = np.log1p(labels.counts / pseudo_count)
     yield Signal(f"support:{name}", support, means="How many labels a mean rests on.")
 
 
-def _signals_of_nearby_pairs(graph: ExtendedGraph, dot: PairProducts, known: KnownLabels) -> Iterator[Signal]:
+def _signals_of_nearby_pairs(graph: ExtendedGraph, dot: PairProducts) -> Iterator[Signal]:
     """Borrow the strengths of the reverse pair, and of pairs in which a neighbour stands in for an end."""
     itself = graph.identity
     neighbors = graph.neighborhoods.weights
@@ -112,46 +123,40 @@ def _signals_of_nearby_pairs(graph: ExtendedGraph, dot: PairProducts, known: Kno
         "reverse",
         _totals(graph, lambda labels: dot(itself, itself @ labels)),
         PSEUDO_COUNT_OF_ONE_PAIR,
-        known.to_cue & known.of_target,
         means="How strongly the target evokes the cue.",
     )
     yield from _shrunken_mean(
         "cue-to-neighbors",
         _totals(graph, lambda labels: dot(itself @ labels, neighbors)),
         PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END,
-        known.from_cue,
         means="How strongly the cue evokes the target's neighbours.",
     )
     yield from _shrunken_mean(
         "neighbors-to-target",
         _totals(graph, lambda labels: dot(neighbors, itself @ labels.T)),
         PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END,
-        known.of_target,
         means="How strongly the cue's neighbours evoke the target.",
     )
     yield from _shrunken_mean(
         "neighbors-to-cue",
         _totals(graph, lambda labels: dot(itself @ labels.T, neighbors)),
         PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END,
-        known.to_cue,
         means="How strongly the target's neighbours evoke the cue.",
     )
     yield from _shrunken_mean(
         "target-to-neighbors",
         _totals(graph, lambda labels: dot(neighbors, itself @ labels)),
         PSEUDO_COUNT_WITH_NEIGHBORS_AT_ONE_END,
-        known.of_target,
         means="How strongly the target evokes the cue's neighbours.",
     )
 
 
-def _signals_of_usual_strength(graph: ExtendedGraph, dot: PairProducts, known: KnownLabels) -> Iterator[Signal]:
+def _signals_of_usual_strength(graph: ExtendedGraph, dot: PairProducts) -> Iterator[Signal]:
     """Say how strong a cue's pairs usually are, and a target's, leaving out the pair itself."""
     itself = graph.identity
     neighbors = graph.neighborhoods.weights
     this_pair = _totals(graph, lambda labels: dot(itself @ labels, itself))
-    are_known = (known.from_cue, known.of_target)
-    for end, rows, is_end_seen in zip(ENDS, (dot.cues, dot.targets), are_known, strict=True):
+    for end, rows in zip(ENDS, (dot.cues, dot.targets), strict=True):
         axis = 1 if end == "cue" else 0  # a cue's pairs lie along its row, and a target's along its column
         sums = graph.training.sums.sum(axis=axis)
         counts = graph.training.counts.sum(axis=axis)
@@ -159,7 +164,6 @@ def _signals_of_usual_strength(graph: ExtendedGraph, dot: PairProducts, known: K
             f"usual:{end}",
             LabelTotals((itself @ sums)[rows] - this_pair.sums, (itself @ counts)[rows] - this_pair.counts),
             PSEUDO_COUNT_OF_ALL_PAIRS,
-            is_end_seen,
             means="The mean strength of the cue's other pairs as a cue, or the target's as a target.",
         )
         yield from _shrunken_mean(

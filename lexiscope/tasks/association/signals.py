@@ -23,7 +23,7 @@ import numpy as np
 from lexiscope.modelling.products import PairProducts
 from lexiscope.modelling.signals import Signal
 from lexiscope.tasks.association.features import TRAITS
-from lexiscope.tasks.association.label_signals import ENDS, KnownLabels, label_signals
+from lexiscope.tasks.association.label_signals import ENDS, label_signals
 from lexiscope.tasks.association.training_graph import ExtendedGraph
 
 
@@ -35,7 +35,6 @@ class PairSignals:
         embeddings: The names of the embeddings.
         cues: Positions among the items that the graph was extended to, of shape (pairs,).
         targets: The same for the targets.
-        known: Which labels to read.
     """
 
     def __init__(
@@ -44,7 +43,6 @@ class PairSignals:
         embeddings: Sequence[str],
         cues: np.ndarray,
         targets: np.ndarray,
-        known: KnownLabels,
     ) -> None:
         dot = PairProducts(graph.rows[cues], graph.rows[targets])
         self._graph = graph
@@ -53,8 +51,8 @@ class PairSignals:
         self._by_source = {name: list(_signals_of_source(graph, name, dot)) for name in graph.features.terms}
         self._of_likeness = list(_signals_of_likeness(graph, dot))
         self._of_labels_and_ends = [
-            *label_signals(graph, dot, known),
-            *_signals_of_each_end(graph, dot, known),
+            *label_signals(graph, dot),
+            *_signals_of_each_end(graph, dot),
         ]
 
     def using(self, sources: Collection[str]) -> list[Signal]:
@@ -170,11 +168,12 @@ def _signals_of_likeness(graph: ExtendedGraph, dot: PairProducts) -> Iterator[Si
     )
 
 
-def _signals_of_each_end(graph: ExtendedGraph, dot: PairProducts, known: KnownLabels) -> Iterator[Signal]:
+def _signals_of_each_end(graph: ExtendedGraph, dot: PairProducts) -> Iterator[Signal]:
     """Yield what is known of the cue alone, and of the target alone."""
     rows_of_end = {"cue": dot.cues, "target": dot.targets}
-    for end, is_end_seen in zip(ENDS, (known.from_cue, known.of_target), strict=True):
-        yield Signal(f"seen:{end}", is_end_seen, means="Whether training had the cue as a cue, or the target at all.")
+    is_seen = np.ones(len(dot.cues), bool)  # until `KnownLabels.restrict` says otherwise
+    for end in ENDS:
+        yield Signal(f"seen:{end}", is_seen, means="Whether training had the cue as a cue, or the target at all.")
     for end, rows in rows_of_end.items():
         # TRAITS has the name and description of each column, such as the word's frequency or its length.
         for trait, values in zip(TRAITS, graph.features.traits[rows].T, strict=True):

@@ -21,10 +21,12 @@ from lexiscope.modelling.model import learned
 from lexiscope.modelling.network import NetworkEnsemble
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import Signal, check_signals, names_of
+from lexiscope.modelling.training import train_network
 from lexiscope.tasks.association.data import AssociationPairs, UnlabelledPairs
+from lexiscope.tasks.association.label_signals import KnownLabels
 from lexiscope.tasks.association.model import AssociationModel, Direction, PairScorer, usable_pairs
 from lexiscope.tasks.association.shortlist import Shortlister
-from lexiscope.tasks.association.signals import KnownLabels, PairSignals
+from lexiscope.tasks.association.signals import PairSignals
 from lexiscope.tasks.association.training_graph import ExtendedGraph, TrainingGraph
 
 PAIRS_AT_ONCE = 40_000
@@ -36,8 +38,9 @@ CHANCE_THAT_ONE_POSES_AS_NEW = 0.15
 # Half of USF's words were only ever responses, and backward guesses take them for cues. So some cues pose as those.
 CHANCE_THAT_LONE_CUE_POSES_AS_RESPONSE = 0.6
 NEGATIVES_PER_PAIR = 2
-STRENGTH_EPOCHS = 6
-STRENGTH_INPUT_NOISE = 0.3  # in standard deviations of each signal
+POSES_PER_PAIR = 3
+STRENGTH_EPOCHS = 2  # over all the poses
+STRENGTH_INPUT_NOISE = 0.25  # in standard deviations of each signal
 PRODUCTION_EPOCHS = 3
 
 
@@ -75,24 +78,11 @@ class FusedAssociation(AssociationModel):
         self.knows_mere_responses = True
         self.graph = TrainingGraph.of(pairs, resources)
         graph = ExtendedGraph(self.graph, self.items, self.items, resources)
-        random = np.random.default_rng(0)
-
-        def training_inputs(cues: np.ndarray, targets: np.ndarray) -> np.ndarray:
-            signals = _training_signals(graph, resources, cues, targets, random).using(resources.sources)
-            self.signal_names = names_of(signals)
-            return _as_matrix(signals)
-
-        listed_inputs = training_inputs(pairs.cues, pairs.targets)
-        self.strength_network = _train_strength(listed_inputs, pairs)
-        self.production = None
-        if pairs.options.produced_only:  # the data list every response given, so an unlisted pair is a negative
-            negatives = self._sample_negatives(pairs, random)
-            inputs = np.vstack([listed_inputs, training_inputs(negatives.cues, negatives.targets)])
-            self.production = Production(
-                network=_train_production(inputs, np.arange(len(inputs)) < len(listed_inputs)),
-                log_sampling_ratio=np.array(np.log(negatives.pairs_per_sample)),
-                weakest_strength=np.array(pairs.strengths.min()),
-            )
+        signals = PairSignals(graph, list(resources.embeddings), pairs.cues, pairs.targets).using(resources.sources)
+        self.signal_names = names_of(signals)
+        self.strength_network = _train_strength(signals, pairs)
+        # Where the data list every response that was given, an unlisted pair is a negative.
+        self.production = _train_production(signals, pairs, graph, resources) if pairs.options.produced_only else None
 
     def predict(self, pairs: UnlabelledPairs, resources: Resources) -> np.ndarray:
         # Only the items of these pairs are looked up.
@@ -109,24 +99,16 @@ class FusedAssociation(AssociationModel):
         training = usable_pairs(training, resources)
         items = [*training.items, *test.items]
         graph = ExtendedGraph(TrainingGraph.of(training, resources), training.items, items, resources)
-        random = np.random.default_rng(0)
-        training_signals = _training_signals(graph, resources, training.cues, training.targets, random)
-        first_test_item = len(training.items)
-        test_signals = _signals(graph, resources, first_test_item + test.cues, first_test_item + test.targets)
+        embeddings = list(resources.embeddings)
+        training_signals = PairSignals(graph, embeddings, training.cues, training.targets)
+        test_cues = len(training.items) + test.cues
+        test_targets = len(training.items) + test.targets
+        test_signals = PairSignals(graph, embeddings, test_cues, test_targets)
+        known = _known_labels(graph, test_cues, test_targets)
         for source in left_out:
             sources = resources.without(source).sources
-            network = _train_strength(_as_matrix(training_signals.using(sources)), training)
-            yield network(_as_matrix(test_signals.using(sources)))
-
-    def _sample_negatives(self, pairs: AssociationPairs, random: np.random.Generator) -> NegativeSample:
-        """Pair the cues that people were given with uniformly drawn targets, and drop the pairs that are listed."""
-        normed_cues = np.unique(pairs.cues)
-        cues = np.sort(random.choice(normed_cues, NEGATIVES_PER_PAIR * len(pairs.cues)))
-        targets = random.integers(len(pairs.items), size=len(cues))
-        times_listed = self.graph.counts[cues, targets]
-        is_negative = (times_listed == 0) & (cues != targets)
-        possible_pairs = len(normed_cues) * len(pairs.items)
-        return NegativeSample(cues[is_negative], targets[is_negative], possible_pairs / len(cues))
+            network = _train_strength(training_signals.using(sources), training)
+            yield network(_as_matrix(test_signals.using(sources), known))
 
 
 class _FusedScorer(PairScorer):
@@ -166,43 +148,67 @@ class _FusedScorer(PairScorer):
     def _score(self, cues: np.ndarray, targets: np.ndarray, network: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """Apply a network to the pairs' signals, a block of pairs at a time."""
         scores = np.empty(len(cues))
+        embeddings = list(self._resources.embeddings)
         for start in range(0, len(scores), PAIRS_AT_ONCE):
             block = slice(start, start + PAIRS_AT_ONCE)
-            signals = _signals(self._graph, self._resources, cues[block], targets[block]).using(self._resources.sources)
+            signals = PairSignals(self._graph, embeddings, cues[block], targets[block]).using(self._resources.sources)
             check_signals(self._model.signal_names, signals)
-            scores[block] = network(_as_matrix(signals))
+            scores[block] = network(_as_matrix(signals, _known_labels(self._graph, cues[block], targets[block])))
         return scores
 
 
-def _signals(graph: ExtendedGraph, resources: Resources, cues: np.ndarray, targets: np.ndarray) -> PairSignals:
-    """Compute the signals of some pairs, from all the other labels that their ends have."""
-    known = KnownLabels(from_cue=graph.was_cue[cues], to_cue=graph.is_seen[cues], of_target=graph.is_seen[targets])
-    return PairSignals(graph, list(resources.embeddings), cues, targets, known)
+def _train_strength(signals: Sequence[Signal], pairs: AssociationPairs) -> NetworkEnsemble:
+    """Learn the listed pairs' strengths from their signals, with each pair in several poses."""
+    random = np.random.default_rng(0)
+    inputs = np.vstack([_as_matrix(signals, _random_poses(len(pairs.cues), random)) for _ in range(POSES_PER_PAIR)])
+    strengths = np.tile(pairs.strengths, POSES_PER_PAIR)
+    return train_network(inputs, strengths, epochs=STRENGTH_EPOCHS, noise=STRENGTH_INPUT_NOISE)
 
 
-def _training_signals(
-    graph: ExtendedGraph, resources: Resources, cues: np.ndarray, targets: np.ndarray, random: np.random.Generator
-) -> PairSignals:
-    """Compute the signals of pairs of training items, with the labels of some random cues and targets hidden."""
-    both_pose = random.random(len(cues)) < CHANCE_THAT_BOTH_POSE_AS_NEW
-    cue_poses, target_poses = both_pose | (random.random((2, len(cues))) < CHANCE_THAT_ONE_POSES_AS_NEW)
-    poses_as_response = ~both_pose & (random.random(len(cues)) < CHANCE_THAT_LONE_CUE_POSES_AS_RESPONSE)
-    known = KnownLabels(from_cue=~cue_poses, to_cue=~cue_poses | poses_as_response, of_target=~target_poses)
-    return PairSignals(graph, list(resources.embeddings), cues, targets, known)
+def _train_production(
+    signals: Sequence[Signal], pairs: AssociationPairs, graph: ExtendedGraph, resources: Resources
+) -> Production:
+    """Learn to tell the listed pairs, which have these signals, from a sample of unlisted ones."""
+    random = np.random.default_rng(0)
+    negatives = _sample_negatives(pairs, graph.training, random)
+    negative_signals = PairSignals(graph, list(resources.embeddings), negatives.cues, negatives.targets)
+    inputs = np.vstack(
+        [
+            _as_matrix(signals, _random_poses(len(pairs.cues), random)),
+            _as_matrix(negative_signals.using(resources.sources), _random_poses(len(negatives.cues), random)),
+        ]
+    )
+    return Production(
+        network=train_network(inputs, np.arange(len(inputs)) < len(pairs.cues), epochs=PRODUCTION_EPOCHS),
+        log_sampling_ratio=np.array(np.log(negatives.pairs_per_sample)),
+        weakest_strength=np.array(pairs.strengths.min()),
+    )
 
 
-def _train_strength(inputs: np.ndarray, pairs: AssociationPairs) -> NetworkEnsemble:
-    from lexiscope.modelling.training import train_network  # it imports torch, which predicting does without
+def _sample_negatives(pairs: AssociationPairs, graph: TrainingGraph, random: np.random.Generator) -> NegativeSample:
+    """Pair the cues that people were given with uniformly drawn targets, and drop the pairs that are listed."""
+    normed_cues = np.unique(pairs.cues)
+    cues = np.sort(random.choice(normed_cues, NEGATIVES_PER_PAIR * len(pairs.cues)))  # sorted rows are read faster
+    targets = random.integers(len(pairs.items), size=len(cues))
+    times_listed = graph.counts[cues, targets]
+    is_negative = (times_listed == 0) & (cues != targets)
+    possible_pairs = len(normed_cues) * len(pairs.items)
+    return NegativeSample(cues[is_negative], targets[is_negative], possible_pairs / len(cues))
 
-    return train_network(inputs, pairs.strengths, epochs=STRENGTH_EPOCHS, noise=STRENGTH_INPUT_NOISE)
+
+def _random_poses(n_pairs: int, random: np.random.Generator) -> KnownLabels:
+    """Hide the labels of some random ends of training pairs, which so pose as new items or as mere responses."""
+    both_pose = random.random(n_pairs) < CHANCE_THAT_BOTH_POSE_AS_NEW
+    cue_poses, target_poses = both_pose | (random.random((2, n_pairs)) < CHANCE_THAT_ONE_POSES_AS_NEW)
+    poses_as_response = ~both_pose & (random.random(n_pairs) < CHANCE_THAT_LONE_CUE_POSES_AS_RESPONSE)
+    return KnownLabels(from_cue=~cue_poses, to_cue=~cue_poses | poses_as_response, of_target=~target_poses)
 
 
-def _train_production(inputs: np.ndarray, is_produced: np.ndarray) -> NetworkEnsemble:
-    from lexiscope.modelling.training import train_network
+def _known_labels(graph: ExtendedGraph, cues: np.ndarray, targets: np.ndarray) -> KnownLabels:
+    """Say which labels the ends of some pairs really have."""
+    return KnownLabels(from_cue=graph.was_cue[cues], to_cue=graph.is_seen[cues], of_target=graph.is_seen[targets])
 
-    return train_network(inputs, is_produced, epochs=PRODUCTION_EPOCHS)
 
-
-def _as_matrix(signals: Sequence[Signal]) -> np.ndarray:
+def _as_matrix(signals: Sequence[Signal], known: KnownLabels) -> np.ndarray:
     """Give the networks' inputs, of shape (pairs, signals)."""
-    return np.array([signal.values for signal in signals], np.float32).T
+    return np.array([known.restrict(signal) for signal in signals], np.float32).T
