@@ -16,7 +16,7 @@ from lexiscope.modelling.guard import without_copies_of
 from lexiscope.modelling.resources import Fitted
 from lexiscope.sources.schemas import KNOWLEDGE
 from lexiscope.tasks.association.data import AssociationOptions, UnlabelledPairs
-from lexiscope.tasks.association.signals import KnownLabels, PairSignals
+from lexiscope.tasks.association.signals import PairSignals
 from lexiscope.tasks.association.training_graph import ExtendedGraph, TrainingGraph
 from lexiscope.tasks.attributes.model import macro_f1_of
 from lexiscope.tasks.experiment import predict_trial
@@ -199,10 +199,9 @@ def test_a_pairs_label_is_in_none_of_its_signals(load, resources):
     pairs = load("association")
     training = TrainingGraph.of(pairs, resources)
     graph = ExtendedGraph(training, pairs.items, pairs.items, resources)
-    everything = KnownLabels(*np.ones((3, 1), bool))
 
     def signals_of(pair):
-        return PairSignals(graph, list(resources.embeddings), *pair, everything).using(resources.sources)
+        return PairSignals(graph, list(resources.embeddings), *pair).using(resources.sources)
 
     for row in range(0, len(pairs.cues), 100):
         pair = (pairs.cues[[row]], pairs.targets[[row]])

@@ -70,26 +70,6 @@ class PairProducts:
         """
         return self._multiply(_take_rows(left, self._distinct_cues), _take_rows(right, self._distinct_targets))
 
-    def bilinear_form(self, left: csr_array, middle: csr_array, right: csr_array) -> np.ndarray:
-        """Return the bilinear form `left[cue] @ middle @ right[target]` for each pair.
-
-        Args:
-            left: Shape (n_items, n_left_dimensions).
-            middle: Shape (n_left_dimensions, n_right_dimensions).
-            right: Shape (n_items, n_right_dimensions).
-
-        Returns:
-            Shape (n_pairs,).
-        """
-        cue_vectors = _take_rows(left, self._distinct_cues)
-        target_vectors = _take_rows(right, self._distinct_targets)
-        # It is cheaper to multiply the middle into the side with fewer rows.
-        if len(self._distinct_cues) <= len(self._distinct_targets):
-            cue_vectors = _sparse_product(cue_vectors, middle)
-        else:
-            target_vectors = _sparse_product(target_vectors, middle.T)
-        return self._multiply(cue_vectors, target_vectors)
-
     def _multiply(self, cue_vectors: Matrix, target_vectors: Matrix) -> np.ndarray:
         """Return each pair's dot product, given a row for each distinct cue and for each distinct target."""
         n_cells = len(self._distinct_cues) * len(self._distinct_targets)
@@ -121,13 +101,6 @@ def _row_by_row(left: Matrix, right: Matrix) -> np.ndarray:
     if isinstance(left, np.ndarray):
         return np.einsum("ij,ij->i", left, right)
     return (left * right).sum(axis=1)
-
-
-def _sparse_product(left: csr_array, right: csr_array) -> csr_array:
-    """Return `left @ right` with sorted indices, on which scipy's elementwise product is quicker."""
-    product = left @ right
-    product.sort_indices()
-    return product
 
 
 def _take_rows(matrix: Matrix, distinct_sorted_rows: np.ndarray) -> Matrix:
