@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from querying import copy_as_human_data
 from scipy.sparse import csr_array
 
+import lexiscope
 from lexiscope.core.items import texts_of
-from lexiscope.core.store import write_table
+from lexiscope.core.store import read_table, write_table
 from lexiscope.evidence.edges import index_edges
 from lexiscope.evidence.source import Source
 from lexiscope.modelling.guard import without_copies_of
@@ -21,6 +23,7 @@ from lexiscope.tasks.association.training_graph import ExtendedGraph, TrainingGr
 from lexiscope.tasks.attributes.model import macro_f1_of
 from lexiscope.tasks.experiment import predict_trial
 from lexiscope.tasks.norms.comparison import Comparison
+from lexiscope.tasks.norms.model import NormsModel
 from lexiscope.tasks.norms.shortlist import Shortlist
 from lexiscope.tasks.norms.signals import norms_signals
 from lexiscope.tasks.norms.training_concepts import TrainingConcepts
@@ -138,6 +141,35 @@ def test_a_concept_is_trained_on_as_it_would_be_asked_about(load, resources):
     training = TrainingConcepts.fit(norms, resources)
     in_training = all_signals(Comparison.of_training_concepts(np.arange(len(norms.items)), training))
     assert_same_signals(all_signals(Comparison.of_items(norms.items, training, resources)), in_training, tolerance=0.01)
+
+
+def test_peoples_norms_of_a_word_reach_none_of_its_scores(starter_run, tmp_path):
+    def ask(folder, shift):
+        """Move all of penguin's properties along by some columns, in the data set and in its fitted model."""
+        results = lexiscope.load(copy_as_human_data(starter_run, tmp_path / folder))
+        final = results.run.final_model("norms", NormsModel)
+        model = final.model
+        table = pd.read_parquet(final.table_file)
+        is_penguins = table["concept"] == "penguin"
+        # Properties of other concepts are taken, so that every property keeps a concept that has it.
+        shared = np.unique(table["property"][~is_penguins])
+        is_moved = is_penguins & table["property"].isin(shared)
+        moved = np.searchsorted(shared, table["property"][is_moved]) + shift
+        table.loc[is_moved, "property"] = shared[moved % len(shared)]
+        write_table(pa.Table.from_pandas(table, preserve_index=False), final.table_file)
+        refitted = TrainingConcepts.fit(
+            TASKS["norms"].load(read_table(final.table_file), {}, final.language), final.resources
+        )
+        model.training = replace(
+            model.training, root_frequencies=refitted.root_frequencies, listed_cosines=refitted.listed_cosines
+        )
+        return results.properties("penguin", top=9999).set_index("property")
+
+    before = ask("as listed", shift=0)
+    after = ask("moved", shift=1)
+    assert set(before.index[before["source"] == "human"]) != set(after.index[after["source"] == "human"])
+    shown_in_both = before.index.intersection(after.index)
+    np.testing.assert_allclose(after["score"][shown_in_both], before["score"][shown_in_both], atol=1e-4)
 
 
 def test_association_ignores_test_labels(load, predict, random):

@@ -5,10 +5,13 @@ stands in brackets to choose the sense, as in `bat (animal)`.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lexiscope.core.items import Item, WordUse
 from lexiscope.core.protocols import Language
 from lexiscope.language.words import normalize, split_cue
+
+COMMON_SENSES = 6  # of a word; its rarer ones hardly show in its vector or its norms
 
 
 class ConceptIndex:
@@ -56,7 +59,7 @@ class ConceptIndex:
         if concept is None or picks_an_alternative(item):
             return None
         # Norms that give some homonyms a cue mean one sense by a bare word too. In other norms it stands for them all.
-        mixes_senses = not self._cues_homonyms and len(self._language.senses(item.lemma)) > 1
+        mixes_senses = not self._cues_homonyms and is_homonym(item, self._language)
         return None if mixes_senses else concept
 
 
@@ -64,6 +67,24 @@ def compounds_of(concept: str) -> list[str]:
     """List the compounds that a cued concept may go by: baseball bat, for bat (baseball)."""
     word, cue = split_cue(normalize(concept)) if "(" in concept else (concept, None)
     return [f"{cue} {word}", f"{cue}{word}"] if cue else []
+
+
+def is_homonym(item: Item, language: Language) -> bool:
+    """Say whether the item's word has a common sense that is unrelated to the item's."""
+    rivals = (replace(item, sense=sense) for sense in language.senses(item.lemma)[:COMMON_SENSES])
+    return not all(language.are_related(item, rival) for rival in rivals)
+
+
+def in_its_sense(item: Item, language: Language) -> Item:
+    """Choose what to ask a model about a word that is none of its concepts.
+
+    A homonym's vectors and facts mix all its senses. So where the user has chosen one, the word is described by that
+    sense's paraphrases and facts even if it is the ordinary sense: a struck match is no tennis match.
+    """
+    word = language.as_word(item)
+    if item.is_chosen and item.sense and word.is_ordinary and is_homonym(item, language):
+        return replace(word, is_chosen=True, is_ordinary=False).canonical
+    return word
 
 
 def picks_an_alternative(item: Item) -> bool:

@@ -25,6 +25,9 @@ from lexiscope.tasks.norms.data import frequency_matrix, property_text
 from lexiscope.tasks.norms.measures import ConceptMeasures, human_measures, unit_frequencies
 from lexiscope.tasks.norms.model import NormsModel
 
+# A word's ordinary sense gets the benefit of the doubt up to this probability, which is not enough to quote people.
+LEAST_PROBABILITY_OF_ORDINARY_SENSE = 0.88
+
 _OPENED: WeakKeyDictionary[Run, dict[str, "HumanNorms"]] = WeakKeyDictionary()
 
 
@@ -113,7 +116,8 @@ class HumanNorms:
     def _part_that_fits(self, listing: Listing, item: Item) -> Listing | None:
         """Keep those of a homonym's properties that are likely to have been said of the item's sense."""
         texts = [property_text(name) for name in listing.frequencies]
-        fits = self._language.fact_probabilities(item, texts) >= LEAST_SENSE_PROBABILITY
+        least_probability = LEAST_PROBABILITY_OF_ORDINARY_SENSE if item.is_ordinary else LEAST_SENSE_PROBABILITY
+        fits = self._language.fact_probabilities(item, texts) >= least_probability
         frequencies = dict(compress(listing.frequencies.items(), fits))
         return Listing(listing.concept, frequencies, is_complete=False) if frequencies else None
 

@@ -37,7 +37,7 @@ class Opposites:
     def __contains__(self, word: str) -> bool:
         if word in self._synonyms:  # force is a synonym of pull, but also of push
             return False
-        if word in self._antonyms or self._language.term(word) in self._missing_terms:
+        if _root(word) in self._antonym_roots or self._language.term(word) in self._missing_terms:
             return True
         if not self._opposite_senses:
             return False
@@ -56,8 +56,8 @@ class Opposites:
         return {normalize(lemma) for sense in self._senses for lemma in sense.lemmas}
 
     @cached_property
-    def _antonyms(self) -> list[str]:
-        return self._language.antonyms(self._item)
+    def _antonym_roots(self) -> set[str]:
+        return set(map(_root, self._language.antonyms(self._item)))
 
     @cached_property
     def _missing_terms(self) -> set[str]:
@@ -67,6 +67,11 @@ class Opposites:
     def _opposite_senses(self) -> set[str]:
         related = _with_derived(self._senses, self._item.lemma, self._language)
         return {name for sense in related for name in _antonym_names(sense, self._language)}
+
+
+def _root(word: str) -> str:
+    """Cut off the ending that norms of roots may have changed, as they write heave for heavy."""
+    return word.rstrip("ey") if len(word) > STEM_LETTERS else word
 
 
 def _antonym_names(sense: Synset, language: Language) -> list[str]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from lexiscope.core.items import Item, WordUse
 from lexiscope.queries.final_model import FinalModel, ResolvedUse
-from lexiscope.queries.norms.concepts import ConceptIndex
+from lexiscope.queries.norms.concepts import ConceptIndex, in_its_sense
 from lexiscope.queries.norms.human_norms import Listing
 from lexiscope.queries.norms.testimony import Testimony
 from lexiscope.queries.rows import Source, Status
@@ -130,7 +130,7 @@ class Predictor:
             is_known = bool(resolved.item.word) and resolved.disambiguation.is_in_sentence
             return Prediction(use, self.final, resolved.note, meant=resolved.item if is_known else None)
         # The model is asked about the training concept that the user means, or else about the word in its sense.
-        item = self._index.meant_by(resolved.item) or self.final.language.as_word(resolved.item)
+        item = self._index.meant_by(resolved.item) or in_its_sense(resolved.item, self.final.language)
         in_training = item in self._training_concepts
         return Prediction(use, self.final, resolved.note, meant=resolved.item, item=item, in_training=in_training)
 

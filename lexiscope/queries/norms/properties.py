@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import NamedTuple
 
+from lexiscope.core.items import Item
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.norms.predictions import Prediction
 from lexiscope.queries.norms.predictors import Predictors
@@ -109,10 +110,10 @@ def _guessed(prediction: Prediction) -> Iterator[_Property]:
 
 def _is_tactful(name: str, prediction: Prediction, tact: Tact) -> bool:
     assert prediction.meant, "only a word that is known has properties"
-    language = prediction.final.language
-    was_said = bool(prediction.human_frequency(name))
-    words = map(language.item, language.content_words(property_text(name)))
-    return all(tact.allows(word, prediction.meant, was_said=was_said) for word in words)
+    text = property_text(name)
+    # A phrase is judged by its words, so there is no need to search the dictionary for the whole of it.
+    property_item = Item(text, word=text, lemma=text) if " " in text else prediction.final.language.item(text)
+    return tact.allows(property_item, prediction.meant, was_said=bool(prediction.human_frequency(name)))
 
 
 def _row(prediction: Prediction, rank: int, ranked: _Property) -> PropertyRow:
