@@ -95,6 +95,15 @@ def fused_norms(wildcards):
     return wiring.fused_model("norms", wildcards.dataset)
 
 
+def texts_to_come(wildcards):
+    """Give the lists of texts whose tables an encoder has yet to write."""
+    texts_by_table = {folder.vectors(wildcards.embedding): folder.common_texts}
+    for task in plan.tasks:
+        for dataset in plan.datasets(task):
+            texts_by_table[folder.encodings(wildcards.embedding, task, dataset)] = folder.texts(task, dataset)
+    return [texts for table, texts in texts_by_table.items() if not table.exists() or graph.job_making(table).is_due]
+
+
 def memory_limit(wildcards):
     return adapter.memory_limit()
 

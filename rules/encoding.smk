@@ -3,15 +3,6 @@
 # cache, the texts of the jobs that are still to come. Jobs that run at the same time share out that work.
 
 
-def texts_to_come(wildcards):
-    """Give the lists of texts whose tables this encoder has yet to write."""
-    texts_by_table = {folder.vectors(wildcards.embedding): folder.common_texts}
-    for task in plan.tasks:
-        for dataset in plan.datasets(task):
-            texts_by_table[folder.encodings(wildcards.embedding, task, dataset)] = folder.texts(task, dataset)
-    return [texts for table, texts in texts_by_table.items() if not table.exists() or graph.job_making(table).is_due]
-
-
 rule list_common_texts:
     """List the everyday words and their glosses."""
     input:

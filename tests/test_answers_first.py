@@ -74,7 +74,7 @@ def test_a_baseline_is_fitted_once_and_answers_as_if_a_job_had_fitted_it(study, 
 
 def test_a_fitted_baseline_is_kept_until_what_it_reads_changes(study, empty_cache, capsys):
     def fits_and_properties():
-        answer = lexiscope.load(study.results).properties("jar", model="frequency")
+        answer = lexiscope.load(study.results).properties("jar", model="frequency", predicted=True)
         return capsys.readouterr().err.count("Fitting frequency"), set(answer["property"])
 
     fits, properties = fits_and_properties()

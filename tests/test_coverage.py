@@ -56,8 +56,10 @@ def test_each_word_goes_to_the_norms_that_cover_it(small_study):
     small_study.run()
     results = lexiscope.load(small_study.results)
     frame = results.properties("flamingo", "honesty", "truth", "zebra", top=1)
-    assert frame["dataset"].tolist() == ["starter-norms", "words", "words", "starter-norms"]
-    assert frame["status"].eq("ok").all() and results.properties("zebra", dataset="words")["dataset"].eq("words").all()
+    assert frame["dataset"].tolist() == ["starter-norms", "words", "words", "words"]  # which has people's zebra
+    assert frame["status"].eq("ok").all()
+    assert results.properties("zebra", predicted=True)["dataset"].eq("starter-norms").all()
+    assert results.properties("flamingo", dataset="words")["dataset"].eq("words").all()
     matrix = results.matrix("flamingo", "truth")
     assert matrix["status"].tolist() == ["ok", "outside"] and "--dataset words" in matrix["note"][1]
     assert "From the norms of words" in run_command("properties", "honesty", "--results", small_study.results).stdout

@@ -53,7 +53,7 @@ def test_another_language_gets_nothing_english(german_config, tmp_path, capsys):
     assert "conceptnet" in capsys.readouterr().err
 
     results = lexiscope.load(tmp_path / "results" / "de")
-    frame = results.properties("Gift", "Essen", "Bär", "Bar", top=1)
+    frame = results.properties("Gift", "Essen", "Bär", "Bar", top=1, predicted=True)
     assert frame["property"][:3].tolist() == ["ist_groß", "ist_klein", "ist_groß"]
     assert frame["status"][3] == "unknown"
     assert frame["gloss"].isna().all()

@@ -91,13 +91,13 @@ def test_find_lists_peoples_words_first_and_each_once(results):
     frame = results.find("flies", top=99)
     counts = sorted(NORMS.query("property == 'flies'")["frequency"], reverse=True)
     assert frame["human"][: len(counts)].tolist() == counts and set(frame["source"][len(counts) :]) == {"predicted"}
-    assert frame["sense"].is_unique and "bat (animal)" in set(frame["word"])
+    assert frame["word"].is_unique and frame["word"][frame["sense"] == "bat.n.01"].tolist() == ["bat (animal)"]
 
 
 def test_find_accounts_for_every_row_of_a_file(results, tmp_path):
-    (tmp_path / "w.csv").write_text("word\nhammer\nflamingo\npenguin\neagle\nalligator\n")
+    (tmp_path / "w.csv").write_text("word\nhammer\nflamingo\npenguin\neagle\nbutterfly\n")
     frame = results.find("flies", where="length < 9", file=tmp_path / "w.csv")
-    assert frame["word"].tolist() == ["eagle", "flamingo", "hammer", "penguin", "alligator"]
+    assert frame["word"].tolist() == ["eagle", "flamingo", "hammer", "penguin", "butterfly"]
     assert frame["status"].tolist() == ["ok"] * 2 + ["excluded"] * 3 and "denied" in frame["note"][3]
     assert len(results.find("flies", file=tmp_path / "w.csv", top=1)) == 5
     shown = run_command("find", "flies", "--file", tmp_path / "w.csv", "--results", results.run.folder.root).stdout

@@ -101,19 +101,21 @@ def test_its_own_config_brings_it_up_to_date_and_spares_the_users_files(tmp_path
     assert mine.items() <= contents(folder.root).items()
 
 
-@pytest.mark.parametrize(("archive", "top", "tolerance"), [("format-1.tar.gz", 5, 0.1), ("format-2.tar.xz", 10, 1e-3)])
-def test_a_released_starter_folder_answers_and_belongs_to_its_config(real_data, tmp_path, archive, top, tolerance):
+@pytest.mark.parametrize(("archive", "top"), [("format-1.tar.gz", 5), ("format-2.tar.xz", 10)])
+def test_a_released_starter_folder_answers_and_belongs_to_its_config(real_data, tmp_path, archive, top):
     shutil.unpack_archive(real_data / "released" / archive, tmp_path / "results", filter="data")
     name = archive.partition(".")[0]
     results = lexiscope.load(tmp_path / "results" / name)
     released = json.loads((tmp_path / "results" / "answers.json").read_text())
 
     def assert_as_released(frame, column, rows):
-        if name == "format-1":
+        differences = (frame["score"] - [row["score"] for row in rows]).abs()
+        if name == "format-1":  # whose models are fitted anew, as today's
             assert_mostly_alike(frame[column], [row[column] for row in rows])
+            assert differences.mean() < 0.05
         else:
             assert set(frame[column]) == {row[column] for row in rows}
-        assert frame["score"].tolist() == pytest.approx([row["score"] for row in rows], abs=tolerance)
+            assert differences.max() < 1e-3
 
     words = ["flamingo", "mango", "saxophone"]
     assert_as_released(results.properties(words, top=top), "property", released["properties"])

@@ -53,7 +53,7 @@ def test_copied_and_renamed_results_rerun_what_changed(study):
     study.configure(results="results/pilot")
     correct_norms(study)
     assert study.run() == AFTER_NORMS
-    assert "a_creature" in set(lexiscope.load(renamed).properties("jar")["property"])
+    assert "a_creature" in set(lexiscope.load(renamed).properties("jar", predicted=True)["property"])
 
 
 def test_a_failed_rerun_stops_queries_until_it_is_mended(study):

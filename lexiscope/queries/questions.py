@@ -1,7 +1,7 @@
 """Turn what a user gives a query, as arguments or in a file, into a list of questions."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -90,6 +90,8 @@ def _rows_of_arguments(arguments: Sequence[object], wanted: ListColumns) -> list
 
 def _as_text(argument: object) -> str:
     """Give an argument's text. An empty cell of a DataFrame must not become the word "nan"."""
+    if isinstance(argument, Iterable) and not isinstance(argument, str):
+        raise LexiscopeError("This query takes one word here, not a list. Give a table of many with `file`.")
     return argument.strip() if isinstance(argument, str) else ""
 
 

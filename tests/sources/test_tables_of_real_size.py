@@ -41,7 +41,7 @@ def settle(read):
 
 
 def scales_of(rows):
-    return {scale for _, _, _, scale, _, _ in rows}
+    return {scale for _, _, _, scale, *_ in rows}
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_a_header_such_as_length_is_judged_by_its_numbers(read, settle):
 
 def test_standard_deviations_in_brackets(read):
     rows = read(as_text("word,Valence Mean,Valence SD,N", [("owl", 5.5, "(2.00)", 4)]))
-    assert rows == [("owl", None, None, "valence", 5.5, 1)]
+    assert rows == [("owl", None, None, "valence", 5.5, 1, 2, 4)]
 
 
 def test_nine_is_a_code_only_beyond_a_gap(read, settle):

@@ -54,7 +54,9 @@ class HumanLinks:
         self._is_of_synsets = items[0].is_synset
         self._training_items = {item.text: item for item in items}
         self._stimulus_by_name = {item.key: item.text for item in items}
-        self._stimulus_by_name |= {text.lower(): text for text in (*final.distinct("target"), *final.distinct("cue"))}
+        self._stimulus_by_name |= {
+            normalize(text): text for text in (*final.distinct("target"), *final.distinct("cue"))
+        }
         self._stimulus_by_sense = {
             (item.lemma, item.sense_name): item.text for item in items if item.cue and item.sense
         }

@@ -61,8 +61,14 @@ class Testimony:
         ]
 
     def is_opposite(self, name: str) -> bool:
-        """Say whether a property of one word stands for its negation, by the dictionary or by other norms' phrases."""
-        return name.isalpha() and (name in self._opposites or self._negations.denial_of(name) is not None)
+        """Say whether a property of one word stands for its negation.
+
+        The dictionary may show that. So may other norms, where people listed "fly" in one and "cannot fly" in another.
+        """
+        if not name.isalpha():
+            return False
+        is_listed = any(name in listing.frequencies for listing in self.listings.values())
+        return name in self._opposites or (is_listed and self._negations.denial_of(name) is not None)
 
     def denial_of(self, text: str) -> Statement | None:
         """Find the listed property that denies one in plain words, as "cannot fly" denies "flies"."""
