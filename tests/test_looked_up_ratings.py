@@ -161,3 +161,13 @@ def test_a_run_may_look_everything_up(tmp_path):
     assert [(row["rating"], row["score"]) for row in json.loads(answer.stdout)] == [(55, None)]
     found = lexiscope.load(study.results).find(where="valence == 55")
     assert "flamingo" in set(found["word"])
+
+
+def test_a_wide_row_takes_peoples_rating_from_any_data_set_in_one_unit(results):
+    wide = results.ratings("anger", "flamingo", "saxophone", scale="valence", wide=True).set_index("word")
+    found = results.find(where="valence > 0", top=10_000).set_index("word").loc[wide.index]
+    assert wide["valence_source"].tolist() == ["human", "human", "predicted"]
+    assert wide["valence_dataset"].tolist() == ["lab", "lab", "starter-ratings"]
+    assert wide["valence"].tolist() == pytest.approx(found["valence"].tolist())
+    assert wide["valence"]["anger"] == pytest.approx(1.6, abs=0.05)
+    assert set(results.ratings("anger", wide=True, predicted=True)["valence_source"]) == {"predicted"}

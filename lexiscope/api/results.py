@@ -22,6 +22,7 @@ from lexiscope.queries.pairs import ask_pairs
 from lexiscope.queries.questions import QueryInput
 from lexiscope.queries.ranking import DEFAULT_TOP
 from lexiscope.queries.ratings.ratings import ask_ratings
+from lexiscope.queries.ratings.wide import ask_wide_ratings
 from lexiscope.queries.rows import Row
 from lexiscope.queries.run import Run
 from lexiscope.queries.senses import ask_senses
@@ -217,6 +218,7 @@ class Results:
         pos: str | None = None,
         definition: str | None = None,
         scale: str | Sequence[str] = (),
+        wide: bool = False,
         predicted: bool = False,
         file: str | Path | None = None,
         columns: Mapping[str, str] | None = None,
@@ -235,6 +237,7 @@ class Results:
             definition: Your own definition, for a word or a sense that WordNet lacks.
             scale: One or more scales, such as `valence` or `aoa`, or `glasgow.valence` for one data set's. By default,
                 all.
+            wide: Whether to give one row for each word, with its measures too.
             predicted: Whether to go by the models alone, and leave out the data sets that have none.
             file: A table to read in place of the words, with the column `word`, and perhaps `sentence`, `pos` and
                 `definition`.
@@ -251,14 +254,18 @@ class Results:
             this sense, with `human_sd`, `human_n` and `rated_as` (the word as they saw it). Then come `in_training`,
             `gloss` and `sentence`. A data set that is only looked up has rows for its own words alone, and no `score`.
 
+            A wide row has `word`, `sense`, `length`, `frequency`, `syllables`, `phonemes` and `old20`. For each scale
+            it has `NAME` (people's rating from any data set, or else the prediction), `NAME_source` and `NAME_dataset`.
+
         Example:
             >>> results.ratings("mouse", sentence="She clicked the mouse.", scale="size")
+            >>> results.ratings("jar", "truth", wide=True)
         """
         given = QueryInput(_all_words(word, more_words), file, columns, encoding, definition)
         choice = ModelChoice(dataset, model, embedding)
         scales = _as_list(scale)
-        rows = ask_ratings(self.run, given, choice, sentence=sentence, pos=pos, scales=scales, predicted=predicted)
-        return _data_frame(rows)
+        ask = ask_wide_ratings if wide else ask_ratings
+        return _data_frame(ask(self.run, given, choice, sentence=sentence, pos=pos, scales=scales, predicted=predicted))
 
     def evoke(
         self,
@@ -439,6 +446,7 @@ class Results:
         property: str | None = None,
         *,
         where: str | Sequence[str] = (),
+        pos: str | None = None,
         like: str | None = None,
         unassociated: bool = False,
         top: int | None = None,
@@ -457,8 +465,9 @@ class Results:
 
         Args:
             property: A property of the run's norms, such as `has wings`.
-            where: Ranges of `length`, of `frequency` (wordfreq's, on the Zipf scale) or of a scale of ratings, such as
-                `3 <= length < 7 and concreteness > 4`.
+            where: Ranges of a scale of ratings, or of `length`, `frequency` (wordfreq's, on the Zipf scale),
+                `syllables`, `phonemes` or `old20`, such as `3 <= length < 7 and concreteness > 4`.
+            pos: The part of speech of their senses: n, v, a or r.
             like: A word to which they are near in meaning.
             unassociated: Whether to leave out the words that evoke `like`, or are evoked by it.
             top: How many words to list. By default 20, or all of a file's.
@@ -486,7 +495,7 @@ class Results:
         """
         given = QueryInput(file=file, columns=columns, encoding=encoding)
         choice = ModelChoice(dataset, model, embedding)
-        terms = SearchTerms(property, _as_list(where), like, unassociated, offensive, predicted)
+        terms = SearchTerms(property, _as_list(where), like, unassociated, offensive, predicted, pos)
         run = self.run  # first, since a changed folder has new everyday words
         rows = ask_find(run, given, choice, terms, top=top, everyday_words=self._everyday_words)
         return _data_frame(rows, COLUMNS_IF_NONE_FOUND)

@@ -62,8 +62,7 @@ def read_questions(
         sentence: The sentence of each question whose row has none.
         pos: The part of speech of each question whose row has none.
     """
-    if pos and pos.lower() not in POS_CODES:
-        raise LexiscopeError(f"'{pos}' is no part of speech. Use n, v, a or r: noun, verb, adjective or adverb.")
+    pos = pos and pos_code(pos)
     if given.file is None:
         rows = _rows_of_arguments(given.arguments, wanted)
     elif any(argument is not None for argument in given.arguments):
@@ -75,6 +74,13 @@ def read_questions(
     word_columns = [*wanted.required, *wanted.optional]
     defaults = {"sentence": sentence, "pos": pos, "definition": _as_text(given.definition)}
     return [_question(row, word_columns, defaults) for row in rows]
+
+
+def pos_code(name: str) -> str:
+    """Give WordNet's code for a part of speech that a user names, as in `noun` or `ADJ`."""
+    if name.lower() not in POS_CODES:
+        raise LexiscopeError(f"'{name}' is no part of speech. Use n, v, a or r: noun, verb, adjective or adverb.")
+    return POS_CODES[name.lower()]
 
 
 def _rows_of_arguments(arguments: Sequence[object], wanted: ListColumns) -> list[ListedRow]:

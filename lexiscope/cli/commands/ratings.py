@@ -15,6 +15,7 @@ from lexiscope.cli.tables import Layout, with_sense
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.ratings.rater import RatingRow
 from lexiscope.queries.ratings.ratings import MANY_SCALES, ask_ratings
+from lexiscope.queries.ratings.wide import WideRow, ask_wide_ratings
 from lexiscope.queries.rows import Record
 from lexiscope.queries.run import Run
 
@@ -30,6 +31,9 @@ def ratings(
     pos: options.Pos = None,
     definition: options.Definition = None,
     scale: Annotated[list[str] | None, Option(help="Only this scale, such as valence, aoa or glasgow.size.")] = None,
+    wide: Annotated[
+        bool, Option("--wide", help="One row for each word, with its length, frequency and so on.")
+    ] = False,
     predicted: options.Predicted = False,
     file: options.File = None,
     columns: options.Columns = None,
@@ -44,7 +48,14 @@ def ratings(
     """How concrete, pleasant or large is it? People's ratings, and predictions with a 90% interval."""
     given = query_input(words, file, columns, encoding, definition)
     choice = ModelChoice(dataset, model, embedding)
-    rows = ask_ratings(Run(results), given, choice, sentence=sentence, pos=pos, scales=scale or (), predicted=predicted)
+    run = Run(results)
+    if wide:
+        words_rows = ask_wide_ratings(
+            run, given, choice, sentence=sentence, pos=pos, scales=scale or (), predicted=predicted
+        )
+        write_answer(words_rows, Layout(_wide_cells, _wide_heading, _wide_ratings), format, output)
+        return
+    rows = ask_ratings(run, given, choice, sentence=sentence, pos=pos, scales=scale or (), predicted=predicted)
     layout = Layout(_cells, _word_heading, abridged=None if scale or dataset else _abridged)
     write_answer(rows, layout, format, output)
 
@@ -68,6 +79,19 @@ def _cells(row: RatingRow) -> Record:
         "human": None if is_human else row.human,
         "rated as": row.rated_as if row.rated_as and row.rated_as.lower() != row.word.lower() else None,
     }
+
+
+def _wide_heading(row: WideRow) -> list[str]:
+    return [with_sense(row.word, row.sense)]
+
+
+def _wide_cells(row: WideRow) -> Record:
+    return row.measures
+
+
+def _wide_ratings(row: WideRow) -> list[Record]:
+    """List a word's ratings one below another, since a terminal is too narrow for them all."""
+    return [{"scale": name, **known._asdict()} for name, known in row.ratings.items() if known]
 
 
 def _abridged(rows: Iterable[RatingRow]) -> Iterator[RatingRow]:

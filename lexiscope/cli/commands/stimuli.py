@@ -50,8 +50,9 @@ def find(
         list[str] | None, Argument(metavar="[PROPERTY]", help="Such as dangerous or 'has wings'.", show_default=False)
     ] = None,
     where: Annotated[
-        list[str] | None, Option(help="A range of a rating, frequency or length, such as 'concreteness > 4'.")
+        list[str] | None, Option(help="A range of a rating or a word measure, such as 'concreteness > 4'.")
     ] = None,
+    pos: Annotated[str | None, Option(help="Only this part of speech: n, v, a or r.")] = None,
     like: Annotated[str | None, Option(metavar="WORD", help="Words like this one in meaning.")] = None,
     unassociated: Annotated[bool, Option("--unassociated", help="Leave out the associates of --like.")] = False,
     top: Annotated[int | None, Option(min=1, help="How many to list. Default: 20, or all of --file.")] = None,
@@ -67,10 +68,10 @@ def find(
     format: options.OutputFormat = None,
     output: options.Output = None,
 ) -> None:
-    """Which words have a property, lie in ranges of ratings, frequency or length, or are like another word?"""
+    """Which words have a property, lie in ranges of ratings or word measures, or are like another word?"""
     given = query_input(None, file, columns, encoding)
     choice = ModelChoice(dataset, model, embedding)
-    terms = SearchTerms(" ".join(property_words or ()), where or (), like, unassociated, offensive, predicted)
+    terms = SearchTerms(" ".join(property_words or ()), where or (), like, unassociated, offensive, predicted, pos)
     rows = ask_find(Run(results), given, choice, terms, top=top)
     if output is None and format in (None, Format.TABLE):
         rows = _with_exclusions_gathered(rows)

@@ -1,22 +1,25 @@
-"""The criteria of `find --where`: ranges of length, of frequency and of ratings."""
+"""The criteria of `find --where` and `--pos`: ranges of word measures and of ratings, and a part of speech."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from lexiscope.core.items import Item
 from lexiscope.queries.find.conditions import Condition
 from lexiscope.queries.find.judgement import Judgement, unknown_word
 from lexiscope.queries.find.pool import Pool
 from lexiscope.queries.find.sieve import SearchedWord
 from lexiscope.queries.find.word_list import WordList
 from lexiscope.queries.model_choice import ModelChoice
-from lexiscope.queries.ratings.known_scale import KnownScale, KnownValue
+from lexiscope.queries.questions import pos_code
+from lexiscope.queries.ratings.known_scale import KnownScale, KnownValue, rating_columns
 from lexiscope.queries.ratings.scales import RatedScale, chosen_scales, scales_called
 from lexiscope.queries.rows import Record
 from lexiscope.queries.run import Run
+from lexiscope.queries.word_measures import WORD_MEASURES, WordMeasure
 
-COUNTED_MEASURES = ("length", "frequency")  # these need no model
+COUNTED_MEASURES = ("length", "frequency")  # a word list keeps these for all its words
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,38 @@ class CountedRange:
         pool.keep(all_hold(self.conditions, pool.columns[self.name]))
 
 
+@dataclass(frozen=True)
+class MeasuredRange:
+    """A range of a word measure that takes too long to work out for every word, or that some words lack."""
+
+    run: Run
+    measure: WordMeasure
+    conditions: Sequence[Condition]
+
+    def judge(self, words: Sequence[SearchedWord], word_list: WordList) -> Iterator[Judgement]:
+        """Measure each word as it is written, without its cue."""
+        values = self.measure.cells(self.run, [self.run.language.item(word.use.text).word for word in words])
+        for word, value in zip(words, values, strict=True):
+            if value is None:
+                yield unknown_word(f"The {self.measure.description} of '{word.use.text}' is not known.")
+            else:
+                yield Judgement(bool(all_hold(self.conditions, np.array(value))), {self.measure.name: value})
+
+
+class PartOfSpeech:
+    """Words whose sense is in one part of speech. For a word alone, that is its ordinary sense."""
+
+    def __init__(self, run: Run, name: str) -> None:
+        self.code = pos_code(name)
+        run.english()  # no other language has senses
+
+    def narrow(self, pool: Pool) -> None:
+        pool.keep(np.array([self.includes(word.item) for word in pool.words()], bool))
+
+    def includes(self, item: Item) -> bool:
+        return item.sense is not None and item.sense.pos == self.code
+
+
 class RatingRange:
     """A range of ratings on one scale.
 
@@ -45,7 +80,7 @@ class RatingRange:
         self, run: Run, choice: ModelChoice, name: str, conditions: Sequence[Condition], *, predicted: bool = False
     ) -> None:
         choice = choice.for_task(run, "ratings")
-        self.scale = KnownScale(run, scales_called(name, chosen_scales(run, choice), COUNTED_MEASURES), choice)
+        self.scale = KnownScale(run, scales_called(name, chosen_scales(run, choice), WORD_MEASURES), choice)
         self.conditions = conditions
         self._name = name
         self._goes_by_model = predicted
@@ -77,12 +112,7 @@ class RatingRange:
                 yield Judgement(passes=bool(is_in_range), columns=self._columns(known))
 
     def _columns(self, known: KnownValue) -> Record:
-        return {
-            self._name: known.value,
-            f"{self._name}_source": known.source,
-            f"{self._name}_dataset": known.dataset,
-            f"{self._name}_unit": self.scale.dataset,
-        }
+        return rating_columns(self._name, known) | {f"{self._name}_unit": self.scale.dataset}
 
 
 def _with_range(scale: RatedScale) -> str:

@@ -11,12 +11,12 @@ from more_itertools import chunked, flatten, map_reduce, unique_everseen
 from lexiscope.core.items import Item, WordUse
 from lexiscope.errors import LexiscopeError
 from lexiscope.language.words import bare_word
-from lexiscope.queries.find.conditions import parse_conditions
+from lexiscope.queries.find.conditions import Condition, parse_conditions
 from lexiscope.queries.find.has_property import HasProperty
 from lexiscope.queries.find.judgement import Judgement, unknown_word
 from lexiscope.queries.find.likeness import LikeExample, UnassociatedWithExample
 from lexiscope.queries.find.pool import Pool, Screen
-from lexiscope.queries.find.ranges import COUNTED_MEASURES, CountedRange, RatingRange
+from lexiscope.queries.find.ranges import COUNTED_MEASURES, CountedRange, MeasuredRange, PartOfSpeech, RatingRange
 from lexiscope.queries.find.rated_words import rated_candidates
 from lexiscope.queries.find.sieve import Criterion, SearchedWord, Sieve
 from lexiscope.queries.find.word_list import WordList
@@ -24,6 +24,7 @@ from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.ranking import ALL_ROWS
 from lexiscope.queries.run import Run
 from lexiscope.queries.tact import Tact
+from lexiscope.queries.word_measures import WORD_MEASURES, word_measure
 
 LEAST_BATCH_OF_GUESSES = 40  # words, whose probability for a property is worked out together
 RATED_WORDS_AT_ONCE = 500
@@ -39,6 +40,7 @@ class SearchTerms:
     unassociated: bool
     offensive: bool = False
     predicted: bool = False
+    pos: str | None = None
 
 
 class Findings(NamedTuple):
@@ -57,8 +59,8 @@ class Search:
         wanted_property = (terms.property or "").strip()
         if terms.unassociated and not terms.like:
             raise LexiscopeError("--unassociated needs a word to compare with. Give it with --like.")
-        if not (wanted_property or conditions or terms.like):
-            raise LexiscopeError("Say what to find: a PROPERTY, --where 'length < 6', or --like WORD.")
+        if not (wanted_property or conditions or terms.like or terms.pos):
+            raise LexiscopeError("Say what to find: a PROPERTY, --where 'length < 6', --pos n, or --like WORD.")
         self._run = run
         self._terms = terms
         self._has_property = None
@@ -67,12 +69,10 @@ class Search:
         self._screens: list[Screen] = []  # applied to every word
         self._criteria: list[Criterion] = []  # applied until enough words have passed
         self._rating_ranges: list[RatingRange] = []
+        if terms.pos:
+            self._screens.append(PartOfSpeech(run, terms.pos))
         for name, measure_conditions in map_reduce(conditions, lambda condition: condition.name).items():
-            if name in COUNTED_MEASURES:
-                self._screens.append(CountedRange(name, measure_conditions))
-            else:
-                rating_range = RatingRange(run, choice, name, measure_conditions, predicted=terms.predicted)
-                self._rating_ranges.append(rating_range)
+            self._add_range(choice, name, measure_conditions)
         self._criteria += self._rating_ranges
         if terms.like:
             self._screens.append(LikeExample(run, terms.like))
@@ -81,6 +81,15 @@ class Search:
         if terms.like and terms.unassociated:
             self._criteria.append(UnassociatedWithExample(run, choice, terms.like))
         self._criteria += self._tactful_criteria(terms)
+
+    def _add_range(self, choice: ModelChoice, name: str, conditions: Sequence[Condition]) -> None:
+        run = self._run
+        if name in COUNTED_MEASURES:
+            self._screens.append(CountedRange(name, conditions))
+        elif name in WORD_MEASURES:
+            self._criteria.append(MeasuredRange(run, word_measure(run, name), conditions))
+        else:
+            self._rating_ranges.append(RatingRange(run, choice, name, conditions, predicted=self._terms.predicted))
 
     def _tactful_criteria(self, terms: SearchTerms) -> Iterator[Criterion]:
         """Yield a criterion for each thing that the words would be tied to: the property, and the example."""

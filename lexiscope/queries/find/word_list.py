@@ -108,14 +108,14 @@ class EverydayWords:
             if not word.isalpha() or len(word) < SHORTEST_EVERYDAY_WORD:
                 continue
             item = language.item(word)
-            if not _is_dictionary_form(item, language):
+            if not is_dictionary_form(item, language):
                 continue
             if offensive or not language.is_unwelcome(item, item, was_said=False):
                 uses.append(WordUse(word))
         return uses
 
 
-def _is_dictionary_form(item: Item, language: Language) -> bool:
+def is_dictionary_form(item: Item, language: Language) -> bool:
     """Say whether WordNet lists the word, uninflected and in lower case, for its ordinary sense."""
     if not isinstance(language, English):
         return True  # there is no dictionary to ask

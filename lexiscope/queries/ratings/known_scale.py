@@ -13,7 +13,7 @@ from lexiscope.queries.final_model import FinalModel
 from lexiscope.queries.human_ratings.conversion import Conversion, conversion_between
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.ratings.scales import RatedScale, chosen_scales
-from lexiscope.queries.rows import Source
+from lexiscope.queries.rows import Record, Source
 from lexiscope.queries.run import Run
 from lexiscope.tasks.ratings.model import RatingsModel
 from lexiscope.tasks.ratings.sentences import predict_readings
@@ -25,6 +25,11 @@ class KnownValue(NamedTuple):
     value: float
     source: Source
     dataset: str
+
+
+def rating_columns(name: str, known: KnownValue | None) -> Record:
+    """Give the columns of a word's value on a scale, with where it comes from."""
+    return dict(zip((name, f"{name}_source", f"{name}_dataset"), known or (None, None, None), strict=True))
 
 
 class KnownScale:

@@ -29,30 +29,37 @@ def ask_ratings(
 ) -> Iterator[RatingRow]:
     """Yield a row for each word, data set and scale, people's first. `Results.ratings` describes the arguments."""
     questions = read_questions(given, WORD_COLUMNS, run.language.code, sentence, pos)
-    wanted_scales = _wanted_scales(run, choice, scales, predicted=predicted)
-    raters = _raters(run, choice, wanted_scales, predicted=predicted)
-    dataset_names = ", ".join(dict.fromkeys(scale.dataset.name for scale in wanted_scales))
+    panel = RatingPanel(run, choice, wanted_scales(run, choice, scales, predicted=predicted), predicted=predicted)
+    yield from answer_in_batches(questions, WORDS_AT_ONCE, panel.answer, panel.unanswered)
 
-    def answer(batch: Sequence[Question]) -> Iterator[list[RatingRow]]:
-        uses = [question.use for question in batch]
-        readings = run.language.disambiguate(uses)
-        answers = [rater.rate(uses, readings) for rater in raters]
-        for use, reading, *rows_by_dataset in zip(uses, readings, *answers, strict=True):
+
+class RatingPanel:
+    """The answers of all the data sets that have one of some scales."""
+
+    def __init__(self, run: Run, choice: ModelChoice, scales: Sequence[RatedScale], *, predicted: bool) -> None:
+        self._language = run.language
+        self._raters = _raters(run, choice, scales, predicted=predicted)
+        self._dataset_names = ", ".join(dict.fromkeys(scale.dataset.name for scale in scales))
+
+    def answer(self, questions: Sequence[Question]) -> Iterator[list[RatingRow]]:
+        """Yield each word's rows, people's first. An unknown word gets one row, not one for each data set."""
+        uses = [question.use for question in questions]
+        readings = self._language.disambiguate(uses)
+        answers = [rater.rate(uses, readings) for rater in self._raters]
+        for question, reading, *rows_by_dataset in zip(questions, readings, *answers, strict=True):
             rows = list(chain.from_iterable(rows_by_dataset))
             if answered := [row for row in rows if row.status == "ok"]:
                 yield sorted(answered, key=lambda row: row.source != "human")
             else:
-                # An unknown word gets one row, not one for each data set.
-                unrated = raters[0].unanswered(use, reading.note or f"'{use.text}' is not rated in {dataset_names}.")
-                yield [next((row for row in rows if row.note), unrated)]
+                note = reading.note or f"'{question.use.text}' is not rated in {self._dataset_names}."
+                yield [next((row for row in rows if row.note), self.unanswered(question, note))]
 
-    def unanswered(question: Question, note: str) -> RatingRow:
-        return raters[0].unanswered(question.use, note)
-
-    yield from answer_in_batches(questions, WORDS_AT_ONCE, answer, unanswered)
+    def unanswered(self, question: Question, note: str) -> RatingRow:
+        """Make the row of a word that cannot be rated."""
+        return self._raters[0].unanswered(question.use, note)
 
 
-def _wanted_scales(run: Run, choice: ModelChoice, names: Sequence[str], *, predicted: bool) -> list[RatedScale]:
+def wanted_scales(run: Run, choice: ModelChoice, names: Sequence[str], *, predicted: bool) -> list[RatedScale]:
     """List the scales that have one of some names or, if none are given, all. Those to predict must have a model."""
     scales = chosen_scales(run, choice)
     if names:

@@ -69,7 +69,7 @@ class RatedScale(NamedTuple):
     def is_called(self, name: str) -> bool:
         """Say whether a user's name means this scale: `aoa` is that of any data set, and `glasgow.aoa` that of one."""
         scale = name.lower().removeprefix(f"{self.dataset.name.lower()}.")
-        return _usual_name(self.name) in (_usual_name(scale), _usual_name(name))
+        return usual_name(self.name) in (usual_name(scale), usual_name(name))
 
 
 def chosen_scales(run: Run, choice: ModelChoice) -> list[RatedScale]:
@@ -93,6 +93,7 @@ def scales_called(name: str, scales: Sequence[RatedScale], other_measures: Itera
     return called
 
 
-def _usual_name(name: str) -> str:
+def usual_name(name: str) -> str:
+    """Give the one name that a scale has under all its spellings: `acquisition`, for `AoA`."""
     words = re.sub(r"[\s_-]+", " ", name.lower())
     return USUAL_NAME.get(words, words)
