@@ -17,13 +17,13 @@ from lexiscope.tasks.scoring import score_trials
 LANGUAGE = PlainLanguage("xx")
 
 
-def score(task, data, **predictions_by_model):
+def score(task, data, repeats=1, **predictions_by_model):
     """Score the predictions of some models on one embedding, which covers every item."""
     frames = [
         frame.assign(embedding="e", model=model, variant="default") for model, frame in predictions_by_model.items()
     ]
     embeddings = resources_with(np.ones((len(data.items), 2))).embeddings
-    scoring = ScoringContext(LANGUAGE, embeddings, repeats=1, label_files=TASKS[task].label_files)
+    scoring = ScoringContext(LANGUAGE, embeddings, repeats, label_files=TASKS[task].label_files)
     return TASKS[task].score(data, pd.concat(frames, ignore_index=True), scoring)
 
 
@@ -60,6 +60,18 @@ def test_norms_by_hand():
     # The differences are 0.1 and 0, so t is 1 with one degree of freedom.
     (comparison,) = tables["comparisons"].itertuples()
     assert (comparison.difference, comparison.p_value, comparison.p_holm) == pytest.approx((0.05, 0.5, 0.5))
+
+
+@pytest.mark.parametrize(("split_count", "is_over_concepts"), [(1, True), (2, True), (3, False)])
+def test_a_test_over_splits_needs_three_of_them(split_count, is_over_concepts):
+    norms = load_norms({item.text: "ab" if number % 2 else "bc" for number, item in enumerate(items(80))}, test=None)
+    tested = [(split.name, norms.items[row].text) for split in norms.splits(split_count) for row in split.test]
+    first_ranks = pd.DataFrame(tested, columns=["split", "concept"]).assign(rank=1, score=1.0)
+    tables = score(
+        "norms", norms, split_count, good=first_ranks.assign(property="b"), poor=first_ranks.assign(property="a")
+    )
+    (comparison,) = tables["comparisons"].itertuples()
+    assert comparison.n == (first_ranks["concept"].nunique() if is_over_concepts else split_count)
 
 
 @pytest.mark.parametrize(

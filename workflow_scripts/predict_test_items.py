@@ -12,7 +12,7 @@ from lexiscope.core.trials import SHUFFLED_VARIANT
 from lexiscope.language.files import LanguageFiles
 from lexiscope.modelling.settings import ModelSpec
 from lexiscope.runs.datasets import DatasetLoader
-from lexiscope.runs.resources import open_resources
+from lexiscope.runs.resources import open_resources, with_shuffled_vectors
 from lexiscope.tasks.experiment import predict_trial
 from lexiscope.tasks.memory import check_memory_suffices
 from lexiscope.tasks.registry import TASKS
@@ -39,8 +39,9 @@ def main(
 ) -> None:
     unfitted = TASKS[task].unfitted_model(spec)
     check_memory_suffices(TASKS[task], {model: unfitted}, dataset, read_table(table), memory_limit)
-    is_control = variant == SHUFFLED_VARIANT
-    resources = open_resources(language, embeddings, indexes, cache, advisers, given_vectors, shuffled=is_control)
-    loader = DatasetLoader(resources.language, language, embeddings, cache, shuffled=is_control)
+    resources = open_resources(language, embeddings, indexes, cache, advisers, given_vectors)
+    loader = DatasetLoader(resources.language, language, embeddings, cache)
     data = loader.load(TASKS[task], table, options)
+    if variant == SHUFFLED_VARIANT:
+        resources = with_shuffled_vectors(resources, embeddings)
     write_frame(predict_trial(TASKS[task], unfitted, data, resources, variant, repeats), predictions)

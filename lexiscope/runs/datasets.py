@@ -28,18 +28,16 @@ class DatasetLoader:
         language_files: The files that it was opened from.
         embeddings: The files of those embeddings.
         cache: The cache, which the job holds in use.
-        shuffled: Whether the embeddings are shuffled, as a control.
     """
 
     language: Language
     language_files: LanguageFiles
     embeddings: Mapping[str, EmbeddingFiles]
     cache: Cache
-    shuffled: bool = False
 
     def load(self, task: Task[DataT, ModelT], table: Path, options: Mapping[str, object]) -> DataT:
         """Give what `task.load` makes of a table."""
-        if task.cached_data_class is None or self.shuffled:  # no other job has the same shuffled embedding
+        if task.cached_data_class is None:
             return task.load(read_table(table), options, self.language)
 
         def build(entry: Path) -> None:

@@ -10,6 +10,7 @@ from lexiscope.modelling.model import Model
 from lexiscope.modelling.resources import Fitted, Resources, task_of
 from lexiscope.modelling.stored import read_header, read_model
 from lexiscope.tasks.registry import TASKS
+from lexiscope.vectors.shuffled import ShuffledEmbedder
 from lexiscope.vectors.stored import EmbeddingFiles, open_embedding
 
 
@@ -21,7 +22,6 @@ def open_resources(
     advisers: Mapping[str, Path] | None = None,
     given_vectors: Mapping[str, EmbeddingFiles] | None = None,
     *,
-    shuffled: bool = False,
     model_folders: Mapping[str, str] | None = None,
     sense_embeddings: Sequence[str] = (),
 ) -> Resources:
@@ -34,14 +34,13 @@ def open_resources(
         cache: Where an encoder keeps the vectors of new texts.
         advisers: The stored fused models of other tasks, whose predictions a model may read.
         given_vectors: Vectors made elsewhere, from which a variant of a model may start.
-        shuffled: Whether to give each word another word's vector, as a control.
         model_folders: Where each local encoder is now, since it may have moved.
         sense_embeddings: The embeddings that help to choose a word's sense. By default, all do.
     """
     opened_language = open_language(language)
     model_folders = model_folders or {}
     embedders = {
-        name: open_embedding(files, opened_language, cache, shuffled=shuffled, model_folder=model_folders.get(name))
+        name: open_embedding(files, opened_language, cache, model_folder=model_folders.get(name))
         for name, files in embeddings.items()
     }
     given_vectors = given_vectors or {}
@@ -50,6 +49,15 @@ def open_resources(
     resources = replace(resources, given_vectors=given_embedders)
     adviser_models = {name: open_model(task_of(name), path, resources) for name, path in (advisers or {}).items()}
     return replace(resources, advisers=adviser_models)
+
+
+def with_shuffled_vectors(resources: Resources, embeddings: Mapping[str, EmbeddingFiles]) -> Resources:
+    """Make the resources of the shuffled control. Its words keep the senses that the real vectors chose."""
+    shuffled = {}
+    for name, embedder in resources.embeddings.items():
+        largest_table = max(embeddings[name].open_tables(), key=lambda table: len(table.words))
+        shuffled[name] = ShuffledEmbedder(embedder, largest_table)
+    return replace(resources, embeddings=shuffled)
 
 
 def open_model(

@@ -23,6 +23,7 @@ from lexiscope.modelling.model import Model
 from lexiscope.modelling.resources import Fitted, Resources, task_of
 from lexiscope.tasks.base import Task
 from lexiscope.vectors.embedders import StaticEmbedder
+from lexiscope.vectors.shuffled import ShuffledEmbedder
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -81,8 +82,9 @@ def _explaining_poor_coverage(data: Dataset, resources: Resources) -> Iterator[N
         for name, embedder in resources.embeddings.items():
             covered_count = int(has_vector(embedder.embed_items(data.items)).sum())
             # Only a static embedding, which is a table of word vectors, has a list of tokens to show.
-            if isinstance(embedder, StaticEmbedder) and covered_count < POOR_COVERAGE * len(data.items):
-                tokens = ", ".join(map(repr, embedder.example_words()))
+            real = embedder.real if isinstance(embedder, ShuffledEmbedder) else embedder
+            if isinstance(real, StaticEmbedder) and covered_count < POOR_COVERAGE * len(data.items):
+                tokens = ", ".join(map(repr, real.example_words()))
                 raise LexiscopeError(
                     f"{name} has vectors for {covered_count:,} of the data set's {len(data.items):,} words. Those are "
                     f"spelt like {data.items[0].text!r}. Its own tokens are like {tokens}. {error}"

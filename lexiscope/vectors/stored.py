@@ -14,7 +14,7 @@ from lexiscope.core.protocols import Embedder, Language
 from lexiscope.vectors.embedders import StaticEmbedder, embedder_of
 from lexiscope.vectors.encoder import Encoder, EncoderRecord
 from lexiscope.vectors.synset_words import open_synset_words
-from lexiscope.vectors.tables import ShuffledTable, StoredTable, VectorTable
+from lexiscope.vectors.tables import StoredTable
 from lexiscope.vectors.writing import VectorBlock, write_vectors
 
 ENCODER_KEY = "encoder"  # in a table's Parquet metadata
@@ -27,6 +27,10 @@ class EmbeddingFiles:
     vectors: Path  # a static embedding's table, or an encoder's vectors for the everyday vocabulary
     synset_words: Path
     encodings: list[Path] = field(default_factory=list)  # an encoder's vectors for the rest of some data sets
+
+    def open_tables(self) -> list[StoredTable]:
+        """Open `vectors`, and then each of `encodings`."""
+        return [StoredTable(path) for path in (self.vectors, *self.encodings)]
 
 
 def encoder_of(table: StoredTable) -> EncoderRecord | None:
@@ -46,7 +50,7 @@ def vocabulary_of(table: StoredTable) -> list[str]:
 
 
 def open_embedding(
-    files: EmbeddingFiles, language: Language, cache: Cache, *, shuffled: bool = False, model_folder: str | None = None
+    files: EmbeddingFiles, language: Language, cache: Cache, *, model_folder: str | None = None
 ) -> Embedder:
     """Open a stored embedding, without loading any model.
 
@@ -54,16 +58,14 @@ def open_embedding(
         files: Its tables.
         language: The language of its words.
         cache: Where an encoder keeps its vectors for texts that the tables lack.
-        shuffled: Whether each word gets the vector of another, as a control.
         model_folder: Where the config has a local encoder, which may have moved since it made the files.
     """
-    stored = [StoredTable(path) for path in (files.vectors, *files.encodings)]
-    tables: list[VectorTable] = [ShuffledTable(table) if shuffled else table for table in stored]
-    record = encoder_of(stored[0])
+    tables = files.open_tables()
+    record = encoder_of(tables[0])
     if record is None:
         return StaticEmbedder(tables[0], language, partial(open_synset_words, files.synset_words))
     record = replace(record, folder=model_folder or record.folder)
-    return embedder_of(Encoder(record, cache, stored=stored[0]), tables)
+    return embedder_of(Encoder(record, cache, stored=tables[0]), tables)
 
 
 def write_encodings(

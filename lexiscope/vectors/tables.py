@@ -1,4 +1,4 @@
-"""Tables of words and their vectors: in a Parquet file, in memory, or shuffled as a control."""
+"""Tables of words and their vectors: in a Parquet file or in memory."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -136,18 +136,3 @@ class MemoryTable(VectorTable):
             f"The embedding {self._name}: the vector of {word!r} is not a row of {self.dimensions} finite "
             f"numbers, as long as that of {self._words[0]!r}. Correct it, or remove the word."
         )
-
-
-class ShuffledTable(VectorTable):
-    """A control, in which every word of a table gets the vector of another, always the same one."""
-
-    def __init__(self, table: VectorTable) -> None:
-        self._table = table
-        self.dimensions = table.dimensions
-
-    def _read_words(self) -> pa.Array:
-        return self._table.words
-
-    def take(self, rows: np.ndarray) -> np.ndarray:
-        permutation = np.random.default_rng(0).permutation(len(self.words))
-        return self._table.take(permutation[rows])

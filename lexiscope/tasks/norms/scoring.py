@@ -33,6 +33,7 @@ from lexiscope.tasks.norms.ranking import CUTOFF, PRECISION, R_PRECISION, RECALL
 
 FIRST_SPLIT = "0"
 ALL_SPLITS = "mean"  # the `split` of a score that is averaged over the splits
+FEWEST_SPLITS_FOR_TEST = 3  # the spread of two is so uncertain that chance would decide a test over the splits
 PROPERTIES_PER_EXAMPLE = 5
 CALIBRATION_BIN_EDGES = np.array([0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1])
 PUBLISHED_COLUMNS = ["embedding", "model", "split", "concept", "rank", "property", "score"]
@@ -128,7 +129,7 @@ class _NormsScorer:
             second = self._concept_metrics[pair.second]
             shared_splits = [split for split in first if split in second]
             differences = [(first[split][PRECISION] - second[split][PRECISION]).dropna() for split in shared_splits]
-            if pair.kind == "variants":  # these run on too few splits for a test over splits
+            if pair.kind == "variants" or len(shared_splits) < FEWEST_SPLITS_FOR_TEST:  # variants get few splits
                 difference, count = mean_over_concepts(differences)
             else:
                 difference, count = self._mean_over_splits([values.to_numpy() for values in differences])
