@@ -34,7 +34,7 @@ rule write_report:
         **reads(
             metrics=folder.metrics,
             tasks=TASK_FILES,
-            models=DEFAULT_MODELS,
+            files_for_queries=FOR_QUERIES,
             catalogue=RESOURCES / "sources.yaml",
         ),
     output:

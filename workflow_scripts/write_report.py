@@ -14,7 +14,7 @@ from lexiscope.runs.receipts import JobOutline
 def main(
     metrics: Path,
     tasks: dict[str, TaskFiles],
-    models: list[Path],
+    files_for_queries: list[Path],
     catalogue: Path,
     planned: Manifest,
     results: Path,
@@ -22,7 +22,11 @@ def main(
     page: Path,
     scorecard: Path,
 ) -> None:
-    """Write the report. `models` and `catalogue` are read indirectly, and are inputs so that a change reruns it."""
+    """Write the report.
+
+    It describes the catalogue's sources, and the models and the timings of `files_for_queries`. Those two are inputs
+    so that it waits for them, and is written again when they change.
+    """
     folder = ResultsFolder(results)
     manifest = with_provenance(planned, folder, jobs)
     report = render_report(results.resolve().name, manifest, read_frame(metrics), tasks, jobs)

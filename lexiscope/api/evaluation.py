@@ -57,7 +57,8 @@ class Evaluation:
         """Draw the report's scorecard.
 
         Returns:
-            A matplotlib figure with a panel for each data set, and a row in it for each embedding.
+            A matplotlib figure with a panel for each data set, and a row in it for each embedding. With only one
+            embedding, it has one panel, with a row for each data set.
 
         Raises:
             LexiscopeError: If no model was fitted on one embedding alone.

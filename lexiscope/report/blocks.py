@@ -5,7 +5,8 @@ the page, so a chapter can describe all its sections without first asking whethe
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
+from itertools import compress
 from typing import ClassVar, Protocol, TypeVar
 
 from lexiscope.core.scores import Score
@@ -24,6 +25,10 @@ class Block(Protocol):
     kind: ClassVar[str]  # the name of the macro that shows it
 
     @property
+    def title(self) -> str:
+        """Its caption, which also names its files."""
+
+    @property
     def explainable_texts(self) -> list[str]:
         """The block's titles and labels, which are searched for terms that the glossary should explain."""
 
@@ -34,14 +39,19 @@ class Table:
 
     Attributes:
         title: Its caption, which also names its exported files.
-        header: The name of each column.
+        header: The name of each column. The columns before the first one of numbers say what a row is about.
         rows: A cell for each column, in each row. A table without rows is left off the page.
+        summary: A row about all the others, which stays above them when they are sorted.
+        note: What a reader needs to know of its marks. The LaTeX export has it under the table.
     """
 
     kind: ClassVar[str] = "table"
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    _: KW_ONLY
+    summary: Sequence[Cell] = ()
+    note: str = ""
 
     def __bool__(self) -> bool:
         return bool(self.rows)
@@ -59,6 +69,16 @@ class Table:
         """For each column, whether it holds any number."""
         columns = zip(*self.rows, strict=True)
         return [any(isinstance(cell, Number) for cell in column) for column in columns]
+
+    def without_empty_columns(self) -> "Table":
+        """Drop the columns that no row fills. The page shows every table so."""
+        is_filled = [any(column) for column in zip(*self.rows, strict=True)]
+        return replace(
+            self,
+            header=list(compress(self.header, is_filled)),
+            rows=[list(compress(row, is_filled)) for row in self.rows],
+            summary=list(compress(self.summary, is_filled)),
+        )
 
 
 def _explainable_texts_of(cell: Cell) -> list[str]:
@@ -105,6 +125,14 @@ def score_table(
 ) -> Table:
     """Lay scores out with `pivot_table`: by default, a row for each model and embedding, and a column per metric."""
     return pivot_table(title, scores, row_fields, column_of, score_cell)
+
+
+def table_by_part(
+    title: str, scores: Iterable[Score], kind: str, column_of: Callable[[Score], str] = lambda score: score.metric
+) -> Table:
+    """Lay scores out with a row for each subset. `kind` says what the subsets are, such as "scale"."""
+    table = score_table(title, scores, ["subset"], column_of)
+    return replace(table, header=[kind, *table.header[1:]])
 
 
 @dataclass(frozen=True)
@@ -157,3 +185,7 @@ class Chapter:
     sections: Sequence[Section]
     subtitle: str = ""
     lead: str = ""
+
+    def caption_of(self, block: Block) -> str:
+        """Give a block's title as it is exported, with the name of the chapter's data set."""
+        return f"{self.subtitle}: {block.title}" if self.subtitle else block.title

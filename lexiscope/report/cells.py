@@ -7,6 +7,9 @@ from lexiscope.core.scores import Comparison, Score
 
 P_VALUE_FORMAT = "p"
 SMALLEST_P_VALUE_SHOWN = 0.001
+AHEAD = "▲"
+BEHIND = "▼"
+MEANING_OF_MARK = {AHEAD: "reliably ahead of every other embedding", BEHIND: "reliably behind the leader"}
 
 
 class Number(NamedTuple):
@@ -17,7 +20,7 @@ class Number(NamedTuple):
         low: The lower end of its 95% interval, or NaN if it has none.
         high: The upper end of that interval.
         format_spec: As for Python's `format`, or `P_VALUE_FORMAT`.
-        mark: A symbol that follows the value in a table.
+        mark: A symbol of `MEANING_OF_MARK`, which follows the value in a table.
         remark: A few words in small print under the value in a table.
     """
 
@@ -37,6 +40,17 @@ class Number(NamedTuple):
         return _format_number(self.value, self.format_spec)
 
     @property
+    def exported_text(self) -> str:
+        """The value for a CSV file. A tiny p-value is written as on the page, since its digits may be a false 0."""
+        if self.format_spec == P_VALUE_FORMAT and self.value < SMALLEST_P_VALUE_SHOWN:
+            return self.value_text
+        return f"{self.value:.6g}"
+
+    @property
+    def mark_meaning(self) -> str:
+        return MEANING_OF_MARK.get(self.mark, "")
+
+    @property
     def interval_text(self) -> str:
         return f"{_format_number(self.low, self.format_spec)} to {_format_number(self.high, self.format_spec)}"
 
@@ -51,7 +65,13 @@ class MarkedWord(NamedTuple):
     mark: Literal["", "match", "miss"] = ""
 
 
-Cell = str | Number | list[MarkedWord] | None  # None is an empty cell
+class LongList(NamedTuple):
+    """A cell with any number of items. The page folds it, LaTeX gets its start, and CSV gets a row for each item."""
+
+    items: list[str]
+
+
+Cell = str | Number | list[MarkedWord] | LongList | None  # None is an empty cell
 
 
 def _format_number(value: float, format_spec: str) -> str:
@@ -88,6 +108,11 @@ def number_cell(value: float | None, format_spec: str = ".3f") -> Number | None:
 
 def count_cell(count: float | None) -> Number | None:
     return number_cell(count, ",.0f")
+
+
+def share_cell(part: int, whole: int) -> Number:
+    """Show a share, rounded down, so that 1.000 means all."""
+    return Number(1000 * part // whole / 1000)
 
 
 def p_value_cell(p_value: float) -> Number | None:

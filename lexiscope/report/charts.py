@@ -1,6 +1,7 @@
 """The kinds of chart that a section can hold, drawn by matplotlib."""
 
 import io
+import textwrap
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -13,7 +14,9 @@ from typing import ClassVar, NamedTuple
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
+from matplotlib.transforms import offset_copy
 
 from lexiscope.report.cells import Number
 
@@ -32,11 +35,13 @@ PANEL_MARGIN_WIDTH = 1.6
 PANEL_TITLE_HEIGHT = 0.25
 SQUARE_SIDE = 3.6
 WIDTH_FOR_TWO_LEGEND_COLUMNS = 5
+HEADING_CHARACTERS_PER_INCH = 14
 
 RASTER_DPI = 200  # of a cloud of points, which would be too large as vectors
 INTERVAL_LINE_WIDTH = 8  # in points: wider than a dot, so that even a short interval shows
 INTERVAL_OPACITY = 0.3
 DASHED_LINE_WIDTH = 0.8
+LABEL_GAP = 4  # in points, between a row and its value
 
 
 class Inches(NamedTuple):
@@ -72,9 +77,9 @@ def _dashed_legend_entry(label: str) -> Line2D:
     return Line2D([], [], color=INK, linestyle="--", linewidth=DASHED_LINE_WIDTH, label=label)
 
 
-def _interval_bar(ends: Sequence[float], rows: Sequence[float], colour: str) -> Line2D:
+def _interval_legend_entry(label: str) -> Line2D:
     return Line2D(
-        ends, rows, color=colour, alpha=INTERVAL_OPACITY, linewidth=INTERVAL_LINE_WIDTH, solid_capstyle="butt"
+        [], [], color=INK, alpha=INTERVAL_OPACITY, linewidth=INTERVAL_LINE_WIDTH, solid_capstyle="butt", label=label
     )
 
 
@@ -116,29 +121,35 @@ class Drawing(ABC):
         """The chart's titles and labels, which are searched for terms that the glossary should explain."""
         return [self.title]
 
-    def figure(self) -> Figure:
-        """Draw the chart on a new figure, with its legend underneath."""
+    def figure(self, heading: Sequence[str] = ()) -> Figure:
+        """Draw the chart on a new figure, with the lines of a heading above it and its legend underneath."""
         width, height = self.size
+        heading_width = int(HEADING_CHARACTERS_PER_INCH * width)
+        heading_lines = [line for text in heading for line in textwrap.wrap(text, heading_width)]
         entries = self.legend_entries()
         legend_columns = min(len(entries), 2 if width > WIDTH_FOR_TWO_LEGEND_COLUMNS else 1)
-        legend_height = LINE_HEIGHT * ceil(len(entries) / legend_columns)
+        line_count = len(heading_lines) + ceil(len(entries) / legend_columns)
         with _matplotlib_settings():
-            figure = Figure((width, height + legend_height), layout="constrained")
+            figure = Figure((width, height + LINE_HEIGHT * line_count), layout="constrained")
             self.draw(figure)
+            if heading_lines:
+                figure.suptitle("\n".join(heading_lines), fontsize=9)
             figure.legend(handles=entries, loc="outside lower center", ncols=legend_columns, frameon=False, fontsize=8)
         return figure
 
-    def files(self, formats: Sequence[str]) -> dict[str, bytes]:
+    def files(self, formats: Sequence[str], heading: Sequence[str]) -> dict[str, bytes]:
         """Give the content of the chart's file in each format, `svg` or `pdf`. The files carry no date."""
-        figure = self.figure()
+        figure = self.figure(heading)
         contents = {}
         # Matplotlib warns of a letter that its font lacks, but the browser finds that letter for the SVG.
         with _matplotlib_settings(), warnings.catch_warnings(action="ignore", category=UserWarning):
+            # A figure that keeps its layout engine is laid out again, and drawn twice, for each file.
+            ConstrainedLayoutEngine().execute(figure)
+            figure.set_layout_engine(None)
             for file_format in formats:
                 date_key = "Date" if file_format == "svg" else "CreationDate"
                 buffer = io.BytesIO()
                 figure.savefig(buffer, format=file_format, dpi=RASTER_DPI, metadata={date_key: None})
-                figure.set_layout_engine("none")  # laying out is slow, and once serves every format
                 contents[file_format] = buffer.getvalue()
         return contents
 
@@ -166,7 +177,7 @@ class DotChart(Drawing):
     Attributes:
         title: Its caption, which also names its files.
         axis_title: What the estimates measure.
-        dots: The rows, from the top. A chart without any is left off the page.
+        dots: The rows, from the top. A chart with fewer than two compares nothing, and is left off the page.
         reference: A value to compare the estimates with.
         filled_means: What the legend says of a filled dot.
         hollow_means: What it says of a hollow one, where there can be any.
@@ -180,7 +191,7 @@ class DotChart(Drawing):
     hollow_means: str = ""
 
     def __bool__(self) -> bool:
-        return bool(self.dots)
+        return len(self.dots) > 1
 
     @property
     def size(self) -> Inches:
@@ -198,34 +209,35 @@ class DotChart(Drawing):
         entries = [_dot_legend_entry(self.filled_means)]
         if self.hollow_means:
             entries.append(_dot_legend_entry(self.hollow_means, is_filled=False))
-        interval = _interval_bar([], [], INK)
-        interval.set_label("95% interval")
-        entries.append(interval)
+        entries.append(_interval_legend_entry("95% interval"))
         if self.reference:
             entries.append(_dashed_legend_entry(self.reference.label))
         return entries
 
     def draw(self, figure: Figure) -> None:
-        self.draw_on_axes(figure.add_subplot())
+        self.draw_on_axes(figure, figure.add_subplot())
 
-    def draw_on_axes(self, axes: Axes) -> None:
+    def draw_on_axes(self, figure: Figure, axes: Axes) -> None:
         """Draw the dots, with their labels on the left and their values on the right."""
-        for row, dot in enumerate(self.dots):
-            axes.add_line(_interval_bar([dot.estimate.low, dot.estimate.high], [row, row], dot.colour))
-            face = dot.colour if dot.is_filled else "white"
-            axes.plot(dot.estimate.value, row, "o", color=dot.colour, markersize=3.5, markerfacecolor=face)
+        rows = range(len(self.dots))
+        values = [dot.estimate.value for dot in self.dots]
+        lows = [dot.estimate.low for dot in self.dots]
+        highs = [dot.estimate.high for dot in self.dots]
+        colours = [dot.colour for dot in self.dots]
+        faces = [dot.colour if dot.is_filled else "white" for dot in self.dots]
+        axes.hlines(rows, lows, highs, colors=colours, alpha=INTERVAL_OPACITY, linewidth=INTERVAL_LINE_WIDTH)
+        axes.scatter(values, rows, s=12, facecolors=faces, edgecolors=colours, zorder=3)
         if self.reference:
             axes.axvline(self.reference.value, color=INK, linestyle="--", linewidth=DASHED_LINE_WIDTH)
-        rows = range(len(self.dots))
         axes.set(xlabel=self.axis_title, ylim=(len(rows) - 0.4, -0.6))  # downwards, with a little room at each end
         axes.set_yticks(rows, [dot.label for dot in self.dots])
-        value_axis = axes.secondary_yaxis("right")
-        value_axis.set_yticks(rows, [dot.estimate.value_text for dot in self.dots])
-        value_axis.tick_params(length=0)
-        value_axis.spines[:].set_visible(False)
+        right_margin = offset_copy(axes.get_yaxis_transform(), figure, x=LABEL_GAP, units="points")
+        for row, dot in enumerate(self.dots):
+            axes.text(1, row, dot.estimate.value_text, transform=right_margin, va="center_baseline")
         _remove_frame(axes)
         axes.locator_params(axis="x", nbins=5)
         axes.grid(axis="x", color=GRID_GREY)
+        axes.set_axisbelow(True)
 
 
 @dataclass(frozen=True)
@@ -259,8 +271,8 @@ class DotChartGrid(Drawing):
         grid = figure.add_gridspec(self._row_count, self._column_count)
         for index, panel in enumerate(self.panels):
             axes = figure.add_subplot(grid[index])
-            panel.draw_on_axes(axes)
-            axes.set_title(panel.title, loc="left", fontweight="bold", fontsize=9)
+            panel.draw_on_axes(figure, axes)
+            axes.set_title(panel.title, loc="left", fontsize=9)
 
 
 @dataclass(frozen=True)

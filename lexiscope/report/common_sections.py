@@ -3,19 +3,30 @@
 A task's chapter places `overview`, `ablations`, `all_scores` and `controls`. The page adds the others to every chapter.
 """
 
+import re
 from collections.abc import Sequence
 
 from lexiscope.core.metrics import ALL_ITEMS
 from lexiscope.core.scores import Comparison, Coverage, Gap
 from lexiscope.core.trials import SHUFFLED_VARIANT
-from lexiscope.report.blocks import Section, Table, pivot_table, score_table
-from lexiscope.report.cells import Cell, count_cell, difference_cell, number_cell, p_value_cell, score_cell
+from lexiscope.report.blocks import Section, Table, pivot_table, score_table, table_by_part
+from lexiscope.report.cells import (
+    Cell,
+    LongList,
+    count_cell,
+    difference_cell,
+    number_cell,
+    p_value_cell,
+    score_cell,
+    share_cell,
+)
 from lexiscope.report.charts import INK, Dot, DotChart, ReferenceLine, embedding_colours
 from lexiscope.report.published import published_work
 from lexiscope.report.study import SIGNIFICANCE_LEVEL, Study, is_reliable
 from lexiscope.report.wording import join_with_and, system_name
 
 GAPS_SHOWN_AT_EACH_END = 4
+COMMA_BETWEEN_ITEMS = re.compile(r", (?![^()]*\))")  # and not one within a cue, as in "bat (animal, flying)"
 
 
 def comparison_cells(comparison: Comparison | None) -> list[Cell]:
@@ -136,8 +147,12 @@ def controls(study: Study, ceiling_note: str = "") -> Section:
     shuffled = _shuffled_table(study)
     lead = ""
     if shuffled:
-        lead = "The control gives each word another word's vector, so its score owes nothing to meaning."
-    ceilings = score_table("Ceiling", study.scores(variant="ceiling", split=study.splits), row_fields=["split"])
+        lead = "The control gives each word one of the vectors at random, so its score owes nothing to meaning."
+    ceiling_scores = [
+        score._replace(subset=study.task.reported_splits[score.split])
+        for score in study.scores(variant="ceiling", split=study.splits)
+    ]
+    ceilings = table_by_part("Ceiling", ceiling_scores, "on")
     if not ceilings:
         return Section("Shuffled control", [shuffled], lead=lead)
     return Section("Shuffled control and ceiling", [shuffled, ceiling_note, ceilings], lead=lead)
@@ -148,7 +163,7 @@ def _shuffled_table(study: Study) -> Table:
     for shuffled in study.scores(variant=SHUFFLED_VARIANT, split=study.splits, metric=study.headline_metric):
         for real in study.ranking(shuffled.split, embedding=shuffled.embedding, model=shuffled.model):
             comparison = study.comparison(real.system, shuffled.system, real.split)
-            labels = [real.model, real.embedding, real.split]
+            labels = [real.model, real.embedding, study.split_cell(real.split)]
             rows.append([*labels, score_cell(real), score_cell(shuffled), *comparison_cells(comparison)])
     header = ["model", "embedding", "split", "real vectors", "shuffled", "difference", "corrected p"]
     return Table(f"{study.headline_metric} with real and shuffled vectors", header, rows)
@@ -171,10 +186,11 @@ def coverage(study: Study) -> Section:
 
 
 def _vocabulary_table(study: Study) -> Table:
-    rows = []
+    rows: list[list[Cell]] = []
     for items in study.analysis("coverage", Coverage):
-        share = number_cell(items.covered / items.total)
-        rows.append([items.embedding, count_cell(items.covered), count_cell(items.total), share, items.missing])
+        share = share_cell(items.covered, items.total)
+        missing = LongList(COMMA_BETWEEN_ITEMS.split(items.missing)) if items.missing else None
+        rows.append([items.embedding, count_cell(items.covered), count_cell(items.total), share, missing])
     return Table("Items with a vector", ["embedding", "covered", "total", "share", "missing items"], rows)
 
 
@@ -197,7 +213,7 @@ def paired_tests(study: Study) -> Section:
     header = ["first", "second", "split", "difference", "p", "corrected p", "reliable", "n"]
     tables = []
     for kind in ("models", "embeddings", "variants"):
-        rows = [_paired_test_row(comparison) for comparison in study.comparisons if comparison.kind == kind]
+        rows = [_paired_test_row(study, comparison) for comparison in study.comparisons if comparison.kind == kind]
         tables.append(Table(f"Between {kind}: {study.headline_metric}, first minus second", header, rows))
     lead = (
         "Both sides of a test are scored on the same items. The p-values are corrected by Holm's method within "
@@ -206,11 +222,11 @@ def paired_tests(study: Study) -> Section:
     return Section("Paired tests", tables, lead=lead)
 
 
-def _paired_test_row(comparison: Comparison) -> list[Cell]:
+def _paired_test_row(study: Study, comparison: Comparison) -> list[Cell]:
     return [
         system_name(comparison.system),
         system_name(comparison.other_system),
-        comparison.split,
+        study.split_cell(comparison.split),
         difference_cell(comparison),
         p_value_cell(comparison.p_value),
         p_value_cell(comparison.p_holm),

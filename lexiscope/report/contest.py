@@ -7,13 +7,10 @@ import pandas as pd
 
 from lexiscope.core.metrics import ALL_ITEMS
 from lexiscope.core.trials import ALL_EMBEDDINGS, DEFAULT_VARIANT, NO_EMBEDDING
-from lexiscope.report.cells import Number
-from lexiscope.report.study import SIGNIFICANCE_LEVEL, select_rows
+from lexiscope.report.cells import AHEAD, BEHIND, Number
+from lexiscope.report.study import is_reliable, select_rows
 from lexiscope.report.wording import join_with_and
 from lexiscope.tasks.base import Task
-
-AHEAD = "▲"  # reliably ahead of every other embedding
-BEHIND = "▼"  # reliably behind the leader
 
 
 class Contestant(NamedTuple):
@@ -110,9 +107,7 @@ def _comparable_scores(task: Task, metrics: pd.DataFrame) -> pd.DataFrame:
 def _reliability_marks(ranked_embeddings: list[str], tests: pd.DataFrame) -> list[str]:
     """Mark each embedding that a paired test puts behind the leader, and the leader if all the others are."""
     reliable_pairs = {
-        frozenset([test.embedding, test.other_embedding])
-        for test in tests.itertuples()
-        if test.p_holm < SIGNIFICANCE_LEVEL
+        frozenset([test.embedding, test.other_embedding]) for test in tests.itertuples() if is_reliable(test)
     }
     leader, *rivals = ranked_embeddings
     rival_marks = [BEHIND if frozenset([leader, rival]) in reliable_pairs else "" for rival in rivals]

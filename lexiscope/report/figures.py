@@ -23,21 +23,40 @@ class SavedChart(NamedTuple):
     files: dict[str, bytes]  # by format
 
 
-class Gallery:
-    """Draws each chart once, for both the page and the folder."""
+class FileNames:
+    """Makes a name for each of a page's charts, or for each of its tables, and never the same one twice."""
 
     def __init__(self) -> None:
-        self.files: dict[str, bytes] = {}  # by file name
+        self._taken: set[str] = set()
 
-    def add(self, chart: Drawing, place: str) -> SavedChart:
-        """Draw a chart, and name it after its title and its `place` in the report."""
-        stem = "-".join(re.findall("[a-z0-9]+", f"{place} {chart.title}".lower()))[:LONGEST_NAME]
+    def new(self, place: str, title: str) -> str:
+        """Name a file, without its suffix, after its `place` in the report and its title."""
+        stem = "-".join(re.findall("[a-z0-9]+", f"{place} {title}".lower()))[:LONGEST_NAME]
         name = stem
         namesakes = 1
-        while f"{name}.svg" in self.files:
+        while name in self._taken:
             namesakes += 1
             name = f"{stem}-{namesakes}"
-        files = chart.files(FORMATS)
+        self._taken.add(name)
+        return name
+
+
+class Gallery:
+    """Draws each chart once, for both the page and the folder.
+
+    Args:
+        warning: A line to put under the heading of every chart, unless it is empty.
+    """
+
+    def __init__(self, warning: str) -> None:
+        self.files: dict[str, bytes] = {}  # by file name
+        self._warning = warning
+        self._names = FileNames()
+
+    def add(self, chart: Drawing, place: str, caption: str) -> SavedChart:
+        """Draw a chart under its caption, so that its files can be understood without the page."""
+        name = self._names.new(place, chart.title)
+        files = chart.files(FORMATS, [caption, self._warning])
         self.files |= {f"{name}.{suffix}": content for suffix, content in files.items()}
         return SavedChart(name, files)
 

@@ -5,9 +5,9 @@ from math import isnan
 from lexiscope.core.metrics import System
 from lexiscope.core.scores import Comparison, Score
 from lexiscope.report.blocks import Section
-from lexiscope.report.cells import difference_cell, score_cell
+from lexiscope.report.cells import difference_cell, p_value_cell, score_cell
 from lexiscope.report.published import published_work
-from lexiscope.report.study import Study, is_reliable
+from lexiscope.report.study import SIGNIFICANCE_LEVEL, Study, is_reliable
 from lexiscope.report.wording import join_with_and, system_name
 
 
@@ -49,9 +49,19 @@ def _verdict(study: Study, comparison: Comparison, rival_phrase: str) -> str:
     if is_reliable(comparison):
         judgement = "better" if study.merit(comparison.difference) > 0 else "worse"
         return f"is {judgement} than {rival_phrase} with a paired difference of {difference}"
+    return f"differs from {rival_phrase} by {difference}, {_why_unreliable(comparison)}"
+
+
+def _why_unreliable(comparison: Comparison) -> str:
+    """Write a clause on why a difference does not count, which its interval alone may seem to contradict."""
     if isnan(comparison.p_holm):
-        return f"differs from {rival_phrase} by {difference}, with too little data for a test"
-    return f"differs from {rival_phrase} by {difference}, so no difference was detected"
+        return "with too little data for a test"
+    clause = f"but its corrected p is {p_value_cell(comparison.p_holm)}, so no difference was detected"
+    interval_excludes_zero = comparison.ci_low > 0 or comparison.ci_high < 0
+    if interval_excludes_zero:
+        clause += f": that takes a p below {SIGNIFICANCE_LEVEL} after correction for the number of tests"
+        clause += ", and the interval is not corrected"
+    return clause
 
 
 def _ablation_sentence(study: Study, split: str) -> str | None:
@@ -66,8 +76,11 @@ def _ablation_sentence(study: Study, split: str) -> str | None:
         for ablation in ablations
         if is_reliable(ablation) and study.merit(ablation.difference) < 0
     ]
+    if not losses and is_reliable(worst):
+        return f"{opening} {worst.model} does better without any one of its inputs."
     if not losses:
-        return f"{opening} no loss from removing one input was detected. The worst case is {difference_cell(worst)}."
+        change = difference_cell(worst)
+        return f"{opening} the worst change from removing one input is {change}, {_why_unreliable(worst)}."
     each_of = "each of " if len(losses) > 1 else ""
     return f"{opening} {worst.model} does worse without {each_of}{join_with_and(losses)}."
 

@@ -11,7 +11,7 @@ from lexiscope.report.asset_files import read_yaml_asset
 class TermDefinition(NamedTuple):
     """An entry of `assets/terms.yaml`."""
 
-    pattern: str  # a regular expression that spots the term, whatever its case
+    pattern: str  # a regular expression that spots the term in any case. Each heading and cell is a line
     meaning: str
 
 
@@ -38,7 +38,7 @@ class Glossary:
         meanings = {
             term: definition.meaning
             for term, definition in _definitions().items()
-            if term not in self._visibly_explained and re.search(definition.pattern, text, re.IGNORECASE)
+            if term not in self._visibly_explained and re.search(definition.pattern, text, re.IGNORECASE | re.MULTILINE)
         }
         self.used_terms |= meanings
         if is_visible:

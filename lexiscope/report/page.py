@@ -1,11 +1,11 @@
 """The report, put together as one page that needs no other file."""
 
 import gzip
-import json
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import msgspec
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
@@ -13,13 +13,13 @@ from lexiscope.core.store import read_frame
 from lexiscope.report import common_sections
 from lexiscope.report.asset_files import ASSETS
 from lexiscope.report.blocks import Chapter
-from lexiscope.report.cells import Number
+from lexiscope.report.cells import LongList, Number
 from lexiscope.report.chapters import chapter_of
-from lexiscope.report.figures import Gallery
+from lexiscope.report.figures import FileNames, Gallery
 from lexiscope.report.findings import in_short
 from lexiscope.report.glossary import Glossary
 from lexiscope.report.roles import roles_chapter
-from lexiscope.report.scorecard import KEY_TO_MARKS, Scorecard
+from lexiscope.report.scorecard import Scorecard
 from lexiscope.report.search import SearchIndex, search_index
 from lexiscope.report.sources import sources_chapter
 from lexiscope.report.study import Study, model_labelled_inputs, select_rows
@@ -32,6 +32,8 @@ from lexiscope.runs.receipts import JobOutline
 from lexiscope.tasks.registry import TASKS
 
 MEDIA_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
+MODEL_LABELLED_WARNING = "Not research results: the data are model-labelled."
+COMPRESSION_LEVEL = 6  # gzip's own default. Python's takes several times as long, to save a few percent
 
 
 class Report(NamedTuple):
@@ -64,16 +66,18 @@ def render_report(
         chapters.append(roles_chapter(select_rows(metrics, task="roles")))
     chapters += [workflow_chapter(jobs), sources_chapter(run)]
     scorecard = _scorecard(studies, files)
-    gallery = Gallery()
+    warning = MODEL_LABELLED_WARNING if model_labelled_inputs(run) else ""
+    gallery = Gallery(warning)
     page = _page_template().render(
         name=name,
         model_labelled_inputs=model_labelled_inputs(run),
         scorecard=scorecard,
-        key_to_marks=KEY_TO_MARKS,
         anchor_by_task=_first_anchor_by_task(studies),
         search_indexes=[index for index in map(search_index, studies) if index],
         chapters=chapters,
         gallery=gallery,
+        table_names=FileNames(),
+        warning=warning,
         glossary=Glossary(),
     )
     return Report(page, gallery.files, terminal_summary(studies, scorecard))
@@ -127,6 +131,7 @@ def _page_template() -> Template:
     )
     environment.filters |= {"join_with_and": join_with_and, "data_url": _data_url, "gzipped_json": _gzipped_json}
     environment.tests["number_cell"] = lambda cell: isinstance(cell, Number)
+    environment.tests["long_list"] = lambda cell: isinstance(cell, LongList)
     return environment.get_template("page.html")
 
 
@@ -135,6 +140,5 @@ def _data_url(content: bytes, file_format: str) -> str:
 
 
 def _gzipped_json(indexes: Sequence[SearchIndex]) -> str:
-    """Compress the search's data, which would otherwise be half of the page, and write it in base 64."""
-    text = json.dumps(indexes, separators=(",", ":"), allow_nan=False)
-    return b64encode(gzip.compress(text.encode(), mtime=0)).decode()
+    """Compress the search's data, which would otherwise be most of the page, and write it in base 64."""
+    return b64encode(gzip.compress(msgspec.json.encode(indexes), COMPRESSION_LEVEL, mtime=0)).decode()

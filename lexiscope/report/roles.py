@@ -4,7 +4,7 @@ import pandas as pd
 
 from lexiscope.core.metrics import ALL_ITEMS
 from lexiscope.core.scores import Score
-from lexiscope.report.blocks import Chapter, Section, score_table
+from lexiscope.report.blocks import Chapter, Section, score_table, table_by_part
 from lexiscope.report.cells import score_cell
 from lexiscope.report.charts import BLUE, INK, Dot, DotChart
 from lexiscope.report.study import select_records
@@ -31,5 +31,5 @@ def _by_role(metrics: pd.DataFrame) -> Section:
         colour = INK if score.model == "rules" else BLUE
         dots.append(Dot(f"{score.subset}, {score.model}", score_cell(score), colour))
     chart = DotChart("Token F1, the commonest role first", "token F1", dots)
-    table = score_table("Token F1 by role", scores, row_fields=["subset"], column_of=lambda score: score.model)
+    table = table_by_part("Token F1 by role", scores, "role", column_of=lambda score: score.model)
     return Section("By role", [chart, table])

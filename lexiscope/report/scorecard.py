@@ -10,17 +10,17 @@ from statistics import fmean
 import pandas as pd
 
 from lexiscope.report.blocks import Table
-from lexiscope.report.cells import Cell, Number
-from lexiscope.report.charts import Dot, DotChart, DotChartGrid, embedding_colours
-from lexiscope.report.contest import AHEAD, BEHIND, Contest
+from lexiscope.report.cells import MEANING_OF_MARK, Cell, Number
+from lexiscope.report.charts import Dot, DotChart, DotChartGrid, Drawing, embedding_colours
+from lexiscope.report.contest import Contest
 from lexiscope.report.study import select_rows
 from lexiscope.report.wording import join_with_and
 from lexiscope.tasks.base import Task
 from lexiscope.tasks.registry import TASKS
 
 KEY_TO_MARKS = (
-    f"{AHEAD} reliably ahead of every other embedding. {BEHIND} reliably behind the leader. "
-    "Without a mark, no difference from the leader was detected."
+    "".join(f"{mark} {meaning}. " for mark, meaning in MEANING_OF_MARK.items())
+    + "Without a mark, no difference from the leader was detected."
 )
 NARROW_LEAD = 0.25  # in mean places
 
@@ -97,9 +97,12 @@ class Scorecard:
     def table(self) -> Table:
         """A column for each embedding, the best first, with its overall rank and then its score in each contest."""
         embeddings = list(self.mean_places)
-        rows: list[list[Cell]] = [["overall rank", "", *map(self._rank_cell, embeddings)]]
-        rows += [_contest_row(contest, embeddings) for contest in self.contests]
-        return Table("Scorecard", ["data set", "measure and model", *embeddings], rows)
+        header = ["data set", "measure and model", *embeddings]
+        rows = [_contest_row(contest, embeddings) for contest in self.contests]
+        if len(embeddings) == 1:
+            return Table("Scorecard", header, rows)
+        ranks: list[Cell] = ["overall rank", None, *map(self._rank_cell, embeddings)]
+        return Table("Scorecard", header, rows, summary=ranks, note=KEY_TO_MARKS)
 
     def _rank_cell(self, embedding: str) -> Number:
         """Give an embedding's overall rank, which it shares with any that have the same mean place."""
@@ -108,9 +111,14 @@ class Scorecard:
         return Number(rank, format_spec=".0f", remark=f"mean place {mean_place:.2f}")
 
     @property
-    def chart(self) -> DotChartGrid:
-        """A panel for each contest, with the embeddings in their overall order."""
+    def chart(self) -> Drawing:
+        """A panel for each contest, with the embeddings in their overall order. A lone embedding gets one panel."""
         embeddings = list(self.mean_places)
+        if len(embeddings) == 1:
+            dots = [
+                Dot(f"{contest.dataset}, {contest.metric_title}", contest.leader.score) for contest in self.contests
+            ]
+            return DotChart("Scorecard", f"score of {embeddings[0]}", dots)
         return DotChartGrid("Scorecard", [_contest_chart(contest, embeddings) for contest in self.contests])
 
 

@@ -1,31 +1,27 @@
 """What a chapter offers to the search box."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, field
 
-DECIMALS_SHOWN = 3
+import pandas as pd
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class SearchItems:
-    """The items of one study that a reader can search for.
+    """All the held-out predictions on one data set, beside people's answers.
 
     Attributes:
-        items: A tuple for each, which starts with the word or words that name it. They reach the task's card in
-            `assets/search.js` as JSON arrays.
-        limit: How many of the first items the page takes. It keeps the page small on data sets that are larger than
-            the published ones, and the page says when it has only a sample.
-        unit: What the scores are measured in.
-        glosses: The definition of each item that is a word sense, by its name.
+        rows: The table that the search shows rows of, in this order. Its column names are the headings.
+        name_columns: The columns with the words that find a row, each alone or all together.
+        decimals: For each column of numbers, how many decimals to show.
+        commands: The query that answers for any words, by the number of words that it takes.
+        note: A sentence on what the numbers are.
+        glosses: The definition of each name that is a word sense.
     """
 
-    items: Sequence[Sequence[object]]
-    _: KW_ONLY
-    limit: int
-    unit: str = ""
+    rows: pd.DataFrame
+    name_columns: Sequence[str]
+    commands: Mapping[int, str]
+    decimals: Mapping[str, int] = field(default_factory=dict)
+    note: str = ""
     glosses: Mapping[str, str] = field(default_factory=dict)
-
-
-def rounded(value: float) -> float:
-    """Drop the decimals that the page would carry and never show."""
-    return round(float(value), DECIMALS_SHOWN)

@@ -55,7 +55,7 @@ def _licences(run: Manifest) -> Section:
         role = f"{record.role}, only looked up" if record.is_looked_up else record.role
         rows.append([record.name, role, title, licence, citation])
     table = Table("Sources", ["name", "used as", "source", "licence", "citation"], rows)
-    lead = "The search box holds parts of these sources. Check their licences before you pass this page on."
+    lead = "This page holds parts of these sources. Check their licences before you pass it on."
     return Section("Licences and citations", [table], lead=lead, is_open=True)
 
 

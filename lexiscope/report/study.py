@@ -112,6 +112,10 @@ class Study:
         """Name the headline metric on a split, as in "Pearson r on held-out pairs"."""
         return f"{self.headline_title} on {self.task.reported_splits[split]}"
 
+    def split_cell(self, split: str) -> str | None:
+        """Give a split's name for a table. It is left out where the task has no other to tell it from."""
+        return split if len(self.task.reported_splits) > 1 else None
+
     def merit(self, value: float) -> float:
         """Turn a value of the headline metric, or a difference in it, so that more is better."""
         return self.task.metrics[self.headline_metric].merit(value)

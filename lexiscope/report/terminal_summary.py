@@ -59,7 +59,7 @@ def _metric_to_read(study: Study) -> str:
 
 def _table_as_text(table: Table) -> str:
     """Write a table's header and rows, with spaces that line its columns up."""
-    text_rows = [[_cell_as_text(cell) for cell in row] for row in (table.header, *table.rows)]
+    text_rows = [[_cell_as_text(cell) for cell in row] for row in (table.header, table.summary, *table.rows) if row]
     widths = [max(map(len, column)) for column in zip(*text_rows, strict=True)]
     lines = []
     for texts in text_rows:

@@ -4,6 +4,7 @@ import html
 import json
 import re
 import shutil
+from itertools import combinations
 from unittest import mock
 
 import pandas as pd
@@ -17,6 +18,8 @@ from lexiscope.runs.folder import ResultsFolder, TaskFiles
 from lexiscope.runs.manifest import Manifest
 from lexiscope.runs.receipts import JobOutline
 from lexiscope.tasks.registry import TASKS
+
+STARTER_EMBEDDING = "starter-glove"
 
 
 class RenderedReport:
@@ -65,6 +68,31 @@ class StarterCopy:
         for record in self.manifest["inputs"]:
             record.update(format=formats.get(record["role"], record["format"]), model_labelled=False)
 
+    def use_embeddings(self, names):
+        """Put several embeddings in the place of the starter's. Each is reliably behind those before it."""
+
+        def copies(rows):
+            is_shared = ~(rows.filter(like="embedding") == STARTER_EMBEDDING).any(axis="columns")
+            renamed = [rows[~is_shared].replace(STARTER_EMBEDDING, name) for name in names]
+            for place, copy in enumerate(renamed):
+                if "value" in copy:
+                    copy[copy.columns.intersection(["value", "ci_low", "ci_high"])] -= place / 100
+            return pd.concat([rows[is_shared], *renamed])
+
+        def with_tests_between_embeddings(tests):
+            controls = tests[(tests["variant"] == "shuffled") & (tests["embedding"] == names[0])]
+            like_controls = controls.assign(kind="embeddings", variant="default", p_value=0.0, p_holm=0.0)
+            pairs = [
+                like_controls.assign(embedding=first, other_embedding=second)
+                for first, second in combinations(names, 2)
+            ]
+            return pd.concat([tests, *pairs])
+
+        for pattern in ("metrics.parquet", "analyses/*-comparisons.parquet", "analyses/*-coverage.parquet"):
+            self.edit(pattern, copies)
+        self.edit("analyses/*-comparisons.parquet", with_tests_between_embeddings)
+        self.manifest["embeddings"] = {name: [] for name in names}
+
     def norms_scores(self, metric="precision@10"):
         """Give each norms model's overall score."""
         metrics = read_frame(self.folder.metrics)
@@ -76,9 +104,9 @@ class StarterCopy:
         """Render the report. Drawing is slow, so a chart's files are empty unless its title matches `drawn_charts`."""
         draw = Drawing.files
 
-        def draw_if_wanted(chart, formats):
+        def draw_if_wanted(chart, formats, heading):
             if drawn_charts and re.match(drawn_charts, chart.title):
-                return draw(chart, formats)
+                return draw(chart, formats, heading)
             return dict.fromkeys(formats, b"")
 
         manifest = from_builtins(self.manifest, Manifest)
@@ -109,3 +137,11 @@ def unedited_results(starter_run, tmp_path_factory):
 def unedited_report(unedited_results):
     """The starter's report, rendered once. Only the scorecard is drawn: the starter's own run drew all the charts."""
     return unedited_results.render(drawn_charts="Scorecard")
+
+
+@pytest.fixture(scope="session")
+def five_embeddings_report(starter_run, tmp_path_factory):
+    """The report on the starter's tables, enlarged to as many embeddings as the full run has."""
+    results = StarterCopy(starter_run, tmp_path_factory.mktemp("enlarged") / "results")
+    results.use_embeddings(["explosion-300d", "numberbatch", "glove-300d", "mpnet", "glove-50d"])
+    return results.render()

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from lexiscope.report.cells import Number, p_value_cell
+from lexiscope.report.figures import FileNames
 
 
 def test_findings_give_the_fused_score_and_warn_of_model_labels(unedited_results, unedited_report):
@@ -25,6 +26,36 @@ def test_only_a_corrected_test_makes_a_model_better(results, p_holm, sign, claim
     assert ("does worse without" in text) == (sign < 0)
     assert ("On validation triples, fused does worse" in text) == (sign < 0)
     assert ("so no difference was detected" in text) == (not claims)
+
+
+def test_a_difference_whose_interval_excludes_zero_is_refused_with_the_reason(results):
+    unreliable = {"difference": 0.148, "ci_low": 0.081, "ci_high": 0.214, "p_value": 0.022, "p_holm": 0.11}
+    results.edit("analyses/norms-comparisons.parquet", lambda tests: tests.assign(**unreliable))
+    chapter = results.render().text("norms-starter-norms")
+    reason = "+0.148 (+0.081 to +0.214), but its corrected p is 0.110, so no difference was detected: that takes a p"
+    assert f" by {reason}" in chapter
+    assert f"removing one input is {reason}" in chapter
+
+
+def test_the_baselines_are_explained_only_where_they_are_shown(unedited_report):
+    assert "frequency The name of a baseline" in unedited_report.text("norms-starter-norms")
+    assert "mean The name of a baseline" in unedited_report.text("association-starter-association")
+    assert "mean The name of a baseline" not in unedited_report.text("norms-starter-norms")
+
+
+def test_a_paper_s_figures_are_given_for_models_that_the_run_lacks(results):
+    results.use_published_formats()
+    for pattern in ("metrics.parquet", "analyses/attributes-errors.parquet"):
+        results.edit(pattern, lambda rows: rows[rows["model"].isin(["kernel", "cosine", "fused"])])
+    text = results.render().text()
+    assert "mlp 0.4246 0.4210 0.4115 0.4159" in text
+    assert "paper: edam none false negative 0.47" in text
+
+
+def test_no_two_exports_share_a_name():
+    names = FileNames()
+    titles = ["Scores", "scores!", "Scores 2", "Scores"]
+    assert len({names.new(place, title) for place in ("norms-一", "norms-二") for title in titles}) == 8
 
 
 def test_words_are_explained_where_they_first_appear(unedited_report):

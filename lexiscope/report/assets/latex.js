@@ -1,19 +1,23 @@
 "use strict";
-// A table as LaTeX that needs no package and fits an A4 page: a wide or long one is cut into parts.
-// Widths are in characters of \footnotesize. A cell is an array of lines, and a row is an array of cells.
+// A table as LaTeX that needs no package and fits a page of the article class. Its cells wrap to make it fit, and only
+// a table that still does not is cut into parts, each with the columns that name the rows.
+// Lengths are in points. A cell is an array of paragraphs, and a row is an array of cells.
 
-const PAGE_WIDTH = 78; // the text width of the article class
-const COLUMN_GAP = 1.4;
-const NARROWEST_COLUMN = 2;
-const WIDEST_COLUMN = 34;
-const LONGEST_CELL = 400;
-const LINES_PER_PAGE = 48;
-const POINTS_PER_CHARACTER = 4.35;
+const PAGE_WIDTH = 345;
+const TABLE_HEIGHT = 460; // a page's, less the caption and the note
+const FONT_SIZE = 8;
+const LINE_HEIGHT = 9.5;
+const ROW_GAP = 2;
+const COLUMN_GAP = 6;
+const NARROWEST_COLUMN = 8;
+const WIDEST_UNBROKEN_WORD = 60;
+const LONGEST_CELL = 400; // characters
 const MOST_FLOATING_PARTS = 4; // more get a page each, since LaTeX can hold only so many floats
 
-const WIDE_CHARACTER = /[A-Zmw−+%&@▲▼<]/;
-const WIDE_WIDTH = 1.7;
-const USUAL_WIDTH = 1.05;
+// Upper bounds on the widths of Computer Modern's characters at that size. The first pattern that matches counts.
+const CHARACTER_WIDTHS = [
+  [/[ijlf.,:;'!\[\]]/, 2.6], [/[ \-rst()]/, 3.4], [/[0-9acegoz/*]/, 4.3], [/[a-ln-vxy]/, 4.8], [/[MW]/, 8.8], [/./su, 7.6],
+];
 
 // Control characters, invisible formatting, lone surrogates and non-characters such as U+FFFF all stop LaTeX.
 const UNPRINTABLE = /[\p{C}\ufffd]/gu;
@@ -28,10 +32,11 @@ const LATEX_ESCAPES = new Map([
 ]);
 
 const sumOf = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const characterWidth = (character) => CHARACTER_WIDTHS.find(([pattern]) => pattern.test(character))[1];
+const textWidth = (text) => sumOf([...text].map(characterWidth));
 
-function textWidth(text) {
-  return sumOf([...text].map((character) => (WIDE_CHARACTER.test(character) ? WIDE_WIDTH : USUAL_WIDTH)));
-}
+// Cut a text where a line may break: after a space, a hyphen, an underscore or a slash. Each piece keeps its end.
+const piecesOf = (text) => text.split(/(?<=[ \-_/])/);
 
 // Put a text on one line, and spell out each unprintable character, as in <U+001B>.
 function printableLine(text) {
@@ -39,79 +44,99 @@ function printableLine(text) {
   return text.replace(/\s+/g, " ").trim().replace(UNPRINTABLE, spellOut);
 }
 
-// Escape a text for LaTeX. A word that is wider than its column may break anywhere.
+// Escape a text for LaTeX. A piece that is wider than its column may break anywhere.
 function escapeLatex(text, columnWidth) {
-  const escapeWord = (word) => {
-    const characters = [...word].map((character) => LATEX_ESCAPES.get(character) ?? character);
-    return characters.join(textWidth(word) > columnWidth ? "\\allowbreak{}" : "");
+  const escapePiece = (piece) => {
+    const characters = [...piece].map((character) => LATEX_ESCAPES.get(character) ?? character);
+    const escaped = characters.join(textWidth(piece.trim()) > columnWidth ? "\\allowbreak{}" : "");
+    return /[_/]$/.test(piece) ? escaped + "\\allowbreak{}" : escaped;
   };
-  return text.split(" ").map(escapeWord).join(" ");
+  return piecesOf(text).map(escapePiece).join("");
 }
 
-// Read the lines of an HTML cell: its text, and for a number its interval and remark, which are in <small>.
-function cellLines(element) {
-  const remarks = [...element.querySelectorAll("small")].map((small) => small.textContent);
-  const hasInterval = "low" in element.dataset;
-  if (hasInterval) remarks[0] = `(${remarks[0]})`;
-  const text = remarks.length ? element.firstChild.textContent : textOf(element);
-  const shortened = text.length > LONGEST_CELL ? text.slice(0, LONGEST_CELL) + " ..." : text;
-  return [shortened, ...remarks].map(printableLine);
+// Read an HTML cell: a number with its interval and remark, a list or the start of a folded one, or a text.
+function cellParagraphs(cell) {
+  const textAt = (selector) => cell.querySelector(selector)?.textContent;
+  if ("value" in cell.dataset) {
+    const interval = textAt(".interval")?.replace(/(.*) to (.*)/, "[$1, $2]");
+    return [cell.firstChild.textContent.trim(), interval, textAt(".remark")].filter(Boolean);
+  }
+  const text = textAt("summary") ?? (listedItems(cell).join(", ") || cell.textContent);
+  return [printableLine(text.length > LONGEST_CELL ? text.slice(0, LONGEST_CELL) + " ..." : text)];
 }
 
-// Describe each column by its index, its width and whether it holds numbers. A heading may wrap between its words.
-function measureColumns(table, header, rows) {
-  return header.map(([heading], index) => {
-    const texts = [...heading.split(" "), ...rows.flatMap((row) => row[index])];
-    const widest = Math.max(NARROWEST_COLUMN, ...texts.map(textWidth));
-    const isNumeric = table.tHead.rows[0].cells[index].classList.contains("numeric");
-    return { index, width: Math.min(widest, WIDEST_COLUMN), isNumeric };
+// Describe each column: the `least` width that it can wrap to, and the `most` that it can use.
+function measureColumns(headings, header, rows) {
+  const widest = (texts) => texts.reduce((width, text) => Math.max(width, textWidth(text.trim())), NARROWEST_COLUMN);
+  return headings.map((heading, index) => {
+    const isNumeric = heading.classList.contains("numeric");
+    const paragraphs = [header, ...rows].flatMap((row) => row[index]);
+    const numbers = isNumeric ? rows.map((row) => row[index][0]) : [];
+    const least = Math.max(Math.min(widest(paragraphs.flatMap(piecesOf)), WIDEST_UNBROKEN_WORD), widest(numbers));
+    return { index, isNumeric, least, most: widest(paragraphs) };
   });
 }
 
-function totalWidth(columns) {
-  return columns.reduce((total, column) => total + column.width + COLUMN_GAP, 0);
-}
+const spareWidth = (columns) => PAGE_WIDTH - sumOf(columns.map(({ least }) => least + COLUMN_GAP));
 
-// Find the leading columns of text, which name a row, as far as they leave room for any other column.
-function nameColumns(columns) {
-  const names = [];
-  for (const column of columns.slice(0, -1)) {
-    const leavesRoom = totalWidth([...names, column]) <= PAGE_WIDTH - WIDEST_COLUMN - COLUMN_GAP;
-    if (column.isNumeric || !leavesRoom) break;
-    names.push(column);
-  }
-  return names;
-}
-
-// Group the columns so that each group fits the page's width. Every group starts with the columns that name a row.
+// Group the columns so that each group fits the page. Every group starts with the text columns that name a row.
 function columnGroups(columns) {
-  const names = nameColumns(columns);
+  const firstNumeric = columns.findIndex(({ isNumeric }) => isNumeric);
+  const names = columns.slice(0, firstNumeric < 0 ? 1 : firstNumeric);
   const groups = [[...names]];
   for (const column of columns.slice(names.length)) {
-    if (totalWidth([...groups.at(-1), column]) > PAGE_WIDTH) groups.push([...names]);
-    groups.at(-1).push(column);
+    const group = groups.at(-1);
+    if (group.length > names.length && spareWidth([...group, column]) < 0) groups.push([...names, column]);
+    else group.push(column);
   }
   return groups;
 }
 
-// Count the printed lines of a row's tallest cell, once its text has wrapped.
+// Give each column its `width`. The spare width is shared equally, and what a column cannot use goes to the others.
+function withWidths(columns) {
+  const usable = ({ least, most }) => most - least;
+  const modestFirst = [...columns].sort((first, second) => usable(first) - usable(second));
+  let spare = Math.max(spareWidth(columns), 0);
+  const sized = modestFirst.map((column, position) => {
+    const extra = Math.min(usable(column), spare / (columns.length - position));
+    spare -= extra;
+    return { ...column, width: column.least + extra };
+  });
+  return sized.sort((first, second) => first.index - second.index);
+}
+
+function lineCount(paragraph, columnWidth) {
+  let lines = 1;
+  let filled = 0;
+  for (const piece of piecesOf(paragraph)) {
+    const width = textWidth(piece.trim());
+    if (filled > 0 && filled + width > columnWidth + 1) {
+      lines += 1;
+      filled = 0;
+    }
+    lines += Math.floor(width / (columnWidth + 1)); // a piece that has to break
+    filled += textWidth(piece);
+  }
+  return lines;
+}
+
 function rowHeight(row, columns) {
-  const cellHeight = ({ index, width }) => sumOf(row[index].map((line) => Math.max(1, Math.ceil(textWidth(line) / width))));
-  return Math.max(...columns.map(cellHeight));
+  const cellLines = ({ index, width }) => sumOf(row[index].map((paragraph) => lineCount(paragraph, width)));
+  return LINE_HEIGHT * Math.max(...columns.map(cellLines)) + ROW_GAP;
 }
 
 // Group the rows so that each group fits the page's height, under the header.
 function rowGroups(header, rows, columns) {
   const groups = [];
-  let linesLeft = 0;
+  let heightLeft = 0;
   for (const row of rows) {
     const height = rowHeight(row, columns);
-    if (height > linesLeft) {
+    if (height > heightLeft) {
       groups.push([]);
-      linesLeft = LINES_PER_PAGE - rowHeight(header, columns);
+      heightLeft = TABLE_HEIGHT - rowHeight(header, columns);
     }
     groups.at(-1).push(row);
-    linesLeft -= height;
+    heightLeft -= height;
   }
   return groups;
 }
@@ -119,17 +144,17 @@ function rowGroups(header, rows, columns) {
 function latexRow(row, columns) {
   const cells = columns.map(({ index, width, isNumeric }) => {
     const alignment = isNumeric ? "\\raggedleft " : "\\raggedright ";
-    return alignment + row[index].map((line) => escapeLatex(line, width)).join("\\par ");
+    return alignment + row[index].map((paragraph) => escapeLatex(paragraph, width)).join("\\par ");
   });
-  return cells.join(" & ") + " \\tabularnewline";
+  return `\\noalign{\\vskip ${ROW_GAP}pt}${cells.join(" & ")} \\tabularnewline`;
 }
 
-function latexTable(caption, header, { columns, rows }) {
-  const layout = columns.map(({ width }) => `p{${(width * POINTS_PER_CHARACTER).toFixed(0)}pt}`).join("");
+function latexTable(caption, note, header, { columns, rows }) {
+  const layout = columns.map(({ width }) => `p{${(Math.floor(width * 10) / 10).toFixed(1)}pt}`).join("");
   return [
     "\\begin{table}[htbp]",
-    "\\centering\\footnotesize\\setlength{\\tabcolsep}{3pt}",
-    `\\caption{${caption}}`,
+    `\\caption{${escapeLatex(caption, PAGE_WIDTH)}}`,
+    `\\smallskip\\centering\\fontsize{${FONT_SIZE}}{${LINE_HEIGHT}}\\selectfont\\setlength{\\tabcolsep}{${COLUMN_GAP / 2}pt}`,
     `\\begin{tabular}{${layout}}`,
     "\\hline",
     latexRow(header, columns),
@@ -137,22 +162,23 @@ function latexTable(caption, header, { columns, rows }) {
     ...rows.map((row) => latexRow(row, columns)),
     "\\hline",
     "\\end{tabular}",
+    ...(note ? [`\\par\\smallskip ${escapeLatex(note, PAGE_WIDTH)}`] : []),
     "\\end{table}",
     "",
   ].join("\n");
 }
 
-// Turn an HTML table into one or more LaTeX tables, with the title in each caption.
-function toLatex(table, title) {
-  const [header, ...rows] = [...table.rows].map((row) => [...row.cells].map(cellLines));
-  const parts = columnGroups(measureColumns(table, header, rows)).flatMap((columns) =>
-    rowGroups(header, rows, columns).map((group) => ({ columns, rows: group })),
-  );
-  const escapedTitle = escapeLatex(printableLine(title), WIDEST_COLUMN);
-  const intervalNote = table.querySelector("[data-low]") ? " Brackets hold 95\\% intervals." : "";
+// Turn an HTML table into one or more LaTeX tables. Each has the caption above it, and the notes below.
+function toLatex(table, caption, notes) {
+  const [header, ...rows] = [...table.rows].map((row) => [...row.cells].map(cellParagraphs));
+  const parts = columnGroups(measureColumns([...table.rows[0].cells], header, rows))
+    .map(withWidths)
+    .flatMap((columns) => rowGroups(header, rows, columns).map((group) => ({ columns, rows: group })));
+  const intervalNote = table.querySelector(".interval") ? "Brackets hold 95% intervals." : "";
+  const note = printableLine([intervalNote, ...notes].join(" "));
   const tables = parts.map((part, index) => {
     const partNumber = parts.length > 1 ? ` (part ${index + 1} of ${parts.length})` : "";
-    return latexTable(`${escapedTitle}${partNumber}.${intervalNote}`, header, part);
+    return latexTable(`${printableLine(caption)}${partNumber}.`, note, header, part);
   });
   return tables.join(parts.length > MOST_FLOATING_PARTS ? "\\clearpage\n" : "\n");
 }

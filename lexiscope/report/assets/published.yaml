@@ -76,12 +76,12 @@ semeval:
         edam: [0.62, 0.63, 0.50, 0.65, 0.68, 0.60]
         gain of edam: [0.27, 0.26, 0.25, 0.48, 0.17, 0.30]
     overlap: # Table 3
-      columns: [dbm & ckg, dbm & vfm, ckg & vfm, dbm & ckg & vfm, mean]
+      columns: [dbm & ckg, dbm & vfm, ckg & vfm, dbm & ckg & vfm, average]
       rows:
         "true": [0.23, 0.07, 0.08, 0.06, 0.11]
         "false": [0.05, 0.01, 0.02, 0.01, 0.02]
     overlap by category: # Table 4, with its means as printed
-      columns: [dbm & ckg, dbm & vfm, ckg & vfm, dbm & ckg & vfm, mean]
+      columns: [dbm & ckg, dbm & vfm, ckg & vfm, dbm & ckg & vfm, average]
       rows:
         sensory: [0.31, 0.10, 0.14, 0.10, 0.16]
         logical: [0.35, 0.09, 0.15, 0.09, 0.17]

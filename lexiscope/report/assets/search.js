@@ -1,23 +1,15 @@
 "use strict";
-// The search box. There is an index for each data set (SearchIndex in report/search.py), whose items come from
-// `search_items` in the task's chapter. Their text is only ever added as text nodes, so it cannot become markup.
+// The search box. It finds places in the report, and rows in an index of each data set's held-out predictions
+// (SearchIndex in report/search.py). It matches only the very words typed, and offers commands for all else.
+// Users' text is only ever added as text nodes, so it cannot become markup.
 
-const CARDS_PER_CLICK = 10;
-const MOST_COMPLETIONS = 8;
-const NO_MATCH = -1;
-
-// How each task's items are shown. The first `nameLength` fields of an item are the words that name it.
-const VIEWS = {
-  norms: { title: "Concepts", card: conceptCard, nameLength: 1, cardsAtFirst: 2, command: "properties" },
-  ratings: { title: "Words", card: ratingCard, nameLength: 1, cardsAtFirst: 1, command: "ratings" },
-  association: { title: "Cues", card: cueCard, nameLength: 1, cardsAtFirst: 1, command: "evoke" },
-  attributes: { title: "Triples", card: tripleCard, nameLength: 3, cardsAtFirst: 3, command: "explain" },
-};
+const ROWS_AT_FIRST = 10;
+const CUE_OR_SENSE_NUMBER = /\s*\(.*\)$|\.[nvasr]\.\d+$/; // as in "bat (animal)" and "bat.n.01"
+const LIST_WITH_OR = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 const indexes = [];
 const queryBox = document.getElementById("query");
-
-// Building blocks
+const storedIndexes = document.getElementById("predictions");
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -26,235 +18,163 @@ function element(tag, className, ...children) {
   return node;
 }
 
-// Lay out a small table. Each row has a `label`, its `values`, and perhaps a `mark`, which is the label's class.
-function valueGrid([labelHeading, ...valueHeadings], rows) {
-  const grid = element("div", "lines", element("small", "", labelHeading));
-  grid.style.gridTemplateColumns = `minmax(0, 1fr) repeat(${valueHeadings.length}, auto)`;
-  grid.append(...valueHeadings.map((heading) => element("small", "number", heading)));
-  for (const { label, values, mark } of rows) {
-    grid.append(element("span", mark, label));
-    grid.append(...values.map((value) => element("span", "number", String(value))));
-  }
-  return grid;
-}
-
-// Write a number with a typographic minus, and with no sign if it rounds to zero.
-function threeDecimals(value) {
-  const text = value.toFixed(3);
-  return text === "-0.000" ? "0.000" : text.replace("-", "−");
-}
-
-function shellQuoted(word) {
-  const isSafe = /^[\p{L}\p{N}_.-]+$/u.test(word);
-  return isSafe ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
-// Show the command that asks an index's task about some words.
-function commandFor(index, words) {
-  const parts = ["lexiscope", VIEWS[index.task].command];
-  if (words.some((word) => word.startsWith("-"))) parts.push("--"); // or the word would be read as an option
-  parts.push(...words.map(shellQuoted));
-  return element("code", "", parts.join(" "));
-}
-
-// Cards: each takes an item and its index, and gives the elements that show the item
-
-function conceptCard([concept, predicted, listed], index) {
-  const listedNames = new Set(listed.map(([name]) => name));
-  const predictedNames = new Set(predicted.map(([name]) => name));
-  const predictedRows = predicted.map(([name, score]) => ({
-    label: listedNames.has(name) ? name : name + "*",
-    mark: listedNames.has(name) ? "match" : "miss",
-    values: [score.toFixed(3)],
-  }));
-  const listedRows = listed.map(([name, frequency]) => ({
-    label: name,
-    mark: predictedNames.has(name) ? "match" : "",
-    values: [Number(frequency.toPrecision(4))],
-  }));
-  const predictions = predicted.length
-    ? valueGrid(["predicted (* not listed)", index.unit], predictedRows)
-    : element("p", "", "It was in none of the test splits. For a prediction, run ", commandFor(index, [concept]));
-  const norms = valueGrid([`${index.labels} properties`, "frequency"], listedRows);
-  return [element("h4", "", concept), element("div", "columns", predictions, norms)];
-}
-
-function cueCard([cue, targets], index) {
-  const rows = targets.map(([target, strength, prediction]) => ({
-    label: index.glosses[target] ? `${target}: ${index.glosses[target]}` : target,
-    values: [threeDecimals(strength), prediction === null ? "in training" : threeDecimals(prediction)],
-  }));
-  return [
-    element("h4", "", cue),
-    element("small", "", `${index.glosses[cue] ?? ""} Strengths are ${index.unit}.`.trim()),
-    valueGrid([`strongest ${index.labels} responses`, "strength", "predicted"], rows),
-    element("p", "", "For the model's own top responses, run ", commandFor(index, [cue])),
-  ];
-}
-
-function tripleCard([pivot, comparison, attribute, label, answer, split, explanation], index) {
-  const yesOrNo = (isYes) => (isYes ? "yes" : "no");
-  return [
-    element("h4", "", `Does “${attribute}” tell ${pivot} from ${comparison}?`),
-    element("span", answer === label ? "match" : "miss", `Answer: ${yesOrNo(answer)}`),
-    element("small", "", ` (${index.labels}: ${yesOrNo(label)}; ${split} triple)`),
-    element("p", "", explanation),
-  ];
-}
-
-function ratingCard([word, ratings], index) {
-  const rows = ratings.map(([scale, rating, prediction, low, high]) => ({
-    label: scale,
-    values: [rating.toFixed(2), prediction.toFixed(2), `${low.toFixed(2)} to ${high.toFixed(2)}`],
-  }));
-  return [element("h4", "", word), valueGrid(["scale", index.labels, "predicted", "90% interval"], rows)];
-}
-
-// Matching
-
-// Drop accents and case, and put one space for each run of separators.
+// Drop case, and put one space for each run of separators.
 function normalised(text) {
-  const withoutAccents = text.normalize("NFD").replace(/\p{M}/gu, "");
-  return withoutAccents.toLowerCase().replace(/[\s_,.()]+/g, " ").trim();
+  return text.normalize().toLowerCase().replace(/[\s_,]+/g, " ").trim();
 }
 
-function nameOf(item, index) {
-  return item.slice(0, VIEWS[index.task].nameLength).join(" ");
+// Places in the report
+
+// Find the part of a section that a query names: its heading, or a row of one of its tables.
+function partNamed(section, query) {
+  const heading = section.querySelector("summary");
+  if (` ${normalised(heading.textContent)} `.includes(` ${query} `)) return heading;
+  return [...section.querySelectorAll("tbody tr")].find((row) => normalised(row.cells[0].textContent) === query);
 }
 
-// Give the normalised name of each of an index's items. They are worked out at the first search.
-function searchableNames(index) {
-  index.searchableNames ??= index.items.map((item) => normalised(nameOf(item, index)));
-  return index.searchableNames;
+function linkTo(section, part) {
+  const chapter = section.parentNode;
+  const link = element("a", "", `${chapter.querySelector("h2").textContent}: ${section.querySelector("h3").textContent}`);
+  link.href = `#${chapter.id}`;
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    section.open = true;
+    document.querySelector(".found")?.classList.remove("found");
+    part.classList.add("found");
+    section.querySelector("summary").focus();
+    part.scrollIntoView({ block: "center" });
+  });
+  return link;
 }
 
-// Give a word as typed, with its likely plural and singulars.
-function inflections(word) {
-  const forms = [word, word + "s", word.replace(/s$/, ""), word.replace(/es$/, ""), word.replace(/ies$/, "y")];
-  return forms.filter((form) => form !== "");
+function placesInReport(query) {
+  const links = [...document.querySelectorAll("main > section > details")].flatMap((section) => {
+    const part = partNamed(section, query);
+    return part ? [element("li", "", linkTo(section, part))] : [];
+  });
+  return links.length ? [element("div", "places", element("p", "", "In this report:"), element("ul", "", ...links))] : [];
 }
 
-// Rank how well a name matches a query, from 0 for the best. Only whole words match.
-function matchRank(name, query) {
-  const paddedName = ` ${name} `;
-  const isInName = (word) => paddedName.includes(` ${word} `);
-  const words = query.split(" ");
-  if (name === query) return 0;
-  if (paddedName.startsWith(` ${query} `)) return 1;
-  if (words.every(isInName)) return 2;
-  if (words.every((word) => inflections(word).some(isInName))) return 3;
-  return NO_MATCH;
+// Held-out predictions
+
+// Map each text that finds rows to their positions: a name, its word without the cue, or all of a row's names.
+function rowsByQuery(index) {
+  const namesByColumn = index.columns.filter(({ isName }) => isName).map(({ values }) => values.map(normalised));
+  const wordsByColumn = namesByColumn.map((names) => names.map((name) => name.replace(CUE_OR_SENSE_NUMBER, "")));
+  const joined = (columns) => columns[0].map((_, row) => columns.map((texts) => texts[row]).join(" "));
+  const rows = new Map();
+  for (const texts of [...namesByColumn, ...wordsByColumn, joined(namesByColumn), joined(wordsByColumn)]) {
+    texts.forEach((text, row) => rows.set(text, (rows.get(text) ?? new Set()).add(row)));
+  }
+  return rows;
 }
 
-// Find the items of an index that match a query, the best first.
-function matchingItems(index, query) {
-  return searchableNames(index)
-    .map((name, position) => ({ rank: matchRank(name, query), item: index.items[position] }))
-    .filter(({ rank }) => rank !== NO_MATCH)
-    .sort((first, second) => first.rank - second.rank)
-    .map(({ item }) => item);
+function matchingRows(index, query) {
+  index.rowsByQuery ??= rowsByQuery(index);
+  return [...(index.rowsByQuery.get(query) ?? [])];
 }
 
-// Results
+function predictionCell(index, { values, decimals, isName }, row) {
+  const value = values[row];
+  if (decimals !== null) return element("td", "numeric", value?.toFixed(decimals).replace("-", "−") ?? "");
+  const hasGloss = isName && Object.hasOwn(index.glosses, value);
+  return element("td", "", value, hasGloss ? element("small", "", index.glosses[value]) : "");
+}
 
-// Show the first cards of one index's matches, with a button for more.
-function resultGroup(index, items) {
-  const { title, card, cardsAtFirst } = VIEWS[index.task];
-  const unshown = [...items];
-  const moreButton = element("button", "more");
-  const heading = element("h3", "", `${title} in ${index.dataset} `, element("small", "", `by ${index.model}`));
-  const group = element("div", "", heading, moreButton);
-  const showCards = (count) => {
-    for (const item of unshown.splice(0, count)) moreButton.before(element("div", "card", ...card(item, index)));
-    moreButton.textContent = `Show more (${unshown.length} left)`;
-    moreButton.hidden = unshown.length === 0;
-  };
-  moreButton.addEventListener("click", () => showCards(CARDS_PER_CLICK));
-  showCards(cardsAtFirst);
+// Show some rows of an index in a table that can be folded. A long one starts with its first rows alone.
+function predictionTable(index, rows) {
+  const columns = index.columns.filter(({ values }) => rows.some((row) => values[row] !== ""));
+  const headings = columns.map(({ heading, decimals }) => element("th", decimals === null ? "" : "numeric", heading));
+  const tableRow = (row) => element("tr", "", ...columns.map((column) => predictionCell(index, column, row)));
+  const body = element("tbody", "", ...rows.slice(0, ROWS_AT_FIRST).map(tableRow));
+  const table = element("table", "", element("thead", "", element("tr", "", ...headings)), body);
+  const title = element("h3", "", `${index.title} `, element("small", "", `${index.dataset}, by ${index.model}`));
+  const group = element("details", "", element("summary", "", title), element("p", "", index.note), element("div", "scroll", table));
+  group.open = true;
+  if (rows.length > ROWS_AT_FIRST) {
+    const moreButton = element("button", "more", `Show all ${rows.length} rows`);
+    moreButton.addEventListener("click", () => {
+      body.replaceChildren(...rows.map(tableRow));
+      moreButton.remove();
+    });
+    group.append(moreButton);
+  }
   return group;
 }
 
-// Give the arguments of a task's command for what was typed, with placeholders for the rest of a triple.
-function commandArguments(index, typed) {
-  const { nameLength } = VIEWS[index.task];
-  if (nameLength === 1) return [typed];
-  const words = typed.split(/[\s,]+/);
-  return words.length === nameLength ? words : [typed, "OTHER", "ATTRIBUTE"];
-}
-
-// Say which data sets lack what was typed, and give each task's command that answers for it all the same.
-function absenceNote(indexesWithoutMatch, typed) {
-  const isSample = (index) => index.items.length < index.total;
-  const datasetsOf = (someIndexes) => someIndexes.map((index) => index.dataset).join(", ");
-  const complete = indexesWithoutMatch.filter((index) => !isSample(index));
-  const sampled = indexesWithoutMatch.filter(isSample);
-  const places = [];
-  if (complete.length) places.push(datasetsOf(complete));
-  if (sampled.length) places.push(`this page's samples of ${datasetsOf(sampled)}, which may have it`);
-
-  const sentence = `“${typed}” is not in ${places.join(", nor in ")}. For a prediction, run:`;
-  const note = element("div", "absent", element("p", "", sentence));
-  const indexByTask = new Map(indexesWithoutMatch.map((index) => [index.task, index]));
-  for (const index of indexByTask.values()) {
-    note.append(element("p", "", commandFor(index, commandArguments(index, typed))));
+// Show the rows that match, and say which data sets have none and which are not in the page.
+function heldOutPredictions(query, typed) {
+  const tables = [];
+  const withoutMatch = [];
+  for (const index of indexes.filter(({ columns }) => columns.length)) {
+    const rows = matchingRows(index, query);
+    if (rows.length) tables.push(predictionTable(index, rows));
+    else withoutMatch.push(index.dataset);
   }
-  return note;
-}
-
-// Make a button that searches for its own text.
-function suggestionButton(text) {
-  const button = element("button", "more", text);
-  button.addEventListener("click", () => {
-    queryBox.value = text;
-    showResults();
-  });
-  return button;
-}
-
-// Find the first few names of concepts, words and cues that start with the query.
-function completions(query) {
-  const names = indexes.filter((index) => VIEWS[index.task].nameLength === 1).flatMap(searchableNames);
-  const distinctNames = new Set(names.filter((name) => name.startsWith(query)));
-  return [...distinctNames].sort().slice(0, MOST_COMPLETIONS);
-}
-
-// Give the elements that answer what was typed: its matches, where it is absent, and what may have been meant.
-function resultsFor(typed) {
-  const query = normalised(typed);
-  if (!query) return [];
-  const results = [];
-  const indexesWithoutMatch = [];
-  for (const index of indexes) {
-    const items = matchingItems(index, query);
-    if (items.length) results.push(resultGroup(index, items));
-    else indexesWithoutMatch.push(index);
+  const sentences = indexes
+    .filter(({ columns }) => !columns.length)
+    .map(({ dataset, file }) => `The predictions for ${dataset} are too many for this page, and are in ${file}.`);
+  if (withoutMatch.length) {
+    sentences.unshift(`“${typed}” is not among the held-out items of ${LIST_WITH_OR.format(withoutMatch)}.`);
   }
-  const suggestions = results.length ? [] : completions(query);
-  if (indexesWithoutMatch.length) results.push(absenceNote(indexesWithoutMatch, typed));
-  if (suggestions.length) results.push(element("p", "", "Did you mean ", ...suggestions.map(suggestionButton)));
-  return results;
+  return sentences.length ? [...tables, element("p", "absent", sentences.join(" "))] : tables;
 }
 
-function showResults() {
-  document.getElementById("matches").replaceChildren(...resultsFor(queryBox.value.trim()));
+// Commands
+
+function shellQuoted(word) {
+  const isSafe = /^[\p{L}\p{N}_./-]+$/u.test(word);
+  return isSafe ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+// Find this page's run: the folder that the file is in or, for a page on the web, the run's usual place.
+function resultsFolder() {
+  if (location.protocol !== "file:") return `results/${storedIndexes.dataset.run}`;
+  return decodeURIComponent(location.pathname.slice(0, location.pathname.lastIndexOf("/")));
+}
+
+function commandLine(command, words = []) {
+  const endOfOptions = words.some((word) => word.startsWith("-")) ? ["--"] : [];
+  return ["lexiscope", command, "--results", resultsFolder(), ...endOfOptions, ...words].map(shellQuoted).join(" ");
+}
+
+const commandsTaking = (wordCount) => new Set(indexes.flatMap(({ commands }) => commands[wordCount] ?? []));
+
+// Read what was typed as a command's words. Commas separate them, and so do the spaces of a triple.
+function wordsOf(typed) {
+  const betweenCommas = typed.split(/,(?![^()]*\))/).map((word) => word.trim()).filter(Boolean);
+  const betweenSpaces = typed.split(/\s+/);
+  const isTriple = betweenCommas.length === 1 && betweenSpaces.length === 3 && !typed.includes("(");
+  return isTriple && commandsTaking(3).size ? betweenSpaces : betweenCommas;
+}
+
+function commandsFor(typed) {
+  const words = wordsOf(typed);
+  const lines = [...commandsTaking(words.length)].map((command) => commandLine(command, words));
+  const codes = [commandLine("serve"), ...lines].map((line) => element("li", "", element("code", "", line)));
+  const lead = element("p", "", "For the best answer that these results have, run one of:");
+  return element("div", "commands", lead, element("ul", "", ...codes));
 }
 
 // Starting
 
+function showResults() {
+  const typed = queryBox.value.trim();
+  const query = normalised(typed);
+  const results = query ? [...placesInReport(query), ...heldOutPredictions(query, typed), commandsFor(typed)] : [];
+  document.getElementById("matches").replaceChildren(...results);
+}
+
 // Read the indexes, which the page holds as gzipped JSON in base 64.
 function readIndexes() {
-  const byteString = atob(document.getElementById("predictions").textContent);
-  const gzipped = Uint8Array.from(byteString, (character) => character.charCodeAt(0));
+  const gzipped = Uint8Array.from(atob(storedIndexes.textContent), (character) => character.charCodeAt(0));
   const json = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(json).json();
 }
 
 async function enableSearch() {
+  document.getElementById("serve").textContent = commandLine("serve");
   indexes.push(...(await readIndexes()));
-  for (const index of indexes.filter(({ items }) => items.length)) {
-    const middleItem = index.items[Math.floor(index.items.length / 2)];
-    document.getElementById("suggestions").append(suggestionButton(nameOf(middleItem, index)));
-  }
   queryBox.addEventListener("input", showResults);
   queryBox.disabled = false;
 }

@@ -1,12 +1,20 @@
 "use strict";
 // Sorting and export of tables. A number's cell has data-value, and data-low and data-high if it has an interval.
+// A long list is a <ul>.
 
 const NATURAL_ORDER = new Intl.Collator("en", { numeric: true }); // knn-5 comes before knn-10
 
-// Give a cell's text. A long cell is folded, and then holds its start as well as the whole text.
-function textOf(cell) {
-  return (cell.querySelector(".whole") ?? cell).textContent;
-}
+const BYTE_ORDER_MARK = "\ufeff"; // without it, Excel misreads letters outside ASCII
+
+// The further columns that a column of numbers has in CSV, if any of its cells fills them.
+const CSV_DETAILS = {
+  ci_low: (cell) => cell.dataset.low,
+  ci_high: (cell) => cell.dataset.high,
+  mark: (cell) => cell.title,
+  remark: (cell) => cell.querySelector(".remark")?.textContent,
+};
+
+const listedItems = (cell) => [...cell.querySelectorAll("li")].map((item) => item.textContent);
 
 // Sort a table by a column: at first numbers downwards and text upwards, and at each further click the other way.
 function sortByColumn(heading) {
@@ -46,26 +54,34 @@ function csvText(text) {
   return needsQuotes ? `"${guarded.replaceAll('"', '""')}"` : guarded;
 }
 
-function csvHeadings(name, hasInterval) {
-  const names = hasInterval ? [name, `${name} ci_low`, `${name} ci_high`] : [name];
-  return names.map(csvText);
+// Give the texts that a cell exports: one, or one for each item of a list, which could overflow a spreadsheet's cell.
+function csvValues(cell) {
+  if (cell.querySelector("li")) return listedItems(cell);
+  return [cell.dataset.exported ?? cell.dataset.value ?? cell.textContent];
 }
 
-function csvFields(cell, hasInterval) {
-  const value = cell.dataset.value ?? csvText(textOf(cell));
-  return hasInterval ? [value, cell.dataset.low ?? "", cell.dataset.high ?? ""] : [value];
+// Give the columns of a table's CSV. Each has a heading, and a function that gives a row's texts for it.
+function csvColumns(headings, rows) {
+  return headings.flatMap((heading, index) => {
+    const details = Object.entries(CSV_DETAILS)
+      .filter(([, read]) => rows.some((row) => read(row.cells[index])))
+      .map(([name, read]) => ({ heading: `${heading} ${name}`, textsOf: (row) => [read(row.cells[index]) ?? ""] }));
+    return [{ heading, textsOf: (row) => csvValues(row.cells[index]) }, ...details];
+  });
 }
 
-// Turn an HTML table into CSV, in its present order. A column with intervals becomes three columns.
-function toCsv(table) {
-  const rows = [...table.tBodies[0].rows];
-  const headings = [...table.tHead.rows[0].cells];
-  const hasInterval = headings.map((_, column) => rows.some((row) => "low" in row.cells[column].dataset));
-  const lines = [headings.flatMap((heading, column) => csvHeadings(heading.textContent, hasInterval[column]))];
+// Turn an HTML table into CSV, in its present order. A warning goes in every row, so that it stays with any excerpt.
+function toCsv(table, warning) {
+  const [header, ...rows] = table.rows;
+  const columns = csvColumns([...header.cells].map((cell) => cell.textContent), rows);
+  if (warning) columns.push({ heading: "warning", textsOf: () => [warning] });
+  const lines = [columns.map(({ heading }) => heading)];
   for (const row of rows) {
-    lines.push([...row.cells].flatMap((cell, column) => csvFields(cell, hasInterval[column])));
+    const textsByColumn = columns.map(({ textsOf }) => textsOf(row));
+    const lineCount = Math.max(...textsByColumn.map((texts) => texts.length));
+    for (let line = 0; line < lineCount; line++) lines.push(textsByColumn.map((texts) => texts[line] ?? texts[0]));
   }
-  return lines.map((fields) => fields.join(",") + "\n").join("");
+  return BYTE_ORDER_MARK + lines.map((texts) => texts.map(csvText).join(",") + "\n").join("");
 }
 
 function download(fileName, text) {
@@ -75,21 +91,19 @@ function download(fileName, text) {
   link.click();
 }
 
-// Save the table that an export button belongs to, in a file named after its chapter and its title.
-function exportTable(button) {
-  const figure = button.closest("figure");
+// Give the text of a figure's table in a format, "csv" or "tex".
+function exportedTable(figure, format) {
   const table = figure.querySelector("table");
-  const title = figure.querySelector("figcaption span").textContent;
-  const chapter = figure.closest("section, header");
-  const dataset = chapter.querySelector("h2 small")?.textContent;
-  const caption = dataset ? `${dataset}: ${title}` : title;
-  const stem = `${chapter.id} ${title}`.toLowerCase().match(/[a-z0-9]+/g).join("-");
-  const extension = button.dataset.export;
-  download(`${stem}.${extension}`, extension === "csv" ? toCsv(table) : toLatex(table, caption));
+  const { warning } = document.querySelector("main").dataset;
+  const { caption, note } = figure.dataset;
+  return format === "csv" ? toCsv(table, warning) : toLatex(table, caption, [note, warning]);
 }
 
 document.addEventListener("click", ({ target }) => {
+  const figure = target.closest("figure.table");
+  if (!figure) return;
+  const format = target.dataset.export;
   const heading = target.closest("th");
-  if (target.matches("[data-export]")) exportTable(target);
+  if (format) download(`${figure.dataset.name}.${format}`, exportedTable(figure, format));
   else if (heading) sortByColumn(heading);
 });

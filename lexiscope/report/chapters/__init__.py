@@ -33,7 +33,7 @@ class ChapterModule(Protocol):
             predictions: The held-out predictions of `study.featured_system`, in the columns that scoring gave them.
 
         Returns:
-            The items, for which `assets/search.js` must have an entry in `VIEWS`, or None to offer no search.
+            A table of all those predictions, or None to offer no search.
         """
 
 

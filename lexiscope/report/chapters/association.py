@@ -1,6 +1,5 @@
 """The chapter on association: how strongly a cue evokes a target. "The original" is the evocation_emb project."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import pandas as pd
@@ -13,7 +12,7 @@ from lexiscope.report.blocks import Section, Table, score_table
 from lexiscope.report.cells import Cell, count_cell, number_cell, score_cell
 from lexiscope.report.charts import AgreementChart
 from lexiscope.report.published import differences_from_published, published_work
-from lexiscope.report.search_items import SearchItems, rounded
+from lexiscope.report.search_items import SearchItems
 from lexiscope.report.study import Study
 from lexiscope.report.wording import system_name
 from lexiscope.runs.units import unit_of
@@ -24,8 +23,6 @@ FIT_METRICS = [*CORRELATIONS, "mse"]
 # The ways to read a prediction out of the regression's two tables of vectors.
 READOUT_BY_VARIANT = {DEFAULT_VARIANT: "product", "out-cosine": "out cosine", "in-cosine": "in cosine"}
 VARIANTS_WITH_A_SECTION = {*READOUT_BY_VARIANT, SHUFFLED_VARIANT, "ceiling", "raw-ratings"}
-SEARCHED_TARGETS_PER_CUE = 8
-MOST_SEARCHED_CUES = 6_000
 
 
 class TwoWayRow(NamedTuple):
@@ -40,14 +37,6 @@ class GlossRow(NamedTuple):
 
     item: str
     gloss: str
-
-
-class SearchedTarget(NamedTuple):
-    """One line of a cue's card in the search box."""
-
-    target: str
-    strength: float
-    prediction: float | None  # None if the pair was never held out
 
 
 def sections(study: Study) -> list[Section]:
@@ -78,7 +67,7 @@ def _beside_original(study: Study) -> Section:
     if work is None or study.featured_system is None:
         return Section(title, [])
     scores = study.scores(split="pairs", metric=FIT_METRICS, model=[work.best.model, study.featured_system.model])
-    measured = score_table("Scores on held-out pairs", study.best_model_first(scores))
+    measured = score_table("This run and the original, on held-out pairs", study.best_model_first(scores))
     _model, _embedding, *metrics = measured.header
     figures = work.figures("scores")["saved model"]
     originals_row = ["the original's saved model", "GloVe 50d", *(number_cell(figures[metric]) for metric in metrics)]
@@ -182,19 +171,15 @@ def _raw_ratings(study: Study) -> Section:
 
 
 def search_items(study: Study, predictions: pd.DataFrame) -> SearchItems:
-    """Offer each cue with its strongest targets, and the predictions for those pairs that were held out."""
-    # A pair that two splits hold out keeps the prediction of `unseen`, which sorts last and is the harder test.
-    held_out = predictions.sort_values("split").drop_duplicates(["cue", "target"], keep="last")
-    prediction_by_pair = {(pair.cue, pair.target): rounded(pair.score) for pair in held_out.itertuples()}
-    pairs = study.read_dataset().drop_duplicates(["cue", "target"], keep="last")
-    strongest_first = pairs.sort_values(["cue", "strength", "target"], ascending=[True, False, True])
-    targets_by_cue = defaultdict(list)
-    for pair in strongest_first.groupby("cue").head(SEARCHED_TARGETS_PER_CUE).itertuples():
-        prediction = prediction_by_pair.get((pair.cue, pair.target))
-        targets_by_cue[pair.cue].append(SearchedTarget(pair.target, rounded(pair.strength), prediction))
+    """Offer each held-out pair, with a cue's strongest targets first."""
+    rows = predictions.sort_values(["cue", "gold", "target", "split"], ascending=[True, False, True, True])
+    rows = rows[["cue", "target", "split", "gold", "score"]]
+    unit = unit_of(study.dataset_record, study.read_dataset()["strength"].tolist())
     return SearchItems(
-        list(targets_by_cue.items()),
-        limit=MOST_SEARCHED_CUES,
-        unit=unit_of(study.dataset_record, pairs["strength"].tolist()),
+        rows=rows.rename(columns={"gold": study.label_origin, "score": "predicted"}),
+        name_columns=["cue", "target"],
+        commands={1: "evoke", 2: "evoke"},
+        decimals={study.label_origin: 3, "predicted": 3},
+        note=f"Strengths are {unit}. Most pairs were used in training, so a cue's strongest targets may be missing.",
         glosses=dict(study.analysis("glosses", GlossRow)),
     )

@@ -22,7 +22,7 @@ from lexiscope.tasks.attributes.models.edam import COMPONENTS
 
 ALL_CATEGORIES = "all"  # stands for a category in the rows about all test triples
 CATEGORY_NOTE = "The categories are model-labelled, on a sample of 230 test triples, so each rests on few triples."
-MOST_SEARCHED_TRIPLES = 6_000
+YES_OR_NO = {True: "yes", False: "no"}
 
 
 class CategoryRow(NamedTuple):
@@ -174,7 +174,7 @@ def _overlap_table(title: str, overlaps: list[OverlapRow], row_field: str, paper
         column_of=lambda overlap: overlap.components,
         cell_of=lambda overlap: number_cell(overlap.share),
     )
-    columns = [*measured.header[1:], "mean"]
+    columns = [*measured.header[1:], "average"]
     rows = []
     for label, *cells in measured.rows:
         mean_share = fmean(overlap.share for overlap in overlaps if getattr(overlap, row_field) == label)
@@ -193,29 +193,31 @@ def _error_analysis(study: Study) -> Section:
         _category_table("False negatives by category", categorised, lambda record: count_cell(record.false_negatives)),
         _category_table("False positives by category", categorised, lambda record: count_cell(record.false_positives)),
     )
-    lead = "A false negative misses a difference, and a false positive invents one. Search for a triple to see why."
+    lead = "A false negative misses a difference, and a false positive invents one."
     return Section("Error analysis (the paper's section 5.1)", blocks, lead=lead)
 
 
 def _error_table(study: Study) -> Table:
-    """Tabulate each system's two kinds of error, with a column for the paper's shares where they are comparable."""
-    figures_by_model = published_figures(study, "errors")
-    header = ["model", "embedding", "error", "count", "share of errors"]
-    if figures_by_model:
-        header.append("paper")
-    rows = []
+    """Tabulate each system's two kinds of error, and then the paper's shares of them."""
+    rows: list[list[Cell]] = []
     for errors in study.best_model_first(study.analysis("errors", ErrorRow)):
-        row: list[Cell] = [errors.model, errors.embedding, errors.error]
-        row += [count_cell(errors.count), number_cell(errors.share)]
-        if figures_by_model:
-            row += _papers_cells(figures_by_model.get(errors.model, {}), [errors.error])
-        rows.append([*row, errors.examples])
-    return Table("Errors on the test triples", [*header, "random examples"], rows)
+        figures = [count_cell(errors.count), number_cell(errors.share)]
+        rows.append([errors.model, errors.embedding, errors.error, *figures, errors.examples])
+    for model, shares in published_figures(study, "errors").items():
+        for error, share in shares.items():
+            rows.append([f"paper: {model}", NO_EMBEDDING, error, None, number_cell(share, ".2f"), None])
+    header = ["model", "embedding", "error", "count", "share of errors", "random examples"]
+    return Table("Errors on the test triples", header, rows)
 
 
 def search_items(study: Study, predictions: pd.DataFrame) -> SearchItems:
-    """Offer each triple with its label, the answer and its explanation. Test triples come before validation ones."""
-    word_columns = ["pivot", "comparison", "attribute"]
-    triples = predictions.sort_values(["split", *word_columns]).drop_duplicates(word_columns)
-    card_columns = [*word_columns, "gold", "predicted", "split", "explanation"]
-    return SearchItems(triples[card_columns].to_numpy().tolist(), limit=MOST_SEARCHED_TRIPLES)
+    """Offer each test and validation triple, with its label and the model's answer."""
+    name_columns = ["pivot", "comparison", "attribute"]
+    triples = predictions.sort_values([*name_columns, "split"])
+    answers = {study.label_origin: triples["gold"].map(YES_OR_NO), "predicted": triples["predicted"].map(YES_OR_NO)}
+    return SearchItems(
+        rows=triples[[*name_columns, "split"]].assign(**answers),
+        name_columns=name_columns,
+        commands={2: "contrast", 3: "explain"},
+        note="Yes means that the pivot has the attribute and the comparison lacks it.",
+    )

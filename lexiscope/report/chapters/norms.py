@@ -1,18 +1,17 @@
 """The chapter on property norms. "The paper" is Li and Summers-Stay (2019)."""
 
 from collections import defaultdict
-from operator import itemgetter
 from typing import NamedTuple
 
 import pandas as pd
 
 from lexiscope.core.metrics import System
 from lexiscope.report import common_sections
-from lexiscope.report.blocks import Section, Table, score_table
+from lexiscope.report.blocks import Section, Table, score_table, table_by_part
 from lexiscope.report.cells import Cell, MarkedWord, Number, count_cell, number_cell
 from lexiscope.report.charts import AgreementChart
-from lexiscope.report.published import differences_from_published, published_figures, published_work
-from lexiscope.report.search_items import SearchItems, rounded
+from lexiscope.report.published import differences_from_published, published_work
+from lexiscope.report.search_items import SearchItems
 from lexiscope.report.study import Study
 from lexiscope.report.wording import system_name
 
@@ -21,7 +20,6 @@ PAPERS_EXAMPLE_MODELS = ("mlp", "plsr-50", "knn-10")
 EXAMPLE_CONCEPT_COUNT = 8
 Z_95 = 1.96  # 95% of a normal distribution lies within so many standard deviations of its mean
 SEARCHED_PROPERTIES_PER_CONCEPT = 10
-MOST_SEARCHED_CONCEPTS = 4_000
 
 
 class ExampleRow(NamedTuple):
@@ -53,14 +51,6 @@ class CalibrationRow(NamedTuple):
         return wilson_interval(self.observed, self.n)
 
 
-class SearchedConcept(NamedTuple):
-    """A concept's card in the search box."""
-
-    concept: str
-    predicted: list[tuple[str, float]]  # properties with their scores, the best first
-    listed: list[tuple[str, float]]  # properties with their frequencies in the norms, the commonest first
-
-
 def sections(study: Study) -> list[Section]:
     """Give the sections on one set of norms."""
     examples = _sample_examples(study)
@@ -81,34 +71,35 @@ def sections(study: Study) -> list[Section]:
 
 
 def _method_by_embedding(study: Study) -> Section:
+    tables = []
+    for metric in TOP_TEN_METRICS:
+        tables += [_method_by_embedding_table(study, metric), _papers_table(study, metric)]
     return Section(
         "Method by embedding (the paper's Tables 4 and 5)",
-        [_method_by_embedding_table(study, metric) for metric in TOP_TEN_METRICS],
+        tables,
         lead=differences_from_published(study),
         is_open=published_work(study) is not None,
     )
 
 
 def _method_by_embedding_table(study: Study, metric: str) -> Table:
-    """Tabulate one metric with a row for each model, and a column for each embedding of this run and of the paper."""
     scores = study.scores(split="mean", metric=metric, embedding=list(study.run.embeddings))
-    table = score_table(
+    return score_table(
         f"{metric} by method and embedding",
         study.best_model_first(scores),
         row_fields=["model"],
         column_of=lambda score: score.embedding,
     )
-    figures_by_model = published_figures(study, metric)
-    if not figures_by_model:
-        return table
-    papers_embeddings = list(next(iter(figures_by_model.values())))
-    header = [*table.header, *(f"paper: {embedding}" for embedding in papers_embeddings)]
-    rows = []
-    for model, *measured_cells in table.rows:
-        figures = figures_by_model.get(str(model), {})
-        papers_cells = [number_cell(figures.get(embedding), ".4f") for embedding in papers_embeddings]
-        rows.append([model, *measured_cells, *papers_cells])
-    return Table(table.title, header, rows)
+
+
+def _papers_table(study: Study, metric: str) -> Table | None:
+    """Give the paper's own table of a metric, whichever of its models this run has."""
+    work = published_work(study)
+    if work is None:
+        return None
+    printed = work.tables[metric]
+    rows = [[model, *(number_cell(figure, ".4f") for figure in figures)] for model, figures in printed.rows.items()]
+    return Table(f"{metric} in {work.source}", ["model", *printed.columns], rows)
 
 
 def _example_systems(study: Study) -> list[System]:
@@ -142,11 +133,9 @@ def _top_properties(study: Study, examples_by_concept: dict[str, list[ExampleRow
                 for name, is_listed in zip(example.predicted, example.is_listed, strict=True)
             ]
             rows.append([concept, system_name(example.system), predicted])
-    table = Table("Top five properties", ["concept", "from", "properties"], rows)
-    lead = (
-        "Test concepts of the first split, taken at even steps through the alphabet. A star marks a property "
-        "that the norms do not list for the concept, which may still be true of it."
-    )
+    note = "A star marks a property that the norms do not list for the concept, which may still be true of it."
+    table = Table("Top five properties", ["concept", "from", "properties"], rows, note=note)
+    lead = f"Test concepts of the first split, taken at even steps through the alphabet. {note}"
     return Section("Top properties (the paper's Table 6)", [table], lead=lead)
 
 
@@ -172,10 +161,10 @@ def _by_type_of_property(study: Study) -> Section:
     for system in _example_systems(study):
         scores += study.scores_by_part("type", **system._asdict())
     tables = [
-        score_table(
+        table_by_part(
             f"{metric} by type of property",
             [score for score in scores if score.metric == metric],
-            row_fields=["subset"],
+            "type",
             column_of=lambda score: system_name(score.system),
         )
         for metric in TOP_TEN_METRICS
@@ -214,32 +203,20 @@ def wilson_interval(proportion: float, sample_size: int) -> Number:
 
 
 def search_items(study: Study, predictions: pd.DataFrame) -> SearchItems:
-    """Offer each concept with its listed properties, and its predicted ones if it was tested. Those come first."""
-    predicted = _predicted_properties(predictions)
-    listed = _listed_properties(study.read_dataset())
-    concepts = [*sorted(predicted), *sorted(listed.keys() - predicted.keys())]
-    items = [SearchedConcept(concept, predicted.get(concept, []), listed.get(concept, [])) for concept in concepts]
-    system = study.featured_system
-    unit = "probability" if system and system.is_fused else "score"
-    return SearchItems(items, limit=MOST_SEARCHED_CONCEPTS, unit=unit)
-
-
-def _predicted_properties(predictions: pd.DataFrame) -> dict[str, list[tuple[str, float]]]:
-    """Give each concept's best properties with their scores, from the first split that tests it."""
+    """Offer each tested concept's properties, and its best predictions in the first split that tests it."""
     top = predictions[predictions["rank"] <= SEARCHED_PROPERTIES_PER_CONCEPT]
     first_split = top.groupby("concept")["split"].transform("first")
-    properties_by_concept = defaultdict(list)
-    for row in top[top["split"] == first_split].sort_values("rank").itertuples():
-        properties_by_concept[row.concept].append((row.property, rounded(row.score)))
-    return properties_by_concept
-
-
-def _listed_properties(norms: pd.DataFrame) -> dict[str, list[tuple[str, float]]]:
-    """Give each concept's properties in the norms with their frequencies, the commonest first."""
-    frequencies_by_concept: dict[str, dict[str, float]] = defaultdict(dict)
-    for row in norms.itertuples():
-        frequencies_by_concept[row.concept][row.property] = row.frequency
-    return {
-        concept: sorted(frequencies.items(), key=itemgetter(1), reverse=True)
-        for concept, frequencies in frequencies_by_concept.items()
-    }
+    predicted = top.loc[top["split"] == first_split, ["concept", "property", "score"]]
+    norms = study.read_dataset()
+    of_tested_concepts = norms[norms["concept"].isin(predicted["concept"].unique())]
+    listed = of_tested_concepts.groupby(["concept", "property"], as_index=False)["frequency"].sum()
+    rows = predicted.merge(listed, how="outer")
+    rows = rows.sort_values(["concept", "score", "frequency"], ascending=[True, False, False])
+    are_counts = (listed["frequency"] % 1 == 0).all()
+    return SearchItems(
+        rows=rows.rename(columns={"score": "predicted", "frequency": study.label_origin}),
+        name_columns=["concept"],
+        commands={1: "properties"},
+        decimals={"predicted": 3, study.label_origin: 0 if are_counts else 3},
+        note="The ten best predictions come first, and then the other properties in the norms, with their frequencies.",
+    )

@@ -1,32 +1,17 @@
 """The chapter on ratings: how well models predict the values that people give words on scales such as valence."""
 
-from collections import defaultdict
-from math import ceil
-from typing import NamedTuple
-
 import pandas as pd
 
 from lexiscope.core.trials import DEFAULT_VARIANT
 from lexiscope.report import common_sections
-from lexiscope.report.blocks import Section, score_table
+from lexiscope.report.blocks import Section, Table, score_table, table_by_part
 from lexiscope.report.cells import score_cell
 from lexiscope.report.charts import Dot, DotChart
-from lexiscope.report.search_items import SearchItems, rounded
+from lexiscope.report.search_items import SearchItems
 from lexiscope.report.study import Study
 from lexiscope.report.wording import system_name
 
-MOST_SEARCHED_RATINGS = 6_000
-MOST_SEARCHED_WORDS = 2_000
-
-
-class SearchedRating(NamedTuple):
-    """One line of a word's card in the search box."""
-
-    scale: str
-    rating: float
-    prediction: float
-    low: float  # of the prediction's 90% interval
-    high: float
+MOST_SCALES_UNFOLDED = 12
 
 
 def sections(study: Study) -> list[Section]:
@@ -52,19 +37,26 @@ def _by_scale(study: Study) -> Section:
     ceilings = [score._replace(metric="ceiling") for score in study.scores_by_part("scale", variant="ceiling")]
     correlations = sorted((score for score in scores if score.metric == "pearson"), key=lambda score: -score.value)
     dots = [Dot(score.subset, score_cell(score)) for score in correlations]
-    all_models_table = score_table(
-        "Pearson r by scale and model",
-        study.best_model_first(study.scores_by_part("scale", variant=DEFAULT_VARIANT, metric="pearson")),
-        row_fields=["subset"],
-        column_of=lambda score: system_name(score.system),
-    )
     blocks = (
         DotChart(f"Each scale, by {name}", "Pearson r", dots),
-        score_table(f"{name} by scale", [*scores, *ceilings], row_fields=["subset"]),
-        all_models_table,
+        table_by_part(f"{name} by scale", [*scores, *ceilings], "scale"),
+        *_embeddings_by_scale(study),
     )
     lead = "Scales differ in how far people agree on them, and so in how well any model can do."
-    return Section("By scale", blocks, lead=lead)
+    return Section("By scale", blocks, lead=lead, is_open=len(dots) <= MOST_SCALES_UNFOLDED)
+
+
+def _embeddings_by_scale(study: Study) -> list[Table]:
+    """Compare the embeddings on each scale, in a table for each model that takes one embedding."""
+    scores = study.scores_by_part(
+        "scale", variant=DEFAULT_VARIANT, metric="pearson", embedding=list(study.run.embeddings)
+    )
+    tables = []
+    for model in dict.fromkeys(score.model for score in study.best_model_first(scores)):
+        of_model = [score for score in scores if score.model == model]
+        title = f"Pearson r of {model}, by scale and embedding"
+        tables.append(table_by_part(title, of_model, "scale", column_of=lambda score: score.embedding))
+    return tables
 
 
 def _senses_of_one_word(study: Study) -> Section:
@@ -77,23 +69,25 @@ def _senses_of_one_word(study: Study) -> Section:
 
 
 def search_items(study: Study, predictions: pd.DataFrame) -> SearchItems:
-    """Offer each word with its ratings. Where the words are too many, the page gets an even sample of the alphabet."""
-    words = sorted(_ratings_by_word(predictions).items())
-    limit = min(MOST_SEARCHED_RATINGS // max(predictions["scale"].nunique(), 1), MOST_SEARCHED_WORDS)
-    stride = ceil(len(words) / limit)
-    sample_first = [word for offset in range(stride) for word in words[offset::stride]]
-    return SearchItems(sample_first, limit=limit)
-
-
-def _ratings_by_word(predictions: pd.DataFrame) -> dict[str, list[SearchedRating]]:
-    """Group the ratings by word. Where a word was rated more than once, each scale names the sentence or the sense."""
-    words_rated_again = set(predictions["word"][predictions.duplicated(["word", "scale"])])
-    ratings_by_word = defaultdict(list)
-    for row in predictions.itertuples():
-        scale = row.scale
-        context = row.sense if pd.isna(row.sentence) else row.sentence
-        if row.word in words_rated_again and not pd.isna(context):
-            scale += f" ({context})"
-        rating = SearchedRating(scale, rounded(row.gold), rounded(row.score), rounded(row.low), rounded(row.high))
-        ratings_by_word[row.word].append(rating)
-    return ratings_by_word
+    """Offer each word's ratings, beginning with the scales on which it stands highest."""
+    ranges = predictions.groupby("scale")["gold"].agg(["min", "max"])
+    scale_labels = {scale: f"{scale} ({low:.1f} to {high:.1f})" for scale, low, high in ranges.itertuples()}
+    is_rated_again = predictions.duplicated(["word", "scale"], keep=False)
+    rows = pd.DataFrame(
+        {
+            "word": predictions["word"],
+            "rated in": predictions["sentence"].fillna(predictions["sense"].where(is_rated_again)),
+            "scale": predictions["scale"].map(scale_labels),
+            study.label_origin: predictions["gold"],
+            "predicted": predictions["score"],
+            "percentile": predictions.groupby("scale")["gold"].rank(pct=True),
+        }
+    )
+    rows = rows.sort_values(["word", "rated in", "percentile"], ascending=[True, True, False])
+    return SearchItems(
+        rows=rows.drop(columns="percentile"),
+        name_columns=["word"],
+        commands={1: "ratings"},
+        decimals={study.label_origin: 2, "predicted": 2},
+        note="The scales on which a word stands highest come first. Brackets hold the range of a scale's ratings.",
+    )
