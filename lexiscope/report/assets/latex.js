@@ -92,19 +92,6 @@ function columnGroups(columns) {
   return groups;
 }
 
-// Give each column its `width`. The spare width is shared equally, and what a column cannot use goes to the others.
-function withWidths(columns) {
-  const usable = ({ least, most }) => most - least;
-  const modestFirst = [...columns].sort((first, second) => usable(first) - usable(second));
-  let spare = Math.max(spareWidth(columns), 0);
-  const sized = modestFirst.map((column, position) => {
-    const extra = Math.min(usable(column), spare / (columns.length - position));
-    spare -= extra;
-    return { ...column, width: column.least + extra };
-  });
-  return sized.sort((first, second) => first.index - second.index);
-}
-
 function lineCount(paragraph, columnWidth) {
   let lines = 1;
   let filled = 0;
@@ -118,6 +105,24 @@ function lineCount(paragraph, columnWidth) {
     filled += textWidth(piece);
   }
   return lines;
+}
+
+// Give each column its `width`. The spare width goes first to the columns that it unwraps most cheaply, and what is
+// then left is shared by those that still wrap.
+function withWidths(columns, rows) {
+  const linesAt = (index, width) => sumOf(rows.flatMap((row) => row[index].map((text) => lineCount(text, width))));
+  const savingPerPoint = ({ index, least, most }) => (linesAt(index, least) - linesAt(index, most)) / (1 + most - least);
+  const sized = columns.map((column) => ({ ...column, width: column.least, saving: savingPerPoint(column) }));
+  let spare = Math.max(spareWidth(columns), 0);
+  for (const column of [...sized].sort((first, second) => second.saving - first.saving)) {
+    if (column.most - column.least > spare) continue;
+    spare -= column.most - column.least;
+    column.width = column.most;
+  }
+  const wrapping = sized.filter(({ width, most }) => width < most);
+  const unmetWidth = sumOf(wrapping.map(({ width, most }) => most - width));
+  for (const column of wrapping) column.width += (spare * (column.most - column.least)) / unmetWidth;
+  return sized;
 }
 
 function rowHeight(row, columns) {
@@ -172,7 +177,7 @@ function latexTable(caption, note, header, { columns, rows }) {
 function toLatex(table, caption, notes) {
   const [header, ...rows] = [...table.rows].map((row) => [...row.cells].map(cellParagraphs));
   const parts = columnGroups(measureColumns([...table.rows[0].cells], header, rows))
-    .map(withWidths)
+    .map((columns) => withWidths(columns, rows))
     .flatMap((columns) => rowGroups(header, rows, columns).map((group) => ({ columns, rows: group })));
   const intervalNote = table.querySelector(".interval") ? "Brackets hold 95% intervals." : "";
   const note = printableLine([intervalNote, ...notes].join(" "));

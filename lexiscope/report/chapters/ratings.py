@@ -4,7 +4,7 @@ import pandas as pd
 
 from lexiscope.core.trials import DEFAULT_VARIANT
 from lexiscope.report import common_sections
-from lexiscope.report.blocks import Section, Table, score_table, table_by_part
+from lexiscope.report.blocks import Block, Section, Table, score_table, table_by_part
 from lexiscope.report.cells import score_cell
 from lexiscope.report.charts import Dot, DotChart
 from lexiscope.report.search_items import SearchItems
@@ -37,11 +37,11 @@ def _by_scale(study: Study) -> Section:
     ceilings = [score._replace(metric="ceiling") for score in study.scores_by_part("scale", variant="ceiling")]
     correlations = sorted((score for score in scores if score.metric == "pearson"), key=lambda score: -score.value)
     dots = [Dot(score.subset, score_cell(score)) for score in correlations]
-    blocks = (
+    blocks: list[Block] = [
         DotChart(f"Each scale, by {name}", "Pearson r", dots),
         table_by_part(f"{name} by scale", [*scores, *ceilings], "scale"),
         *_embeddings_by_scale(study),
-    )
+    ]
     lead = "Scales differ in how far people agree on them, and so in how well any model can do."
     return Section("By scale", blocks, lead=lead, is_open=len(dots) <= MOST_SCALES_UNFOLDED)
 
