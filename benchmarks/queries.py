@@ -25,6 +25,8 @@ COLD_QUERIES = (
 )
 COLD_REPEATS = 7
 N_RANDOM_TRIPLES = 100_000
+N_RATED_WORDS = 60
+N_EXTENDED_WORDS = 500
 
 
 class WordListCase(NamedTuple):
@@ -45,6 +47,7 @@ def compare_cold_starts(run: Run, folder: Path) -> Iterator[BenchmarkRow]:
     commands = {"import pandas": [sys.executable, "-c", "import pandas"], "one triple": [*explain_by_edam, *TRIPLE]}
     for query in COLD_QUERIES:
         commands[query] = [*LEXISCOPE, *query.split(), *results_option]
+    commands["extend"] = [*LEXISCOPE, "extend", *_write_extension_files(run, folder), *results_option]
     medians = _median_measurements(commands)
     for query in COLD_QUERIES:
         yield BenchmarkRow(
@@ -54,6 +57,13 @@ def compare_cold_starts(run: Run, folder: Path) -> Iterator[BenchmarkRow]:
             baseline=medians["import pandas"],
             max_time_ratio=3,
         )
+    yield BenchmarkRow(
+        step=f"`extend` from {N_RATED_WORDS} words to {N_EXTENDED_WORDS}",
+        ours=medians["extend"],
+        baseline_name=f"cold `{COLD_QUERIES[0]}`",
+        baseline=medians[COLD_QUERIES[0]],
+        max_time_ratio=5,
+    )
 
     triples_file = folder / "triples.csv"
     _write_random_triples(run, triples_file)
@@ -73,6 +83,19 @@ def _median_measurements(commands: Mapping[str, Command]) -> dict[str, Measureme
         for name, command in commands.items():
             measurements[name].append(measure_command(command))
     return {name: median_by_time(repeats) for name, repeats in measurements.items()}
+
+
+def _write_extension_files(run: Run, folder: Path) -> Command:
+    """Write random ratings of some everyday words, and a list of others, and give the arguments that name them."""
+    rng = random.Random(0)
+    words = rng.sample(sorted(run.everyday_words()), N_RATED_WORDS + N_EXTENDED_WORDS)
+    ratings_file = folder / "ratings.csv"
+    words_file = folder / "unrated.csv"
+    _write_table(
+        ratings_file, ["word", "rating"], ([word, f"{rng.uniform(1, 7):.2f}"] for word in words[:N_RATED_WORDS])
+    )
+    _write_table(words_file, ["word"], ([word] for word in words[N_RATED_WORDS:]))
+    return [ratings_file, "--file", words_file, "--format", "csv"]
 
 
 def _write_random_triples(run: Run, path: Path) -> None:

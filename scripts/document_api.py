@@ -8,7 +8,9 @@ from pathlib import Path
 
 import lexiscope
 from lexiscope.api.evaluation import Evaluation
+from lexiscope.api.extension import Extension
 from lexiscope.api.results import Results
+from lexiscope.queries.extend.accuracy import ScaleAccuracy
 
 PAGE = Path(__file__).parent.parent / "docs" / "api.md"
 INTRODUCTION = """\
@@ -32,6 +34,8 @@ def current_page() -> str:
         INTRODUCTION,
         *_function_blocks("## lexiscope.load", lexiscope.load),
         *_class_blocks(Results),
+        *_class_blocks(Extension),
+        *_class_blocks(ScaleAccuracy),
         *_function_blocks("## lexiscope.evaluate", lexiscope.evaluate),
         *_class_blocks(Evaluation),
     ]

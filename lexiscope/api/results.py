@@ -6,11 +6,16 @@ from typing import TYPE_CHECKING
 
 from more_itertools import always_iterable, constrained_batches
 
+from lexiscope.api.extension import Extension
 from lexiscope.api.tuning import tuned_for_query
 from lexiscope.core.matrices import CELLS_PER_BLOCK
 from lexiscope.queries.association.evoke import ask_evoke
 from lexiscope.queries.attributes.contrast import ask_contrast
 from lexiscope.queries.attributes.explain import ask_explain
+from lexiscope.queries.extend.extend import Extender
+from lexiscope.queries.extend.methods import extension_methods, suggestion_methods
+from lexiscope.queries.extend.rated_words import ratings_file
+from lexiscope.queries.extend.suggest import ask_suggestions
 from lexiscope.queries.find.find import COLUMNS_IF_NONE_FOUND, ask_find
 from lexiscope.queries.find.search import SearchTerms
 from lexiscope.queries.find.word_list import EverydayWords
@@ -266,6 +271,55 @@ class Results:
         scales = _as_list(scale)
         ask = ask_wide_ratings if wide else ask_ratings
         return _data_frame(ask(self.run, given, choice, sentence=sentence, pos=pos, scales=scales, predicted=predicted))
+
+    def extend(
+        self,
+        ratings: str | Path | None = None,
+        *words: Words,
+        suggest: int | None = None,
+        scale: str | Sequence[str] = (),
+        predictor: str | Sequence[str] = (),
+        layout: Mapping[str, object] | None = None,
+        file: str | Path | None = None,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+    ) -> Extension:
+        """Predict your own scales for other words, from your ratings of a few, or suggest which words to have rated.
+
+        Args:
+            ratings: A table of your ratings, in any layout that a config's own ratings may have.
+            *words: The words to predict, or lists or Series of them. By default, the rated words.
+            suggest: How many of the words to suggest for rating, in place of predicting. `ratings` is then optional.
+            scale: The headers of one or more scales in `ratings`. By default, all of its columns of ratings.
+            predictor: The headers of one or more further columns to predict from, in `ratings` or `file`.
+            layout: How to read `ratings`, with the keys of its entry in a config, such as `{"missing": [99]}`.
+            file: A table to read in place of the words, with the column `word`, and perhaps `sentence`, `pos` and
+                `definition`.
+            columns: The file's header for each of those columns that it names otherwise.
+            encoding: The file's text encoding, such as `cp1250`.
+
+        Returns:
+            The rows, each scale's accuracy and a Methods paragraph. There is a row for each word and scale, with
+            `word`, `sense`, `scale`, `score` (the prediction, made without the word's own ratings), `low` and `high`
+            (its 90% interval), `human` (your rating), `rating` (`human`, or else `score`), `source` (human or
+            predicted), `cv_r` (the scale's cross-validated r), `cv_n` (the number of rated words behind that) and
+            `predictors` (those that the prediction read). Suggestions have `word`, `sense` and `rank`.
+
+        Example:
+            >>> results.extend("resources/starter/ratings.csv", "flamingo", "trust", scale="valence").rows
+            >>> results.extend(suggest=20, file="resources/starter/ratings.csv").rows
+        """
+        given = QueryInput(_all_words([], words), file, columns, encoding)
+        rated = ratings_file(ratings, _as_list(scale), layout or {}, _as_list(predictor))
+        run = self.run
+        with tuned_for_query():
+            if suggest is not None:
+                rows, notes = ask_suggestions(run, given, suggest, rated)
+                return Extension(_data_frame(rows), {}, suggestion_methods(run, len(rows)), notes)
+            extender = Extender(run, given, rated)
+            accuracies = {accuracy.scale: accuracy for accuracy in extender.accuracies}
+            methods = extension_methods(run, extender.accuracies)
+            return Extension(_data_frame(extender.rows()), accuracies, methods, extender.notes)
 
     def evoke(
         self,

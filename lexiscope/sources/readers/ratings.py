@@ -17,6 +17,7 @@ from lexiscope.core.items import POS_CODES, WordUse
 from lexiscope.errors import check_known
 from lexiscope.sources.output import save_rows
 from lexiscope.sources.schemas import RATINGS, RatingsRow, ReadOptions
+from lexiscope.sources.table_options import TableOptions
 from lexiscope.sources.tables import headers, numbers
 from lexiscope.sources.tables.files import open_sheets
 from lexiscope.sources.tables.participants import participants_table
@@ -42,10 +43,13 @@ class RatedCell(NamedTuple):
 
 
 def convert(path: Path, output: Path, options: ReadOptions) -> None:
-    save_rows(read_or_ask(partial(_read, path), options), RATINGS, path, output)
+    rows, report = read_or_ask(partial(read_ratings, path), options)
+    print(report)
+    save_rows(rows, RATINGS, path, output)
 
 
-def _read(path: Path, options: ReadOptions) -> list[RatingsRow]:
+def read_ratings(path: Path, options: TableOptions) -> tuple[list[RatingsRow], str]:
+    """Give a row for each word and scale, and a report of what was read from where."""
     wanted = headers.Wanted(["word"], ["scale", "rating", "pos", "sentence", "sense", "participant"], options, SYNONYMS)
     sheet, header = headers.find_header(open_sheets(path, options), wanted)
     table = participants_table(sheet, header, wanted) or _table_of_words(sheet, header, wanted)
@@ -54,8 +58,7 @@ def _read(path: Path, options: ReadOptions) -> list[RatingsRow]:
     rows = []
     for part, part_scales in _split_by_scale(table, scales):
         rows += mean_ratings(part, part_scales, _uses(part))
-    print(table.report(_meanings_of_columns(scales)))
-    return rows
+    return rows, table.report(_meanings_of_columns(scales))
 
 
 def _meanings_of_columns(scales: list[Scale]) -> dict[int, str]:

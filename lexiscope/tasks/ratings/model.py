@@ -140,14 +140,14 @@ class RatingsModel(Model[Ratings]):
         low, high = self.intervals.around(z_scores, distances)  # z-scores too, and wider apart for a distant word
         return PredictedRatings(self._in_scale_units(z_scores), self._in_scale_units(low), self._in_scale_units(high))
 
-    def held_out_z_scores(self, items: Sequence[Item], resources: Resources) -> np.ndarray:
-        """Predict each item by a fit that never saw its word's ratings.
+    def held_out_z_scores(self, items: Sequence[Item], resources: Resources, views: Views | None = None) -> np.ndarray:
+        """Predict each item by a fit that never saw its word's ratings. Pass `views` if they are at hand.
 
         Returns:
             z-scores of shape (n_items, n_scales).
         """
         fits = [self.fit_without(item.text, resources.language) for item in items]
-        return self._from_fits(self.estimate(self.views_of(items, resources)), np.array(fits))
+        return self._from_fits(self.estimate(views or self.views_of(items, resources)), np.array(fits))
 
     def _fit_intervals(
         self, items: Sequence[Item], residuals: np.ndarray, folds: np.ndarray, resources: Resources

@@ -9,7 +9,6 @@ dictionary form (a lemma), first the one that people think of when they see the 
 
 from collections.abc import Iterator, Sequence
 from math import log1p
-from zlib import crc32
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from lexiscope.core.protocols import Embedder, Language
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import Signal
 from lexiscope.tasks.ratings.data import text_shown_to_raters
+from lexiscope.tasks.ratings.hashing import hashed_vectors
 from lexiscope.vectors.senses import sense_vectors
 
 Senses = Sequence[Synset]  # all those of one lemma
@@ -61,7 +61,7 @@ def signals_of(items: Sequence[Item], resources: Resources) -> Iterator[Signal]:
     )
     yield Signal(
         "category",
-        _category_vectors(items),
+        unit_rows(hashed_vectors(list(map(_category_labels, items)), N_HASHED_COLUMNS)),
         means="The word's part of speech, its WordNet category (such as animal or feeling) and its last letters.",
     )
 
@@ -126,16 +126,6 @@ def _form_angles(item: Item, sense_count: int, language: Language) -> list[float
     has_unusual_sense = not item.is_ordinary  # it is not the sense that people think of first
     is_phrase = " " in item.word
     return [log_frequency / 2, log_length, log_sense_count / 3, has_unusual_sense / 2, is_phrase / 2]
-
-
-def _category_vectors(items: Sequence[Item]) -> np.ndarray:
-    """Encode each word's labels in a fixed number of columns, by feature hashing (Weinberger et al. 2009)."""
-    vectors = np.zeros((len(items), N_HASHED_COLUMNS), np.float32)
-    for row, item in enumerate(items):
-        for label, weight in _category_labels(item).items():
-            column = crc32(label.encode(errors="replace")) % N_HASHED_COLUMNS
-            vectors[row, column] += weight
-    return unit_rows(vectors)
 
 
 def _category_labels(item: Item) -> dict[str, float]:

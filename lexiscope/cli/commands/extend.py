@@ -1,0 +1,77 @@
+"""The command that extends a user's own scales to other words."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from lexiscope.cli import options
+from lexiscope.cli.answers import query_input, write_answer
+from lexiscope.cli.output import check_output, printable
+from lexiscope.cli.tables import Layout, only_columns
+from lexiscope.errors import LexiscopeError
+from lexiscope.queries.extend.extend import Extender
+from lexiscope.queries.extend.rated_words import ratings_file
+from lexiscope.queries.extend.suggest import ask_suggestions
+from lexiscope.queries.run import Run
+
+app = Typer()
+
+
+@app.command()
+def extend(
+    ratings: Annotated[
+        Path | None, Argument(metavar="RATINGS", help="A table of your ratings of some words.", show_default=False)
+    ] = None,
+    words: options.Words = None,
+    suggest: Annotated[int | None, Option(metavar="N", help="List the N words to have rated first.")] = None,
+    scale: Annotated[list[str] | None, Option(metavar="HEADER", help="Only this column of RATINGS.")] = None,
+    predictor: Annotated[
+        list[str] | None,
+        Option(metavar="HEADER", help="Also predict from this column, such as a language model's estimates."),
+    ] = None,
+    layout: Annotated[
+        list[str] | None, Option(metavar="'KEY: VALUE'", help="How to read RATINGS, such as 'missing: [99]'.")
+    ] = None,
+    file: options.File = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
+    results: options.ResultsPlace = None,
+    format: options.OutputFormat = None,
+    output: options.Output = None,
+) -> None:
+    """What would people say of other words, on your own scales? Predictions from a few ratings, with 90% intervals."""
+    if output:
+        check_output(output, format)
+    given = query_input(words, file, columns, encoding)
+    rated = ratings_file(ratings, scale or (), _parse_layout(layout or ()), predictor or ())
+    if suggest is not None:
+        suggestions = ask_suggestions(Run(results), given, suggest, rated)
+        write_answer(suggestions.rows, Layout(only_columns("rank", "word", "sense")), format, output)
+        _print_beside_answer(suggestions.notes)
+        return
+    extender = Extender(Run(results), given, rated)
+    write_answer(
+        extender.rows(), Layout(only_columns("word", "scale", "score", "low", "high", "human")), format, output
+    )
+    _print_beside_answer([*extender.notes, *map(str, extender.accuracies)])
+
+
+def _parse_layout(lines: Sequence[str]) -> dict[str, object]:
+    """Read each use of --layout as a line of a config."""
+    layout: dict[str, object] = {}
+    for line in lines:
+        import yaml  # imported late, since few queries need it
+
+        try:
+            layout |= yaml.safe_load(line)
+        except (yaml.YAMLError, TypeError, ValueError) as error:
+            raise LexiscopeError(f"Cannot read --layout {line!r}. Write KEY: VALUE, as in 'missing: [99]'.") from error
+    return layout
+
+
+def _print_beside_answer(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line), file=sys.stderr)

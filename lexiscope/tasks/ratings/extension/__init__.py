@@ -1,0 +1,1 @@
+"""Extend a scale from a few rated words to any others, with the help of the scales that a run already predicts."""
