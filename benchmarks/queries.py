@@ -44,7 +44,10 @@ def compare_cold_starts(run: Run, folder: Path) -> Iterator[BenchmarkRow]:
     """Time single queries beside `import pandas`, and then a long file of triples beside a single triple."""
     results_option = ["--results", str(run.folder.root)]
     explain_by_edam = [*LEXISCOPE, "explain", *results_option, "--model", "edam", "--format", "csv"]
-    commands = {"import pandas": [sys.executable, "-c", "import pandas"], "one triple": [*explain_by_edam, *TRIPLE]}
+    commands: dict[str, Command] = {
+        "import pandas": [sys.executable, "-c", "import pandas"],
+        "one triple": [*explain_by_edam, *TRIPLE],
+    }
     for query in COLD_QUERIES:
         commands[query] = [*LEXISCOPE, *query.split(), *results_option]
     commands["extend"] = [*LEXISCOPE, "extend", *_write_extension_files(run, folder), *results_option]
