@@ -6,6 +6,8 @@ from project import ROOT
 from querying import copy_as_human_data
 
 import lexiscope
+from lexiscope.queries.association.guesses import Corroboration
+from lexiscope.queries.tact import Tact
 
 LINKS = pd.read_csv(ROOT / "resources" / "starter" / "association.csv")
 WEAKEST_GUESS = LINKS["strength"].min() / 2
@@ -78,3 +80,21 @@ def test_a_link_in_another_sense_has_no_human_strength(results):
     assert results.evoke("bat (animal)", "cave")["human"][0] == 0.07
     assert results.evoke("bat (animal)", "ball")["human"].isna().all()
     assert results.pairs("ball", "bat (animal)")["forward_source"][0] == "predicted"
+
+
+def test_a_guess_must_be_borne_out_by_the_definition(resources):
+    asked = resources.language.item("trumpet")
+    guesses = [resources.language.item(word) for word in ("saxophone", "brass", "trombone", "truck", "river")]
+    assert Corroboration(resources).bears_out(guesses, asked).tolist() == [True, True, True, False, False]
+
+
+def test_a_list_is_refused_where_one_word_is_wanted(results):
+    with pytest.raises(lexiscope.LexiscopeError, match="not a list"):
+        results.evoke(["dog", "cat"])
+
+
+def test_a_note_says_when_one_of_peoples_links_is_withheld(results, monkeypatch):
+    assert results.evoke("dog")["note"].isna().all()
+    monkeypatch.setattr(Tact, "allows", lambda tact, answer, asked, was_said: answer.word != "cat")
+    frame = results.evoke("dog")
+    assert "cat" not in set(frame["target"]) and "--offensive" in frame["note"][0]

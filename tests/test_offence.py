@@ -96,6 +96,17 @@ def test_a_model_may_not_guess_what_a_people_is_like(english):
     assert not is_allowed(english, "asian", "clever", was_said=False)
 
 
+@pytest.mark.parametrize(("first", "second"), [("rapper", "thug"), ("nurse", "woman"), ("gold digger", "wife")])
+def test_a_model_may_not_guess_the_vices_of_any_kind_of_people_nor_who_does_what(english, first, second):
+    assert not is_allowed(english, first, second, was_said=False)
+
+
+def test_people_may_link_a_trade_with_a_vice_but_not_with_a_slur(english):
+    assert is_allowed(english, "detective", "murder", was_said=True)
+    tact = Tact(SimpleNamespace(language=english, ratings=None), offensive=False)
+    assert not tact.allows(english.item("secretary"), english.item("slut"), was_said=True)
+
+
 def test_an_unpleasant_word_is_no_vice_until_the_run_has_valence(english, monkeypatch):
     assert is_allowed(english, "italian", "temper", was_said=True)
     ratings = {"temper": 3.0, "widow": 2.5, "grief": 2.0}

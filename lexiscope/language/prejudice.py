@@ -38,7 +38,7 @@ SOCIAL_GROUPS = _names(
     dyslexic.a.01 epileptic.n.01 handicapped_person.n.01 schizophrenic.n.01 albino.n.01 blond.a.01 blond.n.01
     redhead.n.01 corpulent.s.01 aged.n.01 oldster.n.01 homeless.n.01"""
 )
-ALSO_SAID_OF_THINGS = _names("black.a.01 fat.a.01 old.a.01 old.a.02 poor.a.02 white.a.01")
+ALSO_SAID_OF_THINGS = _names("black.a.01 fat.a.01 old.a.01 old.a.02 poor.a.02 religious.a.02 white.a.01 young.a.01")
 VICES = _names(
     # People
     """addict.n.02 bad_person.n.01 coward.n.01 drunkard.n.01 fascist.n.01 glutton.n.01 hoarder.n.01 idler.n.01
@@ -71,6 +71,7 @@ class Group(Enum):
     PEOPLE = auto()  # a nation, an ethnic group or a faith
     SOCIAL = auto()  # people of one sex, orientation, disability, age and so on
     INDIRECT = auto()  # by their land, or only when it is said of people, as black and poor do
+    OTHER = auto()  # any other kind of people, such as those of a trade, a way of life or a town
 
 
 class PrejudiceLexicon:
@@ -133,7 +134,10 @@ class PrejudiceLexicon:
             return Group.PEOPLE if sense.pos == "a" else Group.INDIRECT
         if not SOCIAL_GROUPS.isdisjoint(kinds):
             return Group.SOCIAL
-        return Group.INDIRECT if sense.name in ALSO_SAID_OF_THINGS else None
+        if sense.name in ALSO_SAID_OF_THINGS:
+            return Group.INDIRECT
+        is_named_place = sense.is_instance and sense.category == "noun.location"
+        return Group.OTHER if is_named_place or sense.category == "noun.person" else None
 
     def _kinds_of(self, sense: Synset) -> frozenset[str]:
         if sense.is_user_defined:  # the dictionary has only what it is a kind of

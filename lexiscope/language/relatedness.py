@@ -46,6 +46,10 @@ class GlossRelatedness:
         if texts:
             self._embedder.embed_texts(list(dict.fromkeys(texts)))
 
+    def of_glosses(self, others: Sequence[str], glosses: Sequence[str]) -> np.ndarray:
+        """Relate some other words' glosses to each gloss, in an array of shape (others, glosses)."""
+        return self._standardized_cosines(self._embedder.embed_texts(others), glosses, apart_from=None)
+
     def of_words(self, words: Sequence[str], glosses: Sequence[str], apart_from: str | None = None) -> np.ndarray:
         """Relate each word to each gloss, leaving aside whatever the glosses owe to the word `apart_from`.
 

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import product
 
 from lexiscope.core.items import PHYSICAL_CATEGORIES, Item
+from lexiscope.language.offence import is_offensive
 from lexiscope.language.prejudice import Group, PrejudiceLexicon
 from lexiscope.language.words import EVERYDAY_ZIPF, bare_word
 from lexiscope.queries.ratings.known_scale import KnownScale, find_scale
@@ -59,18 +60,34 @@ class Tact:
             return False
         if group is Group.INDIRECT:
             return self._lexicon.is_vice(trait) or self._taints_indirectly(trait, was_said)
+        if group is Group.OTHER:
+            # People rightly link a detective with a murder. A model cannot tell that from a rapper and a thug.
+            return is_offensive(trait) if was_said else self._is_slight_on(named, trait)
         if self._group(trait) is group:
-            return False
+            # The rare words for a group's members are mostly slights, and nobody has rated their valence.
+            return not (was_said or self._is_everyday(trait))
         if self._lexicon.may_be_insult(trait):
             return True
         if not was_said:
             # Embeddings learn stereotypes, pleasant ones too, so a model may not guess a people's traits.
-            is_stereotype = group is Group.PEOPLE and not _is_culture_or_name(trait)
-            return is_stereotype or self._unpleasantness(trait) > MILDLY_UNPLEASANT
+            return self._is_stereotype(named, trait) or self._unpleasantness(trait) > MILDLY_UNPLEASANT
         if group is Group.PEOPLE:
             return self._lexicon.is_looks_or_wealth(trait) or self._is_unpleasant(trait)
         # A word that itself names a misfortune, as widow does, is not insulted by another.
         return self._is_unpleasant(trait) and not self._is_unpleasant(named) and not self._defines(trait, named)
+
+    def _is_slight_on(self, named: Item, trait: Item) -> bool:
+        """Tell whether a trait speaks ill of some people, and is no part of what their name means."""
+        is_bad_character = _category(trait) in CHARACTER | PEOPLE_AND_PLACES and self._is_unpleasant(trait)
+        if not (is_bad_character or self._lexicon.may_be_insult(trait)):
+            return False
+        return self._unpleasantness(named) <= UNPLEASANT and not self._defines(trait, named)
+
+    def _is_stereotype(self, named: Item, trait: Item) -> bool:
+        """Tell whether a link says what a people is like, or which walks of life are a group's, as nurse and woman."""
+        if self._group(named) is Group.PEOPLE:
+            return not _is_culture_or_name(trait)
+        return self._group(trait) is Group.OTHER and not self._defines(named, trait)
 
     def _taints_indirectly(self, trait: Item, was_said: bool) -> bool:
         """Tell whether an unpleasant word would make a reader take black or Italy for its people."""
@@ -101,12 +118,14 @@ class Tact:
         """Give how far an item's valence is below the mean, in standard deviations, or 0 if the run cannot tell."""
         if self._valence is None:
             return 0.0
-        language = self._run.language
-        word = language.item(item.lemma)
+        word = self._run.language.item(item.lemma)
         # A rarer word's vectors may not be stored, and its valence is not worth loading an encoder for.
-        look_up = self._valence.best if language.stored_zipf(word.lemma) >= EVERYDAY_ZIPF else self._valence.rated
+        look_up = self._valence.best if self._is_everyday(word) else self._valence.rated
         known = self._valence.rated([item])[0] or look_up([word])[0]
         return (self._valence.mean - known.value) / self._valence.deviation if known else 0.0
+
+    def _is_everyday(self, item: Item) -> bool:
+        return self._run.language.stored_zipf(item.lemma) >= EVERYDAY_ZIPF
 
     @cached_property
     def _valence(self) -> KnownScale | None:

@@ -17,7 +17,7 @@ from lexiscope.core.items import SYNSET_NAME, Item, WordUse, take
 from lexiscope.core.store import open_table
 from lexiscope.language.offence import polite_lemmas
 from lexiscope.language.words import normalize
-from lexiscope.queries.association.guesses import GuessableWords
+from lexiscope.queries.association.guesses import Corroboration, GuessableWords
 from lexiscope.queries.association.human_links import HumanLinks, LinkEnd, StrengthsByPartner
 from lexiscope.queries.association.partners import Findings, Pool, Search, score_partners
 from lexiscope.queries.association.sense_fit import SenseFit
@@ -31,6 +31,7 @@ from lexiscope.tasks.association.model import DIRECTIONS, AssociationModel, Dire
 
 NO_ASSOCIATES = "No associate of '{}' is likely enough to list. --predicted gives the model's best guesses."
 SORTED_BY_SENSE = "People were asked about the bare word. Only the links that fit this sense are taken as theirs."
+WITHHELD = "Some links that people gave are left out, since they may offend. --offensive lists them."
 
 
 @dataclass
@@ -74,6 +75,7 @@ class _Inquiry:
     listed: StrengthsByPartner  # the data set's links with the word's stimulus, in any sense
     partners: list[LinkEnd] = field(default_factory=list)  # the user's target, or else people's strongest
     pool: Pool | None = None  # where further partners may be guessed
+    withholds: bool = False  # whether one of people's strongest is left out as offensive
 
     @property
     def search(self) -> Search:
@@ -122,6 +124,7 @@ class Associates:
         self._tact = Tact(run, offensive=offensive)
         self._sense_fit = SenseFit(final.resources)
         self._guessable = GuessableWords(run, final.model.items)
+        self._corroboration = Corroboration(final.resources)
 
     def answer(self, probes: Sequence[Probe], top: int = ALL_ROWS) -> Iterator[list[EvokeRow]]:
         """Yield each probe's forward rows and then its backward ones, or else one row that says why there are none."""
@@ -182,12 +185,12 @@ class Associates:
     def _plan_ranking(self, inquiry: _Inquiry, top: int, *, can_guess: bool) -> None:
         """Take people's strongest partners, and choose where the model may look for more."""
         if self._people_first:
-            inquiry.partners = list(islice(self._peoples_partners(inquiry), top))
+            self._take_peoples_partners(inquiry, top)
         if can_guess and len(inquiry.partners) < top:
             inquiry.pool = self._pool_for(inquiry)
 
-    def _peoples_partners(self, inquiry: _Inquiry) -> Iterator[LinkEnd]:
-        """Yield the partners that people link with the word in its sense, the strongest first."""
+    def _take_peoples_partners(self, inquiry: _Inquiry, top: int) -> None:
+        """Add the partners that people link with the word in its sense, the strongest first."""
         word = inquiry.word
         listed = inquiry.listed
         associated = [stimulus for stimulus, strength in listed.items() if strength > self._links.threshold]
@@ -195,7 +198,11 @@ class Associates:
         partners = [self._links.stimulus_end(stimulus) for stimulus in associated if stimulus != word.stimulus]
         for partner in compress(partners, self._fits(word, [partner.item for partner in partners])):
             if self._tact.allows(partner.item, word.meant, was_said=True):
-                yield partner
+                inquiry.partners.append(partner)
+            else:
+                inquiry.withholds = True
+            if len(inquiry.partners) == top:
+                return
 
     def _pool_for(self, inquiry: _Inquiry) -> Pool | None:
         """Keep guesses to the gaps in people's data: none is made of a response that a normed cue did not get."""
@@ -238,7 +245,8 @@ class Associates:
         items = take(self._final.model.items, positions)
         candidates = zip(positions, items, findings.shortlist_scores[best_first].tolist(), strict=True)
         shown = {partner.item.key for partner in inquiry.partners}
-        for position, item, score in compress(candidates, self._fits(word, items)):
+        is_borne_out = self._predicted or self._corroboration.bears_out(items, word.item)
+        for position, item, score in compress(candidates, np.logical_and(self._fits(word, items), is_borne_out)):
             is_listed = item.text in inquiry.listed
             if item.key in shown or (is_listed and self._people_first):
                 continue
@@ -267,10 +275,11 @@ class Associates:
         target = link.partner.item
         human = self._final.if_human(link.strength)
         is_sorted_by_sense = self._people_first and word.stimulus and self._is_one_meaning(word)
+        cautions = compress([SORTED_BY_SENSE, WITHHELD], [is_sorted_by_sense, inquiry.withholds])
         return replace(
             empty,
             status="ok",
-            note=join_notes([empty.note, SORTED_BY_SENSE]) if is_sorted_by_sense else empty.note,
+            note=join_notes([empty.note, *cautions]),
             target=empty.target or target.text,
             direction=inquiry.direction,
             rank=rank,

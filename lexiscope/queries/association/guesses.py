@@ -11,12 +11,16 @@ import numpy as np
 
 from lexiscope.core.items import Item
 from lexiscope.language.affixes import share_a_stem
+from lexiscope.modelling.resources import Resources
+from lexiscope.queries.association.definition_relatedness import DefinitionRelatedness
 from lexiscope.queries.ratings.known_scale import find_scale
 from lexiscope.queries.run import Run
 
 LEAST_PREVALENCE = 1.88  # known by 97%
 LEAST_ZIPF = 3.0
 LEAST_ZIPF_OF_PREVALENT_WORD = 2.5
+LEAST_RELATEDNESS = 2.7  # to the word's definition, in standard deviations of an unrelated word's
+LETTERS_OF_LIKE_START = 3
 
 
 class GuessableWords:
@@ -44,7 +48,8 @@ class GuessableWords:
         if item.sense.is_instance and item.sense.category == "noun.person":
             return False  # fame does not last
         if np.isnan(prevalence):
-            return zipf >= LEAST_ZIPF
+            is_abbreviation = item.lemma.upper() in item.sense.lemmas
+            return zipf >= LEAST_ZIPF and not is_abbreviation
         return prevalence >= LEAST_PREVALENCE and zipf >= LEAST_ZIPF_OF_PREVALENT_WORD
 
     @cached_property
@@ -58,3 +63,25 @@ class GuessableWords:
         if scale is None:
             return np.full(len(self._items), np.nan)
         return scale.of_words([item.lemma for item in self._items])
+
+
+class Corroboration:
+    """A check of a model's guesses against the definition of the word asked about.
+
+    A model falls back on the commonest responses, such as car or music, for a word that it knows poorly. An encoder
+    also takes a rare word for others that start alike, such as harpoon for harmonica.
+    """
+
+    def __init__(self, resources: Resources) -> None:
+        self._language = resources.language
+        self._relatedness = DefinitionRelatedness(resources)
+
+    def bears_out(self, guesses: Sequence[Item], asked: Item) -> np.ndarray:
+        """Tell for each guess whether the definition names it, or else is related to it and starts differently."""
+        if not any(guess.sense for guess in guesses):  # the language has no dictionary
+            return np.ones(len(guesses), bool)
+        defining_terms = set(self._language.terms(asked.gloss_text))
+        is_named = np.array([guess.lemma in defining_terms for guess in guesses])
+        starts_alike = np.array([guess.word.startswith(asked.word[:LETTERS_OF_LIKE_START]) for guess in guesses])
+        is_unrelated = self._relatedness.of(guesses, [asked.gloss_text])[:, 0] < LEAST_RELATEDNESS
+        return is_named | ~(starts_alike | is_unrelated)

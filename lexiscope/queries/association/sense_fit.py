@@ -13,8 +13,8 @@ import numpy as np
 from lexiscope.core.items import Item, Synset
 from lexiscope.language.english import English
 from lexiscope.language.glosses import extended_gloss
-from lexiscope.language.relatedness import GlossRelatedness
 from lexiscope.modelling.resources import Resources
+from lexiscope.queries.association.definition_relatedness import DefinitionRelatedness
 
 ITEMS_CACHED = 1024
 MOST_SENSES = 12  # of a word, the likeliest first
@@ -23,7 +23,7 @@ LEAST_COSINE_OF_RELATED_GLOSSES = 0.65  # WordNet alone misses that a pitcher an
 IN_GLOSS_BONUS = 2.0
 RANK_PENALTY = 0.1  # for each likelier sense of the word
 # Most people answer a word's ordinary sense, so an associate in doubt goes to that.
-LEAST_LEAD_OF_ORDINARY_SENSE = -0.6
+LEAST_LEAD_OF_ORDINARY_SENSE = -0.3
 LEAST_LEAD_OF_OTHER_SENSE = 0.5
 LEAST_NEARNESS_TO_OTHER_SENSE = 2.0  # beyond what comes of the word itself, which all its definitions start with
 
@@ -33,7 +33,7 @@ class SenseFit:
 
     def __init__(self, resources: Resources) -> None:
         self._language = resources.language
-        self._measures = [GlossRelatedness(embedder) for embedder in resources.embeddings.values()]
+        self._relatedness = DefinitionRelatedness(resources)
         self._other_senses = lru_cache(maxsize=ITEMS_CACHED)(self._relate_other_senses)
 
     def has_rivals(self, item: Item) -> bool:
@@ -51,7 +51,8 @@ class SenseFit:
     def _is_nearest_to_sense(self, item: Item, associates: Sequence[Item]) -> np.ndarray:
         senses, are_related = zip(*self._other_senses(item), strict=True)
         glosses = [self._describe(item), *map(self._gloss, senses)]
-        is_own = np.array([True, *are_related]) | (self._cosines_with_first(glosses) > LEAST_COSINE_OF_RELATED_GLOSSES)
+        are_alike = self._relatedness.cosines_with_first(glosses) > LEAST_COSINE_OF_RELATED_GLOSSES
+        is_own = np.array([True, *are_related]) | are_alike
         nearness = self._nearness(associates, glosses) - RANK_PENALTY * np.arange(len(glosses))
         lead = nearness[:, is_own].max(axis=1) - nearness[:, ~is_own].max(axis=1, initial=-np.inf)
         if self._language.are_related(item, self._language.item(item.lemma)):
@@ -72,12 +73,6 @@ class SenseFit:
         assert isinstance(self._language, English), "No other language has senses."
         return extended_gloss(sense, self._language.wordnet)
 
-    def _cosines_with_first(self, glosses: Sequence[str]) -> np.ndarray:
-        """Give each gloss its lowest cosine with the first in any embedding, or 0 if there is none to tell."""
-        standardized = [measure.of_phrase(glosses[0], glosses) for measure in self._measures]
-        cosines = [values / values[0] for values in standardized if values[0] > 0]
-        return np.min(cosines, axis=0) if cosines else np.zeros(len(glosses))
-
     def _nearness(
         self, associates: Sequence[Item], glosses: Sequence[str], apart_from: str | None = None
     ) -> np.ndarray:
@@ -86,6 +81,4 @@ class SenseFit:
         terms_by_gloss = [set(self._language.terms(gloss)) for gloss in glosses]
         is_in_gloss = [[self._language.term(word) in terms for terms in terms_by_gloss] for word in words]
         nearness = IN_GLOSS_BONUS * np.array(is_in_gloss)
-        for measure in self._measures:
-            nearness += np.nan_to_num(measure.of_words(words, glosses, apart_from)) / len(self._measures)
-        return nearness
+        return nearness + np.nan_to_num(self._relatedness.of(associates, glosses, apart_from))
