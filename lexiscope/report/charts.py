@@ -305,7 +305,9 @@ class AgreementChart(Drawing):
         return f"{self.y_label} against {self.x_label}"
 
     def legend_entries(self) -> list[Line2D]:
-        dot_label = "a pair" if self.pairs else "a bin, with its 95% interval"
+        dot_label = "a pair" if self.pairs else "a bin"
+        if any(estimate.has_interval for _, estimate in self.bins):
+            dot_label += ", with its 95% interval"
         return [_dot_legend_entry(dot_label, BLUE), _dashed_legend_entry("where the two are equal")]
 
     def draw(self, figure: Figure) -> None:

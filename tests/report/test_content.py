@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from lexiscope.report.cells import Number, p_value_cell
+from lexiscope.report.charts import AgreementChart
 from lexiscope.report.figures import FileNames
 
 
@@ -50,6 +51,12 @@ def test_a_paper_s_figures_are_given_for_models_that_the_run_lacks(results):
     text = results.render().text()
     assert "mlp 0.4246 0.4210 0.4115 0.4159" in text
     assert "paper: edam none false negative 0.47" in text
+
+
+@pytest.mark.parametrize(("share", "promises_interval"), [(Number(0.5), False), (Number(0.5, 0.4, 0.6), True)])
+def test_a_legend_names_only_the_intervals_that_are_drawn(share, promises_interval):
+    dot_entry, _diagonal = AgreementChart("Calibration", "x", "y", bins=[(0.5, share)]).legend_entries()
+    assert ("interval" in dot_entry.get_label()) == promises_interval
 
 
 def test_no_two_exports_share_a_name():
