@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import lexiscope
+from lexiscope.api.design import Design
 from lexiscope.api.evaluation import Evaluation
 from lexiscope.api.extension import Extension
 from lexiscope.api.results import Results
@@ -34,6 +35,7 @@ def current_page() -> str:
         INTRODUCTION,
         *_function_blocks("## lexiscope.load", lexiscope.load),
         *_class_blocks(Results),
+        *_class_blocks(Design),
         *_class_blocks(Extension),
         *_class_blocks(ScaleAccuracy),
         *_function_blocks("## lexiscope.evaluate", lexiscope.evaluate),

@@ -37,6 +37,8 @@ from lexiscope.queries.uses import ask_uses
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from lexiscope.api.design import Design
+
 Words = str | Iterable[str]
 
 
@@ -553,6 +555,31 @@ class Results:
         run = self.run  # first, since a changed folder has new everyday words
         rows = ask_find(run, given, choice, terms, top=top, everyday_words=self._everyday_words)
         return _data_frame(rows, COLUMNS_IF_NONE_FOUND)
+
+    def design(self, spec: str | Path | Mapping[str, object]) -> "Design":
+        """Choose matched stimuli for a factorial, priming or false-memory experiment.
+
+        Args:
+            spec: The path of a YAML file, or a mapping with the same keys. [Designs](design.md) lists them.
+
+        Returns:
+            The stimuli, with their balance table, figure and Methods paragraph. The stimuli have `word`, `sense`,
+            `condition`, `set`, `length` and `frequency`, and the values that they were chosen by.
+
+        Raises:
+            LexiscopeError: If it cannot be filled. The message says which cell is short, and what would fill it.
+
+        Example:
+            >>> factors = {"size": {"small": "< 3", "large": "> 4.5"}}
+            >>> results.design({"per_cell": 10, "factors": factors, "match": ["length", "frequency"]}).stimuli
+        """
+        # Imported late, since the solver takes longer to load than many a query does to answer.
+        from lexiscope.api.design import Design
+        from lexiscope.queries.design.design import ask_design
+
+        run = self.run
+        with tuned_for_query():
+            return Design(ask_design(run, spec))
 
     def senses(
         self,

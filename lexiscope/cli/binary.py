@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from openpyxl.worksheet._write_only import WriteOnlyWorksheet
 
 Records = Iterable[Mapping[str, object]]
+# Gives the records of a workbook's other sheets, by their titles. It is called once the first sheet is written.
+FurtherSheets = Callable[[], Mapping[str, Records]]
 EXCEL_ROWS = 1_048_576
 EXCEL_COLUMNS = 16_384
 EXCEL_CELL_CHARACTERS = 32_767
@@ -28,12 +30,24 @@ NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 PARTS_PER_ROW_GROUP = 10
 
 
-def write_workbook(records: Records, path: Path, columns_if_empty: Sequence[str] = ()) -> None:
-    """Write a workbook of one sheet, in which no text is a formula."""
+def write_workbook(
+    records: Records, path: Path, columns_if_empty: Sequence[str] = (), further_sheets: FurtherSheets = dict
+) -> None:
+    """Write a workbook whose first sheet has the records, and in which no text is a formula."""
     from openpyxl import Workbook
 
     book = Workbook(write_only=True)
-    sheet = book.create_sheet("lexiscope")
+    _write_sheet(book.create_sheet("lexiscope"), records, columns_if_empty)
+    for title, further_records in further_sheets().items():
+        if further_records:
+            _write_sheet(book.create_sheet(title), further_records)
+    # If openpyxl itself met a full disk, it would leave its archive open, to fail again when it is collected.
+    archive = io.BytesIO()
+    book.save(archive)
+    path.write_bytes(archive.getbuffer())
+
+
+def _write_sheet(sheet: "WriteOnlyWorksheet", records: Records, columns_if_empty: Sequence[str] = ()) -> None:
     sheet.freeze_panes = "A2"
     try:
         for row in _sheet_rows(records, columns_if_empty):
@@ -44,10 +58,6 @@ def write_workbook(records: Records, path: Path, columns_if_empty: Sequence[str]
         with suppress(Exception):
             sheet.close()
         raise
-    # If openpyxl itself met a full disk, it would leave its archive open, to fail again when it is collected.
-    archive = io.BytesIO()
-    book.save(archive)
-    path.write_bytes(archive.getbuffer())
 
 
 def _sheet_rows(records: Records, columns_if_empty: Sequence[str]) -> Iterator[Iterable[object]]:

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from lexiscope.cli.binary import Records, write_parquet, write_workbook
+from lexiscope.cli.binary import FurtherSheets, Records, write_parquet, write_workbook
 from lexiscope.core.files import writing
 from lexiscope.core.spreadsheet import CSV_ENCODING, write_csv
 from lexiscope.errors import LexiscopeError
@@ -47,6 +47,7 @@ def write_records(
     format: Format | None,
     output: Path | None = None,
     columns_if_empty: Sequence[str] = (),
+    further_sheets: FurtherSheets = dict,
 ) -> None:
     """Write records as they come, and print their notes to standard error.
 
@@ -56,6 +57,7 @@ def write_records(
         format: The default is the table, or for a file what its name ends in.
         output: A new file to write, whole or not at all. The default is standard output.
         columns_if_empty: The header to write if there are no records.
+        further_sheets: What else a workbook holds.
     """
     records = _with_notes_shown(map(_with_valid_text, records))
     if output is None:
@@ -65,7 +67,10 @@ def write_records(
         return
     try:
         with writing(output) as partial:
-            _write_file(records, show, format, output.suffix.lower(), partial, columns_if_empty)
+            if output.suffix.lower() == ".xlsx":
+                write_workbook(records, partial, columns_if_empty, further_sheets)
+            else:
+                _write_file(records, show, format, output.suffix.lower(), partial, columns_if_empty)
             check_output(output, format)  # a file of that name may have appeared meanwhile
     except OSError as error:
         raise LexiscopeError(f"Could not write {output} ({error.strerror or error}). No file was left.") from error
@@ -122,8 +127,6 @@ def _write_file(
 ) -> None:
     if suffix == ".parquet":
         write_parquet(records, path, columns_if_empty)
-    elif suffix == ".xlsx":
-        write_workbook(records, path, columns_if_empty)
     else:
         format = format or Format(suffix.removeprefix("."))
         encoding = CSV_ENCODING if format == Format.CSV else "utf-8"

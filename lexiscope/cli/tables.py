@@ -86,6 +86,14 @@ def write_listing(records: Sequence[Record], columns: Sequence[str], format: For
     write_records(records, show, format)
 
 
+def show_tables(tables: Iterable[Sequence[Record]], file: TextIO) -> None:
+    """Print some tables for people, with an empty line below each."""
+    console = _console(file)
+    for records in filter(None, tables):
+        _print_table(console, records)
+        console.print()
+
+
 def _section_of(layout: Layout[QueryRow], row: QueryRow) -> _Section:
     is_answered = row.status == "ok"
     heading = layout.heading(row) if is_answered and layout.heading else []

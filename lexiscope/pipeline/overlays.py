@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import msgspec
 import yaml
 
+from lexiscope.core.yaml_files import DistinctKeyLoader
 from lexiscope.errors import LexiscopeError
 from lexiscope.locations import WORKFLOW_ROOT, given_or_shipped
 
@@ -56,25 +57,10 @@ def _merged(layers: Iterable[Mapping[str, object]]) -> dict[str, object]:
     return merged
 
 
-class _DistinctKeyLoader(yaml.SafeLoader):
-    """A YAML reader that refuses a repeated key, where others let the last one win in silence."""
-
-    def compose_mapping_node(self, anchor: str | None) -> yaml.MappingNode:
-        node = super().compose_mapping_node(anchor)
-        line_of_key: dict[str, int] = {}
-        for key_node, _ in node.value:
-            key = str(key_node.value)
-            line = key_node.start_mark.line + 1
-            if key in line_of_key:
-                raise yaml.YAMLError(f"line {line} repeats the key `{key}` of line {line_of_key[key]}. Join the two.")
-            line_of_key[key] = line
-        return node
-
-
 def read_config(path: str) -> Mapping[str, object]:
     """Read one config file: the user's or, by a name such as configs/variants.yaml, one that ships."""
     try:
-        config = yaml.load(given_or_shipped(path).read_bytes(), _DistinctKeyLoader) or {}
+        config = yaml.load(given_or_shipped(path).read_bytes(), DistinctKeyLoader) or {}
     except (OSError, yaml.YAMLError) as error:
         raise LexiscopeError(f"Cannot read the config file {path}: {error}") from None
     if not isinstance(config, dict):

@@ -89,15 +89,7 @@ class RatingRange:
 
     def unit_note(self) -> str | None:
         """Say which unit the range is read in, if the run has the scale in another too."""
-        scale = self.scale
-        conversions = scale.human_scales
-        in_other_units = [
-            other for other in scale.others if not (other in conversions and conversions[other].keeps_values)
-        ]
-        if not in_other_units:
-            return None
-        alternatives = [f"For that of {_with_range(other)}, write {other.full_name}." for other in in_other_units]
-        return " ".join([f"{self._name} is read in the unit of {_with_range(scale.unit)}.", *alternatives])
+        return unit_note(self._name, self.scale)
 
     def judge(self, words: Sequence[SearchedWord], word_list: WordList) -> Iterator[Judgement]:
         """Judge each word by people's rating where there is one, and else by the prediction."""
@@ -113,6 +105,16 @@ class RatingRange:
 
     def _columns(self, known: KnownValue) -> Record:
         return rating_columns(self._name, known) | {f"{self._name}_unit": self.scale.dataset}
+
+
+def unit_note(name: str, scale: KnownScale) -> str | None:
+    """Say which unit a user's name for a scale stands for, if the run has the scale in another too."""
+    conversions = scale.human_scales
+    in_other_units = [other for other in scale.others if not (other in conversions and conversions[other].keeps_values)]
+    if not in_other_units:
+        return None
+    alternatives = [f"For that of {_with_range(other)}, write {other.full_name}." for other in in_other_units]
+    return " ".join([f"{name} is read in the unit of {_with_range(scale.unit)}.", *alternatives])
 
 
 def _with_range(scale: RatedScale) -> str:

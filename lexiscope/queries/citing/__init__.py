@@ -1,0 +1,1 @@
+"""The query `cite`, and the references and Methods paragraphs that other queries give."""
