@@ -1,7 +1,6 @@
 """Designs on the starter: what they promise of their words, their files, and what they say when they cannot be filled."""
 
 import re
-from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -210,19 +209,12 @@ def test_false_memory_lists_evoke_their_own_lure_and_no_other(results):
 
 
 def test_forms_of_a_word_are_one_family(real_wordnet):
-    family_of = WordFamilies(English(real_wordnet)).of
-    groups = ["happy happier unhappiness happily", "murder murderer murderous", "colour colorful colors", "goose geese"]
-    groups += [
-        "honest dishonesty",
-        "swim swimmer swimming",
-        "create creation creative",
-        "car",
-        "carpet",
-        "ear",
-        "early",
-    ]
-    keys = [set(map(family_of, group.split())) for group in groups]
-    assert all(len(key) == 1 for key in keys) and all(first != second for first, second in combinations(keys, 2))
+    families_of = WordFamilies(English(real_wordnet)).with_relatives
+    kin = ["happier unhappiness", "murderer murderous", "colour colorful", "goose geese", "honest dishonesty"]
+    kin += ["swimmer swimming", "anger angry", "deceit deception", "pain painless", "free freedom"]
+    strangers = ["car carpet", "ear early", "corn corner", "contract control", "anger rage"]
+    assert [pair for pair in kin if frozenset.isdisjoint(*map(families_of, pair.split()))] == []
+    assert [pair for pair in strangers if not frozenset.isdisjoint(*map(families_of, pair.split()))] == []
 
 
 @pytest.mark.parametrize(

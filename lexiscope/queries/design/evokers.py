@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import flatten
 
 from lexiscope.core.items import Item
 from lexiscope.errors import LexiscopeError
@@ -137,8 +138,9 @@ class Strength(Measure):
         if self._claim is None:
             return True
         strengths = self.targets_of[cue]
+        is_distinct = self._pool_families.isdisjoint(self.pool.families.with_relatives(cue))
         rivals = [strengths[target] for target in self._pool_words.intersection(strengths) - {word.written}]
-        return self.pool.families.of(cue) not in self._pool_families and self._claim(rivals, strengths[word.written])
+        return is_distinct and self._claim(rivals, strengths[word.written])
 
     def _in_sense(self, cues: Iterable[str], item: Item) -> Iterable[str]:
         """People responded with the bare word, so for a chosen sense only the cues that fit it are kept."""
@@ -153,4 +155,4 @@ class Strength(Measure):
 
     @cached_property
     def _pool_families(self) -> set[str]:
-        return set(map(self.pool.families.of, self._pool_words))
+        return set(flatten(map(self.pool.families.with_relatives, self._pool_words)))

@@ -30,12 +30,12 @@ class FalseMemory(Paradigm):
 
     def families(self, candidates: Sequence[Candidate]) -> list[frozenset[str]]:
         """Keep lists from sharing a word. Two lures also get a key in common if one's list would evoke the other."""
-        family_of = self.pool.families.of
-        keys = {candidate.word.written: {family_of(candidate.word.written)} for candidate in candidates}
+        families_of = self.pool.families.with_relatives
+        keys = {candidate.word.written: set(families_of(candidate.word.written)) for candidate in candidates}
         for candidate in candidates:
             lure = candidate.word.written
             for evoker in self._strength.evokers(candidate.word):
-                keys[lure].add(family_of(evoker.item.word))
+                keys[lure] |= families_of(evoker.item.word)
                 for other_lure in self._strength.targets_of[evoker.item.text].keys() & keys.keys():
                     keys[lure].add(f"{lure} > {other_lure}")
                     keys[other_lure].add(f"{lure} > {other_lure}")

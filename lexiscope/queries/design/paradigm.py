@@ -42,7 +42,7 @@ class Paradigm:
 
     def families(self, candidates: Sequence[Candidate]) -> list[frozenset[str]]:
         """Give the families of the words that each candidate would use up. Those that share one exclude each other."""
-        return [frozenset([self.pool.families.of(candidate.word.written)]) for candidate in candidates]
+        return [self.pool.families.with_relatives(candidate.word.written) for candidate in candidates]
 
     def rows(self, layout: Layout, sets: Sets) -> Iterator[DesignRow]:
         """Yield a row for each word, set by set."""

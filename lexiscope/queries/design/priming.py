@@ -48,8 +48,8 @@ class Priming(Paradigm):
 
     def families(self, candidates: Sequence[Candidate]) -> list[frozenset[str]]:
         of_targets = super().families(candidates)
-        of_primes = [self.pool.families.of(self._prime_of(candidate).item.word) for candidate in candidates]
-        return [target | {prime} for target, prime in zip(of_targets, of_primes, strict=True)]
+        of_primes = [self.pool.families.with_relatives(self._prime_of(candidate).item.word) for candidate in candidates]
+        return [target | prime for target, prime in zip(of_targets, of_primes, strict=True)]
 
     def rows(self, layout: Layout, sets: Sets) -> Iterator[DesignRow]:
         """Yield two rows for each target, list by list."""

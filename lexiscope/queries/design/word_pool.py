@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from more_itertools import unique_everseen
+from more_itertools import flatten, unique_everseen
 
 from lexiscope.core.items import Item, WordUse
 from lexiscope.core.store import arrow_array, numpy_array, read_table
@@ -57,8 +57,8 @@ class WordPool:
             self.spellings, self.frequencies = _dictionary_words(run)
         self.prevalence = find_scale(run, "prevalence")
         self.costs = self._obscurity() + np.random.default_rng(spec.seed).uniform(0, MOST_RANDOM_COST, len(self))
-        excluded = _read_words(run, spec.exclude)
-        self._excluded_families = {self.families.of(bare_word(question.use.text)) for question in excluded}
+        excluded = [bare_word(question.use.text) for question in _read_words(run, spec.exclude)]
+        self._excluded_families = set(flatten(map(self.families.with_relatives, excluded)))
         self._resolved: dict[int, ListedWord | None] = {}
         self.notes: dict[int, str] = {}
 
@@ -115,7 +115,7 @@ class WordPool:
 
     def is_excluded(self, word: str) -> bool:
         """Say whether the user has ruled out a word, in any of its forms."""
-        return bool(self._excluded_families) and self.families.of(word) in self._excluded_families
+        return bool(self._excluded_families and self._excluded_families & self.families.with_relatives(word))
 
     def _is_fit(self, item: Item) -> bool:
         """Rule out names, inflected forms, function words and offensive words."""
