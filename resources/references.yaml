@@ -51,6 +51,12 @@ drm:
   pages: 803–814
   doi: 10.1037/0278-7393.21.4.803
 
+gaussian-processes:
+  authors: ["Rasmussen, C. E.", "Williams, C. K. I."]
+  year: 2006
+  title: Gaussian processes for machine learning
+  publisher: MIT Press
+
 wordnet:
   sources: [wordnet-3.0, starter-wordnet]
   authors: ["Fellbaum, C."]

@@ -26,6 +26,7 @@ TABLE_HEADERS = {"Args": "Argument", "Attributes": "Attribute", "Raises": "Raise
 SECTION_TITLE = re.compile(r"^(Args|Attributes|Returns|Raises|Example):\n", re.MULTILINE)
 ENTRY_NAME = re.compile(r"^(\S+): ", re.MULTILINE)
 MODULE_PREFIX = re.compile(r"\b(?:[a-z_]+\.)+")
+PROMPT = re.compile(r"^(>>>|\.\.\.) ", re.MULTILINE)
 WIDTH = 120
 
 
@@ -84,7 +85,7 @@ def _docstring_blocks(documented: object) -> Iterator[str]:
         if title in TABLE_HEADERS:
             yield _table(TABLE_HEADERS[title], body)
         elif title == "Example":
-            yield _code(body.replace(">>> ", ""))
+            yield _code(PROMPT.sub("", body))
         else:
             yield f"**{title}:** {body}"
 

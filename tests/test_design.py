@@ -1,4 +1,4 @@
-"""Designs on the starter: what they promise of their words, their files, and what they say when they cannot be filled."""
+"""Designs on the starter: their words, their files, and what they say when they cannot be filled."""
 
 import re
 from xml.etree import ElementTree

@@ -570,8 +570,9 @@ class Results:
             LexiscopeError: If it cannot be filled. The message says which cell is short, and what would fill it.
 
         Example:
-            >>> factors = {"size": {"small": "< 3", "large": "> 4.5"}}
-            >>> results.design({"per_cell": 10, "factors": factors, "match": ["length", "frequency"]}).stimuli
+            >>> results.design(
+            ...     {"per_cell": 10, "factors": {"size": {"small": "< 3", "large": "> 4.5"}}, "match": ["length"]}
+            ... ).stimuli
         """
         # Imported late, since the solver takes longer to load than many a query does to answer.
         from lexiscope.api.design import Design
