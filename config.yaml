@@ -30,6 +30,11 @@ association:
   variants: []
   given_vectors: []
 
+verification:
+  datasets: [intel218, leuven, forbes]
+  models: [base-rate, cosine, kernel, fused]
+  splits: 5
+
 attributes:
   datasets: [semeval]
   models: null # of dbm, vfm, ckg, edam, cosine and fused, all that have knowledge of their kind

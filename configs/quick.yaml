@@ -1,4 +1,4 @@
-# Real human data for all four tasks from a small download, with `fused` for the queries and one model for the scorecard.
+# Real human data for all five tasks from a small download, with `fused` for the queries and one model for the scorecard.
 embeddings: [minilm]
 knowledge: [usf]
 norms:
@@ -18,6 +18,10 @@ ratings:
 association:
   datasets: [usf]
   models: [cosine, fused]
+verification:
+  datasets: [intel218, leuven, forbes]
+  models: [kernel, fused]
+  splits: 1
 attributes:
   datasets: [semeval]
   models: [cosine, fused]

@@ -9,5 +9,8 @@ ratings:
   datasets: [starter-ratings]
 association:
   datasets: [starter-association]
+verification:
+  datasets: [starter-verification]
+  splits: 3
 attributes:
   datasets: [starter-attributes]

@@ -383,6 +383,70 @@ usf:
         - url: https://raw.githubusercontent.com/teonbrooks/free_association/ae69057740258e9514f7fac9681976151b601e41/src/Cue_Target_Pairs.T-Z.html
           sha256: 39d492c5cb63cb2347987c58a9a328619870f649d97796a34b25bf214a191264
 
+intel218:
+  title: Intel 218, answers to 218 questions about 1,000 nouns
+  roles: [verification]
+  format: intel218
+  licence: MIT (the repository); cite
+  citation: "Sudre, Pomerleau, Palatucci, Wehbe, Fyshe, Salmelin and Mitchell (2012). Tracking neural coding of perceptual and semantic features of concrete nouns. Shared by Toneva, Stretcu, Póczos, Wehbe and Mitchell (2020)."
+  files:
+    - name: MTurk_semantic_features.npz
+      size: 321862
+      addresses:
+        - url: https://raw.githubusercontent.com/otiliastr/brain_task_effect/6fd5414c5c2f33ea22b6a461a24b88f190bc143b/data/MTurk_semantic_features.npz
+          sha256: 4ffe3b8eb29f3236ce0518f0d2cb093ab057549002b66139a2c54ade5ebd85b5
+
+leuven:
+  title: Leuven judgements of animals and artifacts, with English labels
+  roles: [verification]
+  format: leuven
+  licence: Cite
+  citation: De Deyne, Verheyen, Ameel, Vanpaemel, Dry, Voorspoels and Storms (2008). Exemplar by feature applicability matrices and other Dutch normative data for semantic concepts.
+  files:
+    - name: animal_exemplar_features_sum.csv
+      size: 211646
+      addresses:
+        - url: https://raw.githubusercontent.com/mikulatomas/dutch-concepts/626fbf2ee347291ba753ba5337d8f386f796163f/dutch_concepts/data/en/exemplar_feature_judgments/exemplar_features/domains/animal/animal_exemplar_features_sum.csv
+          sha256: 62c239d8704f907d3953826c7d23aabcb9a4c9a451b17014b39907cddc06ed25
+    - name: animal_category_features_sum.csv
+      size: 62781
+      addresses:
+        - url: https://raw.githubusercontent.com/mikulatomas/dutch-concepts/626fbf2ee347291ba753ba5337d8f386f796163f/dutch_concepts/data/en/exemplar_feature_judgments/category_features/domains/animal/animal_category_features_sum.csv
+          sha256: 92586028e70063adb3c2c39f7596b421e9bc72c2365a6109e41f49c217cf77b6
+    - name: artifact_exemplar_features_sum.csv
+      size: 457797
+      addresses:
+        - url: https://raw.githubusercontent.com/mikulatomas/dutch-concepts/626fbf2ee347291ba753ba5337d8f386f796163f/dutch_concepts/data/en/exemplar_feature_judgments/exemplar_features/domains/artifact/artifact_exemplar_features_sum.csv
+          sha256: 4945a9faa83da710c6ca752724cbb754db795bcb64254a3d98928a221831a243
+    - name: artifact_category_features_sum.csv
+      size: 107408
+      addresses:
+        - url: https://raw.githubusercontent.com/mikulatomas/dutch-concepts/626fbf2ee347291ba753ba5337d8f386f796163f/dutch_concepts/data/en/exemplar_feature_judgments/category_features/domains/artifact/artifact_category_features_sum.csv
+          sha256: 5a4d9cf9d0b40e4a8a842ca19f6cba1cc3fa53053cb88f1f13b2fa5a72d11d17
+
+forbes:
+  title: Physical commonsense, 50 properties of 514 objects
+  roles: [verification]
+  format: forbes
+  licence: MIT
+  citation: Forbes, Holtzman and Choi (2019). Do Neural Language Representations Learn Physical Commonsense?
+  files:
+    - name: abstract.csv
+      size: 57229
+      addresses:
+        - url: https://raw.githubusercontent.com/mbforbes/physical-commonsense/5604128bf47b8e5903a4eed587c64f3d470571cd/data/pc/abstract.csv
+          sha256: b278ebac5d3b62dafc6e2783d8c34663873211b6deaeff6397e3aa642bc56c56
+    - name: properties.tsv
+      size: 4084
+      addresses:
+        - url: https://raw.githubusercontent.com/mbforbes/physical-commonsense/5604128bf47b8e5903a4eed587c64f3d470571cd/data/pc/properties.tsv
+          sha256: e59416fbcdb7c5decd812d25a885b653a1dda6c75240f835600646a9eaa1c6a2
+    - name: abstract-test-object-uids.txt
+      size: 702
+      addresses:
+        - url: https://raw.githubusercontent.com/mbforbes/physical-commonsense/5604128bf47b8e5903a4eed587c64f3d470571cd/data/pc/abstract-test-object-uids.txt
+          sha256: 31643728e54bc567b8942eb18d7e15c27302decb2d7e75c00238eb469dae8d02
+
 semeval:
   title: SemEval-2018 Task 10
   roles: [attributes]
@@ -509,6 +573,12 @@ starter-association:
   roles: [association]
   path: starter/association.csv
   options: {produced_only: true}
+
+starter-verification:
+  <<: *starter-table
+  title: Starter judgements of what is true
+  roles: [verification]
+  path: starter/verification.csv
 
 starter-attributes:
   <<: *starter-table

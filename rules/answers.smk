@@ -7,7 +7,7 @@ FOR_QUERIES = paths_in(
         folder.common_words,
         [folder.embedding(name, datasets) for name, datasets in PLANNED_MANIFEST.embeddings.items()],
         [folder.index(source) for source in PLANNED_MANIFEST.sources],
-        [wiring.dataset_tables(task) for task in plan.tasks],
+        [wiring.dataset_tables(task) | wiring.member_tables(task) for task in plan.tasks],
         [folder.table(dataset.role, dataset.name) for dataset in PLANNED_MANIFEST.looked_up],
         DEFAULT_MODELS,
         [folder.analysis(task, "metrics") for task in plan.tasks if plan.chooses_by_scores(task)],

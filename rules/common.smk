@@ -21,7 +21,7 @@ atexit.register(gc.freeze)
 if Path(workflow.basedir, "lexiscope").is_dir():
     sys.path.insert(0, str(workflow.basedir))
 
-from lexiscope.core.trials import Trial
+from lexiscope.core.trials import ALL_DATASETS, Trial
 from lexiscope.locations import LABELS, RESOURCES
 from lexiscope.pipeline.demands import needs, reader_megabytes, reader_threads
 from lexiscope.pipeline.graph import paths_in

@@ -1,6 +1,6 @@
 METRICS_CSV = folder.metrics.with_suffix(".csv")
 TASK_FILES = {
-    task: TaskFiles(folder.predictions(task), wiring.analyses(task), wiring.dataset_tables(task)) for task in plan.tasks
+    task: TaskFiles(folder.predictions(task), wiring.analyses(task), wiring.member_tables(task)) for task in plan.tasks
 }
 # A run whose data is all looked up has nothing to report.
 REPORT_FILES = [folder.report, folder.scorecard, folder.metrics, METRICS_CSV] if plan.tasks else []

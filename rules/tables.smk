@@ -62,10 +62,32 @@ rule read_dataset:
         ),
     log:
         log_file("read_dataset/{task}/{name}"),
+    wildcard_constraints:
+        name=one_of(name for datasets in run_config.datasets.values() for name in datasets),
     priority: 90
     threads: 1
     resources:
         **needs(megabytes=lambda wildcards: reader_megabytes(dataset_source(wildcards)), minutes=10),
+    conda:
+        ENVIRONMENT
+    shell:
+        RUN_SCRIPT
+
+
+rule pool_datasets:
+    """Join a task's data sets, where its models are fitted on all of them together."""
+    input:
+        **reads(tables=lambda wildcards: wiring.member_tables(wildcards.task)),
+    output:
+        table=folder.table("{task}", ALL_DATASETS),
+    params:
+        **script("pool_datasets"),
+    log:
+        log_file("pool_datasets/{task}"),
+    priority: 90
+    threads: 1
+    resources:
+        **needs(megabytes=1000, minutes=10),
     conda:
         ENVIRONMENT
     shell:

@@ -59,7 +59,8 @@ def signal_tables(starter: Materials) -> dict[str, str]:
 
 def _example_data(starter: Materials, task: str, resources: Resources) -> Dataset:
     """Load a task's starter data. Some association signals are only for synsets, so one item becomes a synset."""
-    data = starter.load_dataset(task, f"starter-{task}", resources.language)
+    (dataset,) = starter.config.plan.datasets(task)
+    data = starter.load_dataset(task, dataset, resources.language)
     if isinstance(data, AssociationPairs):
         return replace(data, items=[resources.language.item("dog.n.01"), *data.items[1:]])
     return data

@@ -27,6 +27,7 @@ SMALLEST = {
     "norms": {"models": ["frequency"], "splits": 2},
     "ratings": {"datasets": []},
     "association": {"datasets": []},
+    "verification": {"datasets": []},
     "attributes": {"datasets": []},
 }
 

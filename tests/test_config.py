@@ -120,7 +120,8 @@ def test_the_quick_run_has_every_task_from_a_small_download():
 
 
 def test_an_empty_list_switches_a_task_off():
-    assert list(config_with({"association": {"datasets": []}}).plan.tasks) == ["norms", "ratings", "attributes"]
+    tasks = config_with({"association": {"datasets": []}}).plan.tasks
+    assert list(tasks) == ["norms", "ratings", "verification", "attributes"]
 
 
 @pytest.mark.parametrize(
@@ -143,7 +144,7 @@ def test_a_config_that_names_any_data_set_runs_just_those(overlays, expected):
 
 def test_a_config_that_names_no_data_set_runs_them_all():
     plan = config_with({"embeddings": ["glove-50d"]}).plan
-    assert [len(plan.datasets(task)) for task in TASKS] == [2, 6, 2, 1]
+    assert [len(plan.datasets(task)) for task in TASKS] == [2, 6, 2, 1, 1]  # the judgements are pooled
 
 
 def test_run_merges_the_starter_with_overlays_and_keeps_targets_apart(tmp_path, monkeypatch):

@@ -16,13 +16,17 @@ from lexiscope.locations import PACKAGE, RESOURCES
 REPORT = {"write_report", "write_manifest"}
 AGGREGATES = {"gather_metrics"} | REPORT
 ANSWERS = {"write_answers_manifest"}  # it records the config, and follows every default model
-TASKS = ("norms", "ratings", "association", "attributes")
+TASKS = ("norms", "ratings", "association", "verification", "attributes")
 INDEXES = [f"results/starter/evidence/{name}.parquet" for name in ("wordnet", "wordnet-links")]
 GLOVE = RESOURCES / "starter" / "glove.50d.txt.gz"
 
 
+def dataset_of(task):
+    return "all" if task == "verification" else f"starter-{task}"
+
+
 def jobs_of(task, model, embedding="starter-glove", variants=("default",)):
-    name = f"{task}/starter-{task}/{model}/{embedding}"
+    name = f"{task}/{dataset_of(task)}/{model}/{embedding}"
     trials = {f"predict_test_items/{name}/{variant}" for variant in variants}
     return trials | {f"score_task/{task}"} | AGGREGATES
 
@@ -32,7 +36,7 @@ def fused_jobs(*tasks):
     tests = [
         jobs_of(task, "fused", "all", ["default"] if task == "ratings" else ["default", "ablations"]) for task in tasks
     ]
-    final_fits = {f"fit_final_model/{task}/starter-{task}/fused/all" for task in tasks}
+    final_fits = {f"fit_final_model/{task}/{dataset_of(task)}/fused/all" for task in tasks}
     return final_fits.union(ANSWERS, *tests)
 
 
@@ -139,7 +143,7 @@ def test_a_changed_source_reruns_its_dependents_even_if_the_file_in_between_is_l
     (study.results / "tables" / "knowledge" / "starter-visual.parquet").unlink()  # as a killed job leaves it
     readers = {"read_knowledge/starter-visual", "index_edges/starter-visual"}
     edam = jobs_of("attributes", "vfm", "none") | jobs_of("attributes", "edam", "none")
-    assert study.pending() == readers | edam | fused_jobs("norms", "association", "attributes")
+    assert study.pending() == readers | edam | fused_jobs("norms", "association", "verification", "attributes")
 
 
 def test_an_added_embedding_reruns_only_the_fused_models_that_read_it(study):

@@ -8,6 +8,7 @@ import pyarrow as pa
 from lexiscope.core.files import writing
 from lexiscope.core.protocols import Dataset, Embedder, Language
 from lexiscope.core.store import KeyedTable, read_table
+from lexiscope.core.trials import ALL_DATASETS
 from lexiscope.language.files import open_language
 from lexiscope.language.wordnet import WordNetFiles
 from lexiscope.pipeline.config import Config
@@ -19,6 +20,7 @@ from lexiscope.sources.downloads import checksums
 from lexiscope.sources.downloads.download import fetch_file, link_to
 from lexiscope.sources.downloads.hub import fetch_model
 from lexiscope.sources.downloads.remote import RemoteFile
+from lexiscope.sources.schemas import pooled_table
 from lexiscope.tasks.registry import TASKS
 from lexiscope.vectors.embedders import StaticEmbedder, embedder_of
 from lexiscope.vectors.encoder import Encoder, EncoderRecord
@@ -113,10 +115,12 @@ class Materials:
 
     def load_dataset(self, task: str, name: str, language: Language) -> Dataset:
         """Load a data set, with its words resolved to senses by `language`."""
-        options = self.config.datasets[task][name].record.options
+        options = self.config.data_options(task, name)
         return TASKS[task].load(self.dataset_table(task, name), options, language)
 
     def _read_dataset(self, task: str, name: str) -> pa.Table:
+        if name == ALL_DATASETS:
+            return pooled_table({member: self.dataset_table(task, member) for member in self.config.datasets[task]})
         return read_table(self._steps.dataset(self.config.datasets[task][name]).make(self.cache))
 
     def _make_index(self, name: str) -> Path:

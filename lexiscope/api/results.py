@@ -33,6 +33,7 @@ from lexiscope.queries.run import Run
 from lexiscope.queries.senses import ask_senses
 from lexiscope.queries.similarity import ask_similarity
 from lexiscope.queries.uses import ask_uses
+from lexiscope.queries.verification.verify import ask_verify
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -376,6 +377,50 @@ class Results:
             self.run, given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted
         )
         return _data_frame(rows)
+
+    def verify(
+        self,
+        word: str | None = None,
+        property: str | None = None,
+        *,
+        sentence: str | None = None,
+        pos: str | None = None,
+        definition: str | None = None,
+        predicted: bool = False,
+        file: str | Path | None = None,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        dataset: str | None = None,
+        model: str | None = None,
+        embedding: str | None = None,
+    ) -> "DataFrame":
+        """Say whether a property is true of a word, and why.
+
+        Args:
+            word: The word.
+            property: The property in any wording, such as `can fly`, `Does it have a shell?` or `not edible`.
+            sentence: The sentence that the word stands in, which chooses its sense.
+            pos: Its part of speech: `n`, `v`, `a` or `r`.
+            definition: Your definition, for a word or a sense that WordNet lacks.
+            predicted: Whether to go by the model alone, as if people had said nothing of the word.
+            file: A table to read in place of the pair, with the columns `word` and `property`.
+            columns: The file's header for each of those columns that it names otherwise.
+            encoding: The file's text encoding, such as `cp1250`.
+            dataset: The only data set whose judgements are quoted. The model is fitted on all of them.
+            model: The model that answers. By default `fused`, or else the run's best.
+            embedding: The embedding that it reads. By default, the best for the model.
+
+        Returns:
+            A row for each pair, with `word`, `sense`, `property`, `score` (the model's probability that it is true),
+            `answer` (yes, no or unsure), `source`, `human` (people's judgement, from 0 to 1) and `explanation`. Where
+            people's data decide, the answer may differ from what `score` suggests.
+
+        Example:
+            >>> results.verify("penguin", "can fly")
+        """
+        given = QueryInput([word, property], file, columns, encoding, definition)
+        choice = ModelChoice(dataset, model, embedding)
+        return _data_frame(ask_verify(self.run, given, choice, sentence=sentence, pos=pos, predicted=predicted))
 
     def explain(
         self,

@@ -20,6 +20,7 @@ from lexiscope.core.trials import DEFAULT_VARIANT
 STAGES = {
     "download": "Downloading",
     "read": "Reading the sources",
+    "pool": "Reading the sources",
     "list": "Reading the sources",
     "map": "Reading the sources",
     "encode": "Encoding words",

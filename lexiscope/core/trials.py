@@ -6,6 +6,9 @@ from typing import Final, NamedTuple
 ALL_EMBEDDINGS: Final = "all"
 NO_EMBEDDING: Final = "none"
 
+# This stands in the place of a data set's name, for a task whose models are fitted on all its data sets together.
+ALL_DATASETS: Final = "all"
+
 # A model as it is configured. Any other variant is a control, an ablation or a change of settings.
 DEFAULT_VARIANT: Final = "default"
 SHUFFLED_VARIANT: Final = "shuffled"  # the control in which each word has another word's vector

@@ -9,6 +9,7 @@ from lexiscope.pipeline.model_choices import plan_task
 from lexiscope.pipeline.paths import existing_path, local_path
 from lexiscope.pipeline.plan import Plan
 from lexiscope.pipeline.schema import ConfigKeys, without_region
+from lexiscope.runs.manifest import dataset_record
 from lexiscope.sources.catalogue import load_catalogue
 from lexiscope.tasks.config import InputEntry, TaskSection, check_distinct_names
 from lexiscope.tasks.registry import TASKS
@@ -69,6 +70,10 @@ class Config:
         for by_name in (self.embeddings, self.given_vectors, self.knowledge, *self.datasets.values()):
             inputs += by_name.values()
         return inputs
+
+    def data_options(self, task: str, dataset: str) -> dict[str, object]:
+        """Give the options with which a task loads a data set, or the pool of them."""
+        return dataset_record([source.record for source in self.inputs], task, dataset).options
 
     def vectors(self, name: str) -> Input:
         """Give an embedding, or a table of given vectors."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 
-from lexiscope.core.trials import NO_EMBEDDING
+from lexiscope.core.trials import ALL_DATASETS, NO_EMBEDDING
 from lexiscope.errors import LexiscopeError, check_known
 from lexiscope.modelling.model import Model
 from lexiscope.modelling.settings import with_settings
@@ -21,7 +21,7 @@ def plan_task(task: Task, section: TaskSection, knowledge_kinds: Set[str]) -> Ta
         for name in dataset.skip:
             check_known(f"{task.name} model", name, {*task.models, *models})
     return TaskPlan(
-        datasets=[dataset.name for dataset in section.datasets],
+        datasets=[ALL_DATASETS] if task.pools_datasets else [dataset.name for dataset in section.datasets],
         models=models,
         repeats=section.repeats,
         variants={name: section.variants_of(model) for name, model in models.items()},

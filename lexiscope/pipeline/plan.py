@@ -18,7 +18,7 @@ from lexiscope.tasks.registry import TASKS
 class TaskPlan:
     """What the config asks of one task."""
 
-    datasets: list[str]
+    datasets: list[str]  # on which models are fitted: just `all`, if the task pools them
     models: Mapping[str, Model]  # by name, unfitted
     repeats: int  # how many splits or folds
     variants: Mapping[str, Mapping[str, Model]] = field(default_factory=dict)  # by model, its changed copies by name

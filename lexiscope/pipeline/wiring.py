@@ -156,7 +156,9 @@ class Wiring:
 
     def data_options(self, task: str, dataset: str) -> dict[str, object]:
         """Give the options with which a task loads a data set."""
-        return self.source(task, dataset).record.options
+        if dataset not in self._plan.datasets(task):
+            raise LexiscopeError(f"The config fits no {task} model on {dataset}.")
+        return self._config.data_options(task, dataset)
 
     def all_data_options(self, tasks: Sequence[str]) -> dict[str, Mapping[str, object]]:
         """Give the options of every data set, by task and name."""
@@ -169,8 +171,13 @@ class Wiring:
         return {name: ModelSpec.of(model) for name, model in self._plan.tasks[task].models_on(dataset).items()}
 
     def dataset_tables(self, task: str) -> dict[str, Path]:
-        """Give the tables of the data sets that a task models, by name."""
+        """Give the tables that a task's models are fitted on, by name."""
         return {name: self._folder.table(task, name) for name in self._plan.datasets(task)}
+
+    def member_tables(self, task: str) -> dict[str, Path]:
+        """Give the tables of the data sets that a task models, by name, even where it pools them."""
+        datasets = self._config.datasets.get(task, {})
+        return {name: self._folder.table(task, name) for name in datasets if not datasets[name].record.is_looked_up}
 
     def analyses(self, task: str) -> dict[str, Path]:
         """Give the tables that scoring a task makes beside its predictions, by name."""

@@ -11,7 +11,7 @@ import pandas as pd
 from lexiscope.core.metrics import ALL_ITEMS, System
 from lexiscope.core.scores import Comparison, Score
 from lexiscope.core.store import read_frame
-from lexiscope.core.trials import DEFAULT_VARIANT
+from lexiscope.core.trials import ALL_DATASETS, DEFAULT_VARIANT
 from lexiscope.runs.folder import TaskFiles
 from lexiscope.runs.manifest import InputRecord, Manifest
 from lexiscope.tasks.base import Task, is_ablation
@@ -202,6 +202,6 @@ class Study:
     def fused_sources(self) -> list[str]:
         """Name the knowledge sources that the final fused model consults. Without such a model there are none."""
         for model in self.run.models:
-            if model.is_fused and model.task == self.task.name and model.dataset == self.dataset:
+            if model.is_fused and model.task == self.task.name and model.dataset in (self.dataset, ALL_DATASETS):
                 return model.sources
         return []

@@ -3,9 +3,11 @@
 A run writes two: one as soon as it has all that queries need, and one when it is finished.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import cast
 
-from lexiscope.core.trials import Trial
+from lexiscope.core.trials import ALL_DATASETS, Trial
 from lexiscope.modelling.settings import ModelSpec
 
 FORMAT_VERSION = 3
@@ -37,6 +39,26 @@ class InputRecord:
     is_own_file: bool = False  # the user brought it, and it is not in the catalogue
     is_looked_up: bool = False  # a data set that queries only look up, and that no model has seen
     sha256: dict[str, str] = field(default_factory=dict)  # of each file, as it was when it was read
+
+
+def dataset_record(inputs: Sequence[InputRecord], task: str, name: str) -> InputRecord:
+    """Find the record of a data set, or make that of `all`, which pools a task's data sets and their test words."""
+    members = [record for record in inputs if record.role == task]
+    if name != ALL_DATASETS:
+        return next(record for record in members if record.name == name)
+    test_words = sorted({word for record in members for word in cast(list[str], record.options.get("test", []))})
+    return InputRecord(
+        role=task,
+        name=name,
+        format="pool",
+        kind=None,
+        title=None,
+        licence=None,
+        citation=None,
+        model_labelled=all(record.model_labelled for record in members),
+        options={"test": test_words} if test_words else {},
+        model=None,
+    )
 
 
 @dataclass(frozen=True)
@@ -97,4 +119,4 @@ class Manifest:
         return {record.name: record.model_folder for record in self.inputs if record.model_folder}
 
     def dataset(self, task: str, name: str) -> InputRecord:
-        return next(record for record in self.inputs if (record.role, record.name) == (task, name))
+        return dataset_record(self.inputs, task, name)

@@ -1,11 +1,14 @@
 """The typed tables that readers produce, and the options that readers take."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
+from lexiscope.core.store import arrow_array
 from lexiscope.sources.table_options import TableOptions
 
 # `category` is the type of the property, where the data set gives one.
@@ -40,6 +43,8 @@ ATTRIBUTES = pa.schema(
         "split": pa.string(),
     }
 )
+# `truth` runs from 0 for false to 1 for true. `is_test` marks the pairs that the data set's authors held out.
+JUDGEMENTS = pa.schema({"concept": pa.string(), "property": pa.string(), "truth": pa.float32(), "is_test": pa.bool_()})
 # A definition's `value` is its gloss, with a word's senses in order. A sighting has an `image`.
 KNOWLEDGE = pa.schema(
     {
@@ -74,7 +79,17 @@ class ReadOptions(TableOptions):
     words: Path | None = None  # the word list of a file that has numbers alone
     min_frequency: float = 0
     normalize: bool = False  # divide association counts by their cue's total
+    range: list[float] | None = None  # the judgements that stand for false and for true
     threads: int = 1
+
+
+def pooled_table(tables: Mapping[str, pa.Table]) -> pa.Table:
+    """Join the tables of some data sets in the order of their names, which go into a further column, `dataset`."""
+    named_tables = []
+    for name, table in sorted(tables.items()):
+        names = arrow_array([name]).take(arrow_array(np.zeros(len(table), np.int32)))
+        named_tables.append(table.append_column("dataset", names))
+    return pa.concat_tables(named_tables)
 
 
 def words_in_table(table: pa.Table) -> set[str]:

@@ -111,6 +111,8 @@ class Task(ABC, Generic[DataT, ModelT]):
         label_files: Files that ship with lexiscope and that scoring reads. A change in one reruns the scoring.
         cached_data_class: The class that `load` returns, if that is slow enough for jobs to share it through the
             cache. It must be a dataclass of plain data, items and arrays.
+        pools_datasets: Whether the models are fitted on all the task's data sets together, as the data set `all`.
+            Its table has their rows, with a further column `dataset`. The task then overrides `score_datasets`.
     """
 
     name: str
@@ -129,6 +131,7 @@ class Task(ABC, Generic[DataT, ModelT]):
     evidence_megabytes: int = 4500
     label_files: tuple[Path, ...] = ()
     cached_data_class: type[DataT] | None = None
+    pools_datasets: bool = False
 
     @abstractmethod
     def load(self, table: pa.Table, options: Mapping[str, object], language: Language) -> DataT:
@@ -230,6 +233,12 @@ class Task(ABC, Generic[DataT, ModelT]):
         """
         scoring_module = import_module(f"lexiscope.tasks.{self.name}.scoring")
         return scoring_module.score(data, predictions, context, self.metrics)
+
+    def score_datasets(
+        self, name: str, data: DataT, predictions: "DataFrame", context: ScoringContext
+    ) -> dict[str, dict[str, "DataFrame"]]:
+        """Give what `score` does, by the name of the data set. A pool gives an entry for each of its members."""
+        return {name: self.score(data, predictions, context)}
 
     def config_section_class(self) -> type["TaskSection"]:
         """Find the class that validates the task's section of the config.

@@ -5,6 +5,7 @@ from lexiscope.tasks.attributes.task import AttributesTask
 from lexiscope.tasks.base import Task
 from lexiscope.tasks.norms.task import NormsTask
 from lexiscope.tasks.ratings.task import RatingsTask
+from lexiscope.tasks.verification.task import VerificationTask
 
 TASKS: dict[str, Task] = {
     task.name: task
@@ -12,6 +13,7 @@ TASKS: dict[str, Task] = {
         NormsTask(),
         RatingsTask(),
         AssociationTask(),
+        VerificationTask(),
         AttributesTask(),
     )
 }

@@ -43,7 +43,7 @@ def score_trials(
     """
     advisers_items = _advisers_items(task, datasets)
     context = ScoringContext(resources.language, resources.embeddings, repeats, advisers_items, label_files)
-    tables_by_dataset = {}
+    tables_by_dataset: dict[str, dict[str, pd.DataFrame]] = {}
     for dataset, data in sorted(datasets[task.name].items()):
         predictions = join_predictions(
             predictions_of(trial).assign(embedding=trial.embedding, model=trial.model)
@@ -52,7 +52,7 @@ def score_trials(
         )
         if predictions.empty:
             raise LexiscopeError(f"No test item of {dataset} has a vector. Use an embedding that has these words.")
-        tables_by_dataset[dataset] = task.score(data, predictions, context)
+        tables_by_dataset |= task.score_datasets(dataset, data, predictions, context)
 
     stacked_tables = {}
     for table_name in ("predictions", *task.table_names):

@@ -1,0 +1,147 @@
+"""Put into words why a property is, or is not, true of a word.
+
+An item is a word resolved to its sense, and a concept is an item that was judged. A predicate is a property as parsed
+from its wording. Every reason here is about a predicate's affirmative, and its sign is 1 for true, -1 for false and 0
+for unsure.
+"""
+
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lexiscope.core.items import Item
+from lexiscope.evidence.citations import as_sentence, clause
+from lexiscope.evidence.plainness import plainest_statement
+from lexiscope.language.words import lookup_terms
+from lexiscope.modelling.resources import Resources
+from lexiscope.queries.verification.people import Said
+from lexiscope.tasks.verification.data import LEAST_TRUTH_OF_TRUE, MOST_TRUTH_OF_FALSE
+from lexiscope.tasks.verification.grid import JudgedGrid
+from lexiscope.tasks.verification.predicates import Predicate
+
+MOST_NAMED = 3
+NEIGHBORS_SEARCHED = 12
+LEAST_SIMILARITY_OF_PROPERTY = 0.4
+SIMILAR_PROPERTIES_SEARCHED = 8
+
+
+class Likeness(NamedTuple):
+    """What the model found one item and one predicate to be like."""
+
+    concepts: np.ndarray  # each concept's weight among the item's neighbours, (concepts,)
+    properties: np.ndarray  # the predicate's similarity to each judged property, (properties,)
+    evidence: np.ndarray  # how strongly the sources state the predicate of each concept, (concepts,)
+
+
+def peoples_reason(item: Item, predicate: Predicate, said: Said) -> list[str]:
+    """Say what people said, in a sentence for each data set that they said something else in."""
+    by_outcome: dict[str, list[str]] = {}
+    for dataset, truth in said.judgements.items():
+        by_outcome.setdefault(_outcome(truth), []).append(dataset)
+    sentences = [
+        f"People {outcome.format(quoted(predicate))} {item.word} ({', '.join(datasets)})."
+        for outcome, datasets in by_outcome.items()
+    ]
+    if listed := said.affirmation or said.denial:
+        sentences.append(f'People listed "{listed.text}" for {item.word} ({listed.dataset}).')
+    return sentences
+
+
+def _outcome(truth: float) -> str:
+    if truth >= LEAST_TRUTH_OF_TRUE:
+        return "judged {} true of"
+    return "judged {} false of" if truth <= MOST_TRUTH_OF_FALSE else "were undecided on {} for"
+
+
+def quoted(predicate: Predicate) -> str:
+    return f'"{predicate.phrase}"'
+
+
+class ModelReasons:
+    """Finds the facts and the judgements that speak for a model's answers.
+
+    Args:
+        judged: The model's judgements.
+        resources: Its knowledge sources and language.
+        quotable: The data sets whose wordings of properties may be shown.
+    """
+
+    def __init__(self, judged: JudgedGrid, resources: Resources, quotable: Container[str]) -> None:
+        self._judged = judged
+        self._resources = resources
+        self._is_quotable = np.array([each.dataset in quotable for each in judged.properties])
+
+    def stated_fact(self, item: Item, predicate: Predicate) -> str | None:
+        """Cite a fact of a knowledge source that plainly says the property of the item."""
+        language = self._resources.language
+        terms = lookup_terms(predicate.text, language)
+        for source in self._resources.sources.values():
+            if support := plainest_statement(item, terms, source, language):
+                return as_sentence(clause(item.word, support, source))
+        return None
+
+    def sentences(
+        self, item: Item, predicate: Predicate, sign: int, likeness: Likeness | None, *, may_quote_word: bool
+    ) -> list[str]:
+        """Give the reasons for an answer. An unsure one gets what there is on both sides.
+
+        Args:
+            item: The word.
+            predicate: The property.
+            sign: The answer.
+            likeness: What the two resemble, if the model can tell.
+            may_quote_word: Whether the answer may rest on the item's judgements of other properties.
+        """
+        sentences = [self.stated_fact(item, predicate) if sign >= 0 else None]
+        if likeness and predicate.key in self._judged.columns_by_key:
+            sentences.append(self._by_similar_words(predicate, sign, likeness))
+        elif likeness and may_quote_word:
+            sentences.append(self._by_similar_property(item, sign, likeness))
+        if likeness and not any(sentences):
+            sentences.append(self._by_sources(item, sign, likeness))
+        return [sentence for sentence in sentences if sentence] or ["This rests on the word's vector alone."]
+
+    def _by_similar_words(self, predicate: Predicate, sign: int, likeness: Likeness) -> str | None:
+        """Name the nearest concepts that were judged on the property, with the same outcome as the answer."""
+        rows = np.argsort(-likeness.concepts)[:NEIGHBORS_SEARCHED]
+        truth = np.ma.masked_invalid(self._judged.truth[rows][:, self._judged.columns_by_key[predicate.key]])
+        means = truth.mean(axis=1).filled(np.nan)
+        holders = self._names(rows[means >= LEAST_TRUTH_OF_TRUE]) if sign >= 0 else ""
+        others = self._names(rows[means <= MOST_TRUTH_OF_FALSE]) if sign <= 0 else ""
+        outcomes = [f"{word} of {names}" for word, names in (("true", holders), ("false", others)) if names]
+        return f"Among similar things, {quoted(predicate)} was judged {', but '.join(outcomes)}." if outcomes else None
+
+    def _by_similar_property(self, item: Item, sign: int, likeness: Likeness) -> str | None:
+        """Quote the nearest property that the item itself was judged on, with the same outcome as the answer."""
+        for column in np.argsort(-likeness.properties * self._is_quotable)[:SIMILAR_PROPERTIES_SEARCHED].tolist():
+            if not self._is_quotable[column] or likeness.properties[column] < LEAST_SIMILARITY_OF_PROPERTY:
+                break
+            for row in self._judged.rows_meant_by(item, self._resources.language):
+                truth = self._judged.truth[row, column]
+                if (sign > 0 and truth >= LEAST_TRUTH_OF_TRUE) or (sign < 0 and truth <= MOST_TRUTH_OF_FALSE):
+                    similar = self._judged.properties[column]
+                    outcome = "true" if sign > 0 else "false"
+                    judgement = f"was judged {outcome} of {item.word} ({similar.dataset})"
+                    return f"A related property, {quoted(similar.predicate)}, {judgement}."
+        return None
+
+    def _by_sources(self, item: Item, sign: int, likeness: Likeness) -> str:
+        """Say which things the knowledge sources link with the property's words."""
+        neighbors = np.argsort(-likeness.concepts)[:NEIGHBORS_SEARCHED]
+        linked_neighbors = self._names(neighbors[likeness.evidence[neighbors] > 0])
+        if sign >= 0 and linked_neighbors:
+            return f"No source states it, but they link its words with similar things, such as {linked_neighbors}."
+        most_linked = [row for row in np.argsort(-likeness.evidence)[: MOST_NAMED + 1] if likeness.evidence[row] > 0]
+        others = self._names([row for row in most_linked if self._judged.items[row].lemma != item.lemma])
+        if sign < 0 and others:
+            return f"No source states it of {item.word}. They link its words with other things, such as {others}."
+        if sign == 0:
+            return f"No source states it, and nobody judged it for things like {item.word}."
+        fit = "fits" if sign > 0 else "does not fit"
+        return f"No source states it, and its wording {fit} {item.word} and things such as {self._names(neighbors)}."
+
+    def _names(self, rows: Sequence[int] | np.ndarray) -> str:
+        """List the first few of some concepts, as in "cat, dog and fox"."""
+        *others, last = list(dict.fromkeys(self._judged.items[row].word for row in rows))[:MOST_NAMED] or [""]
+        return f"{', '.join(others)} and {last}" if others else last

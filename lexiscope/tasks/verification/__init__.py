@@ -1,0 +1,1 @@
+"""Property verification: is a property true of a concept?"""
