@@ -18,7 +18,17 @@ from lexiscope.cli.main import app
 
 METHODS = {name: member for name, member in vars(Results).items() if inspect.isfunction(member) and name[0] != "_"}
 COMMANDS = get_command(app).commands
-OPTIONS_OF_COMMANDS_ALONE = {"words", "ratings", "property_words", "spec", "results", "format", "output", "verbose"}
+OPTIONS_OF_COMMANDS_ALONE = {
+    "words",
+    "ratings",
+    "property_words",
+    "spec",
+    "answer",
+    "results",
+    "format",
+    "output",
+    "verbose",
+}
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,7 @@ import gzip
 import re
 import shlex
 import shutil
+import subprocess
 from unittest import mock
 
 import pandas as pd
@@ -41,14 +42,11 @@ def folder_with_starter(folder, starter_run):
 
 
 def follow(guide, folder, run_options=SHORTER_RUN):
-    """Save the guide's files, run its commands and its Python, and give what the commands printed."""
+    """Save the guide's files, run its commands, and give what they printed."""
     for name, content in re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", guide, re.DOTALL):
         (folder / name).write_text(content)
     output = ""
-    for language, code in re.findall(r"```(sh|python)\n(.*?)```", guide, re.DOTALL):
-        if language == "python":
-            exec(code, {})
-            continue
+    for code in re.findall(r"```sh\n(.*?)```", guide, re.DOTALL):
         for line in code.splitlines():
             program, *arguments = shlex.split(line)
             assert program == "lexiscope"
@@ -96,14 +94,55 @@ def test_own_norms_with_hostile_names(folder):
     assert "'=1+1" in exported and "=1+1" not in exported
 
 
-def test_priming_study(folder_with_starter):
+def test_factorial_design_is_read_by_r(folder_with_starter):
     folder = folder_with_starter
     follow(GUIDES[3], folder)
-    design = pd.read_excel(folder / "design.xlsx")
+    stimuli = pd.read_csv(folder / "stimuli.csv")
+    assert stimuli["condition"].value_counts().tolist() == [16] * 4
+    assert pd.read_csv(folder / "all-measures.csv")["word"].equals(stimuli["word"])
+    if not shutil.which("Rscript"):
+        pytest.skip("R is not installed")
+    checks = f"""
+        stopifnot(names(stimuli)[1] == "word", nrow(measures) == 64, is.logical(balance$equivalent))
+        stopifnot(abs(mean(stimuli$valence) - {stimuli["valence"].mean()}) < 1e-9)
+        cell <- split(stimuli$frequency, stimuli$condition)
+        row <- subset(balance, measure == "frequency")[1, ]
+        tests <- sapply(c(-1, 1), function(side) t.test(cell[[row$first]], cell[[row$second]], paired = TRUE,
+            mu = side * row$equivalence_bound, alternative = if (side < 0) "greater" else "less")$p.value)
+        stopifnot(abs(max(tests) - row$equivalence_p) < 1e-9, abs(row$standardised_difference) < 0.05)
+    """
+    (folder / "guide.R").write_text(re.search(r"```r\n(.*?)```", GUIDES[3], re.DOTALL)[1] + checks)
+    finished = subprocess.run(["Rscript", "guide.R"], capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stderr
+    assert "concreteness_level:valence_level" in finished.stdout
+
+
+def test_priming_study(folder_with_starter):
+    folder = folder_with_starter
+    follow(GUIDES[4], folder)
+    design = pd.read_excel(folder / "measures.xlsx")
     means = design.groupby("condition")[["forward", "first_length", "first_frequency"]].mean()
-    assert len(design) >= 30 and design["status"].eq("ok").all()
+    assert len(design) == 48 and design["status"].eq("ok").all()
     assert means["forward"]["related"] > 10 * means["forward"]["unrelated"]
     assert means["first_length"].nunique() == 1 and means["first_frequency"].round(6).nunique() == 1
+    assert [pd.read_csv(folder / f"pairs-list-{number}.csv")["target"].nunique() for number in (1, 2)] == [24, 24]
+
+
+def test_false_memory_lists(folder_with_starter):
+    folder = folder_with_starter
+    follow(GUIDES[5], folder)
+    studied = pd.read_csv(folder / "lists-study-1.csv")
+    lures = pd.read_csv(folder / "lists-test-1.csv").query("item_type == 'critical_lure'")["word"]
+    assert len(studied) == 16 and set(lures) == set(studied["lure"]) and not lures.isin(studied["word"]).any()
+
+
+def test_citing(folder_with_starter):
+    assert "Yarkoni, T." in follow(GUIDES[6], folder_with_starter)
+    assert "@article{yarkoni2008," in (folder_with_starter / "references.bib").read_text("utf-8")
+
+
+def test_every_guide_has_its_test():
+    assert len(GUIDES) == 7
 
 
 def test_the_readmes_first_example_works_on_the_starter(starter_run):

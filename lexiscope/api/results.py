@@ -12,6 +12,7 @@ from lexiscope.core.matrices import CELLS_PER_BLOCK
 from lexiscope.queries.association.evoke import ask_evoke
 from lexiscope.queries.attributes.contrast import ask_contrast
 from lexiscope.queries.attributes.explain import ask_explain
+from lexiscope.queries.cite import ask_cite
 from lexiscope.queries.extend.extend import Extender
 from lexiscope.queries.extend.methods import extension_methods, suggestion_methods
 from lexiscope.queries.extend.rated_words import ratings_file
@@ -718,6 +719,27 @@ class Results:
             >>> results.similarity("apple", "pear")
         """
         return _data_frame(ask_similarity(self.run, QueryInput([first, second], file, columns, encoding)))
+
+    def cite(self, *, file: str | Path | None = None) -> "DataFrame":
+        """List the works to cite for the run, or for one answer.
+
+        Args:
+            file: An answer that was saved as CSV, xlsx, JSON or Parquet, or the YAML file of a design.
+
+        Returns:
+            A row for each work, with `citation` (as it stands in a text), `reference` (in APA style), `used_for` (the
+            data sets, embeddings or measures that it is cited for), `doi` and `bibtex`. A source without a known
+            reference has the status "unknown". For a design or an extension, the first row also has a draft of the
+            Methods paragraph, in the column "methods".
+
+        Example:
+            >>> results.cite()
+        """
+        from pandas import DataFrame
+
+        run = self.run
+        with tuned_for_query():
+            return DataFrame(ask_cite(run, file).records)
 
     def vector(self, word: str) -> "DataFrame":
         """List the terms that each knowledge source has for a word.

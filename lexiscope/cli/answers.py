@@ -1,17 +1,21 @@
 """The two ends of every query's command: its words in, and its rows out."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
 import typer
+from more_itertools import side_effect
 
 from lexiscope.cli.options import parse_columns
-from lexiscope.cli.output import Format, check_output, printable, write_records
+from lexiscope.cli.output import Format, check_output, is_workbook, printable, write_records
 from lexiscope.cli.tables import Layout, show_answer
+from lexiscope.queries.citing.answer_sources import AnswerSources
+from lexiscope.queries.citing.bibliography import Methods
 from lexiscope.queries.questions import QueryInput
 from lexiscope.queries.rows import QueryRow, Record
+from lexiscope.queries.run import Run
 
 
 def query_input(
@@ -31,6 +35,9 @@ def write_answer(
     format: Format | None,
     output: Path | None,
     columns_if_empty: Sequence[str] = (),
+    *,
+    run: Run | None = None,
+    methods: Callable[[], Methods] | None = None,
 ) -> None:
     """Write a query's rows as they come, and exit with 1 if nothing could be answered.
 
@@ -40,6 +47,8 @@ def write_answer(
         format: The value of --format.
         output: The value of --output.
         columns_if_empty: The header of an answer that has no rows.
+        run: The run that answers. A workbook gets a sheet with the references behind its rows.
+        methods: Gives that sheet's references and paragraph, for a query that drafts one.
     """
     if output:
         check_output(output, format)
@@ -53,11 +62,19 @@ def write_answer(
     def show(file: TextIO) -> None:
         show_answer(watched_rows(), layout, file)
 
-    records = (row.record() for row in watched_rows())
+    records: Iterable[Record] = (row.record() for row in watched_rows())
     if output is None and sys.stdout.isatty():
         # CSV and JSON keep a user's text as it is, but not where its control characters would drive a terminal.
         records = (_printable_record(record) for record in records)
-    write_records(records, show, format, output, columns_if_empty)
+    if run and methods is None and output and is_workbook(output):
+        sources = AnswerSources(run)
+        records = side_effect(sources.add, records)
+        methods = sources.methods
+
+    def further_sheets() -> dict[str, list[Record]]:
+        return {"methods": methods().sheet} if methods else {}
+
+    write_records(records, show, format, output, columns_if_empty, further_sheets)
     if "ok" not in statuses:
         raise typer.Exit(1)
 

@@ -41,6 +41,10 @@ def check_output(output: Path, format: Format | None) -> None:
         raise LexiscopeError(f"{output}: name it .csv, .xlsx, .json or .parquet, or give --format.")
 
 
+def is_workbook(output: Path) -> bool:
+    return output.suffix.lower() == ".xlsx"
+
+
 def write_records(
     records: Records,
     show: ShowTable,
@@ -67,7 +71,7 @@ def write_records(
         return
     try:
         with writing(output) as partial:
-            if output.suffix.lower() == ".xlsx":
+            if is_workbook(output):
                 write_workbook(records, partial, columns_if_empty, further_sheets)
             else:
                 _write_file(records, show, format, output.suffix.lower(), partial, columns_if_empty)

@@ -7,7 +7,7 @@ from typer import Typer
 
 from lexiscope.tasks.registry import TASKS
 
-MODULES_OF_NO_ONE_TASK = ("stimuli", "design", "extend", "words")
+MODULES_OF_NO_ONE_TASK = ("stimuli", "design", "extend", "words", "cite")
 
 
 def query_commands() -> list[Typer]:

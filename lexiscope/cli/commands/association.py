@@ -39,10 +39,9 @@ def evoke(
     """What does a word bring to mind, and what brings it to mind? People's responses, and then guesses."""
     given = query_input(words, file, columns, encoding, definition)
     choice = ModelChoice(dataset, model, embedding)
-    rows = ask_evoke(
-        Run(results), given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted
-    )
-    write_answer(rows, Layout(_link_cells, _direction_heading), format, output)
+    run = Run(results)
+    rows = ask_evoke(run, given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted)
+    write_answer(rows, Layout(_link_cells, _direction_heading), format, output, run=run)
 
 
 def _link_cells(row: EvokeRow) -> Record:

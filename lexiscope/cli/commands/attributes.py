@@ -34,9 +34,10 @@ def explain(
 ) -> None:
     """Does the attribute tell the pivot from the comparison, and why?"""
     given = query_input(words, file, columns, encoding)
-    rows = ask_explain(Run(results), given, ModelChoice(dataset, model, embedding), predicted=predicted)
+    run = Run(results)
+    rows = ask_explain(run, given, ModelChoice(dataset, model, embedding), predicted=predicted)
     layout = Layout(only_columns(), _question_and_answer, details=_contributions if verbose else None)
-    write_answer(rows, layout, format, output)
+    write_answer(rows, layout, format, output, run=run)
 
 
 @app.command()
@@ -58,8 +59,11 @@ def contrast(
     """What does each word have that the other lacks, and what do they share?"""
     given = query_input(words, file, columns, encoding)
     choice = ModelChoice(dataset, model, embedding)
-    rows = ask_contrast(Run(results), given, choice, top=top, offensive=offensive, predicted=predicted)
-    write_answer(rows, Layout(only_columns("attribute", "score", "source", "because"), _side_heading), format, output)
+    run = Run(results)
+    rows = ask_contrast(run, given, choice, top=top, offensive=offensive, predicted=predicted)
+    write_answer(
+        rows, Layout(only_columns("attribute", "score", "source", "because"), _side_heading), format, output, run=run
+    )
 
 
 def _question_and_answer(row: ExplainRow) -> list[str]:

@@ -40,10 +40,11 @@ def properties(
     """What is a thing like? What people listed for each word, and then its likeliest other properties."""
     given = query_input(words, file, columns, encoding, definition)
     choice = ModelChoice(dataset, model, embedding)
+    run = Run(results)
     rows = ask_properties(
-        Run(results), given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted
+        run, given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted
     )
-    write_answer(rows, Layout(_property_cells, _word_heading), format, output)
+    write_answer(rows, Layout(_property_cells, _word_heading), format, output, run=run)
 
 
 @app.command()
@@ -67,8 +68,11 @@ def neighbors(
     """Whose human norms are nearest to a word's?"""
     given = query_input(words, file, columns, encoding, definition)
     choice = ModelChoice(dataset, model, embedding)
-    rows = ask_neighbors(Run(results), given, choice, sentence=sentence, pos=pos, top=top, predicted=predicted)
-    write_answer(rows, Layout(only_columns("rank", "neighbor", "similarity", "source"), _word_heading), format, output)
+    run = Run(results)
+    rows = ask_neighbors(run, given, choice, sentence=sentence, pos=pos, top=top, predicted=predicted)
+    write_answer(
+        rows, Layout(only_columns("rank", "neighbor", "similarity", "source"), _word_heading), format, output, run=run
+    )
 
 
 @app.command()
@@ -91,10 +95,11 @@ def matrix(
     """Every property's score for each word, as CSV unless told otherwise."""
     given = query_input(words, file, columns, encoding, definition)
     choice = ModelChoice(dataset, model, embedding)
-    rows = ask_matrix(Run(results), given, choice, sentence=sentence, pos=pos, predicted=predicted)
+    run = Run(results)
+    rows = ask_matrix(run, given, choice, sentence=sentence, pos=pos, predicted=predicted)
     if format is None and output is None:
         format = Format.CSV
-    write_answer(rows, Layout(Row.record), format, output)
+    write_answer(rows, Layout(Row.record), format, output, run=run)
 
 
 def _property_cells(row: PropertyRow) -> Record:

@@ -53,11 +53,11 @@ def ratings(
         words_rows = ask_wide_ratings(
             run, given, choice, sentence=sentence, pos=pos, scales=scale or (), predicted=predicted
         )
-        write_answer(words_rows, Layout(_wide_cells, _wide_heading, _wide_ratings), format, output)
+        write_answer(words_rows, Layout(_wide_cells, _wide_heading, _wide_ratings), format, output, run=run)
         return
     rows = ask_ratings(run, given, choice, sentence=sentence, pos=pos, scales=scale or (), predicted=predicted)
     layout = Layout(_cells, _word_heading, abridged=None if scale or dataset else _abridged)
-    write_answer(rows, layout, format, output)
+    write_answer(rows, layout, format, output, run=run)
 
 
 def _word_heading(row: RatingRow) -> list[str]:

@@ -40,8 +40,9 @@ def pairs(
 ) -> None:
     """How related are a prime and a target? Their shared properties, association both ways, and cosines."""
     given = query_input(words, file, columns, encoding)
-    rows = ask_pairs(Run(results), given, ModelChoice(dataset, model, embedding), predicted=predicted)
-    write_answer(rows, Layout(_pair_cells), format, output)
+    run = Run(results)
+    rows = ask_pairs(run, given, ModelChoice(dataset, model, embedding), predicted=predicted)
+    write_answer(rows, Layout(_pair_cells), format, output, run=run)
 
 
 @app.command()
@@ -72,10 +73,11 @@ def find(
     given = query_input(None, file, columns, encoding)
     choice = ModelChoice(dataset, model, embedding)
     terms = SearchTerms(" ".join(property_words or ()), where or (), like, unassociated, offensive, predicted, pos)
-    rows = ask_find(Run(results), given, choice, terms, top=top)
+    run = Run(results)
+    rows = ask_find(run, given, choice, terms, top=top)
     if output is None and format in (None, Format.TABLE):
         rows = _with_exclusions_gathered(rows)
-    write_answer(rows, Layout(_found_cells), format, output, COLUMNS_IF_NONE_FOUND)
+    write_answer(rows, Layout(_found_cells), format, output, COLUMNS_IF_NONE_FOUND, run=run)
 
 
 def _pair_cells(row: PairRow) -> Record:

@@ -31,8 +31,11 @@ def senses(
 ) -> None:
     """Which senses has a word, and which is meant? The likeliest comes first."""
     given = query_input(words, file, columns, encoding, definition)
-    rows = ask_senses(Run(results), given, sentence=sentence, pos=pos, top=top)
-    write_answer(rows, Layout(only_columns("rank", "sense", "probability", "gloss"), _senses_heading), format, output)
+    run = Run(results)
+    rows = ask_senses(run, given, sentence=sentence, pos=pos, top=top)
+    write_answer(
+        rows, Layout(only_columns("rank", "sense", "probability", "gloss"), _senses_heading), format, output, run=run
+    )
 
 
 @app.command()
@@ -46,8 +49,11 @@ def uses(
     output: options.Output = None,
 ) -> None:
     """How alike is a word's meaning in two sentences?"""
-    rows = ask_uses(Run(results), query_input(words, file, columns, encoding))
-    write_answer(rows, Layout(only_columns("similarity", "first_sense", "second_sense"), _uses_heading), format, output)
+    run = Run(results)
+    rows = ask_uses(run, query_input(words, file, columns, encoding))
+    write_answer(
+        rows, Layout(only_columns("similarity", "first_sense", "second_sense"), _uses_heading), format, output, run=run
+    )
 
 
 @app.command()
@@ -61,8 +67,11 @@ def similarity(
     output: options.Output = None,
 ) -> None:
     """How alike are two words, in each knowledge source's own terms?"""
-    rows = ask_similarity(Run(results), query_input(words, file, columns, encoding))
-    write_answer(rows, Layout(only_columns("source", "similarity", "shared"), _similarity_heading), format, output)
+    run = Run(results)
+    rows = ask_similarity(run, query_input(words, file, columns, encoding))
+    write_answer(
+        rows, Layout(only_columns("source", "similarity", "shared"), _similarity_heading), format, output, run=run
+    )
 
 
 def _senses_heading(row: SenseRow) -> list[str]:

@@ -13,6 +13,7 @@ from lexiscope.sources.catalogue import CatalogueEntry, load_catalogue
 TAKEN_BY_FORMAT = "'{}' is your own file, in the format of this source. Check that it is that source."
 NOT_PUBLISHED = "'{}' was written by a language model for lexiscope. It is not human data, and not for research."
 NOT_KNOWN = "lexiscope has no reference for '{}'. Add it yourself, or give the config's entry a `citation`."
+IF_NAMESAKE = "If your file is from the catalogue's source of that name, cite: {}"
 NOT_CHECKED = "The reference for '{}' is the config's `citation`, as it was typed."
 
 
@@ -41,6 +42,14 @@ class Methods(NamedTuple):
         return "".join(f"{block}\n\n" for block in (self.paragraph, *entries, *notes) if block).removesuffix("\n")
 
     @property
+    def records(self) -> list[Record]:
+        """The rows of `cite`. Any paragraph stands in the first."""
+        records = [row.record() for row in self.references]
+        if not self.paragraph:
+            return records
+        return [record | {"methods": None if place else self.paragraph} for place, record in enumerate(records)]
+
+    @property
     def sheet(self) -> list[Record]:
         """The rows of a workbook's sheet."""
         paragraph: Record = {"part": "Methods (a draft)", "text": self.paragraph, "bibtex": None, "note": None}
@@ -52,8 +61,10 @@ class Methods(NamedTuple):
 
     @property
     def bibtex(self) -> str:
-        """The content of a .bib file."""
-        return "\n".join(f"{row.bibtex}\n" for row in self.references if row.bibtex)
+        """The content of a .bib file, with any cautions as comments."""
+        entries = [row.bibtex for row in self.references if row.bibtex]
+        comments = [f"% {row.note}".replace("@", " at ") for row in self.references if row.note]  # @ starts an entry
+        return "\n".join(f"{block}\n" for block in (*entries, *comments))
 
 
 class Bibliography:
@@ -69,6 +80,8 @@ class Bibliography:
 
     def source(self, role: str, name: str) -> str:
         """Cite one of the run's inputs, such as the `ratings` of `glasgow` or the `embeddings` of `mpnet`."""
+        if role == "wordnet":
+            return self.work("wordnet")
         return self._add(self._row_of_input(self._run.manifest.dataset(role, name)), name)
 
     def dictionary(self) -> str | None:
@@ -109,7 +122,7 @@ class Bibliography:
         return row
 
     def _row_of_input(self, record: InputRecord) -> CitationRow:
-        """Identify an input by its place in the catalogue, its content or its format, but never by its name."""
+        """Identify an input by its place in the catalogue, its content or its format, but not by its name alone."""
         references = load_references().values()
         entry_names = {entry.name for entry in load_catalogue().values() if _is_entry(record, entry)}
         if reference := next((work for work in references if entry_names.intersection(work.sources)), None):
@@ -122,7 +135,9 @@ class Bibliography:
             return CitationRow(placeholder, record.citation, origin=origin, note=NOT_CHECKED.format(record.name))
         if reference := next((work for work in references if record.format in work.formats), None):
             return self._row_of(reference, TAKEN_BY_FORMAT.format(record.name))
-        return CitationRow(placeholder, origin=origin, status="unknown", note=NOT_KNOWN.format(record.name))
+        namesakes = [IF_NAMESAKE.format(work.apa) for work in references if record.name in work.sources]
+        note = " ".join([NOT_KNOWN.format(record.name), *namesakes])
+        return CitationRow(placeholder, origin=origin, status="unknown", note=note)
 
 
 def join_citations(citations: Iterable[str | None]) -> str:

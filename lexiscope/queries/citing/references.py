@@ -10,7 +10,7 @@ from lexiscope.version import __version__
 
 OWN_KEY = "lexiscope"
 # BibTeX styles put a title in lower case, apart from its first letter and what stands in braces.
-CAPITAL_WITHIN_TITLE = re.compile(r"(?<=\s)[A-Z][\w-]*|^\w+[A-Z][\w-]*|^\w+-[A-Z][\w-]*")
+CAPITAL_WITHIN_TITLE = re.compile(r"(?<=[\s(])[A-Z][\w-]*|^\w+[A-Z][\w-]*|^\w+-[A-Z][\w-]*")
 TO_TEX = str.maketrans({"&": r"\&", "–": "--"})
 
 

@@ -41,7 +41,7 @@ def _choice(cited: Bibliography, spec: DesignSpec, pool: WordPool, layout: Layou
     factors = [f"{factor} ({'; '.join(map(_level_text, levels))})" for factor, levels in layout.levels.items()]
     if len(factors) > 1:
         shape = " × ".join(str(len(levels)) for levels in layout.levels.values())
-        yield f"{chose}, {n_sets} for each cell of a {shape} design that crossed {_listed(factors)}."
+        yield f"{chose}, {n_sets} for each cell of a {shape} design that crossed {listed(factors)}."
     else:
         yield f"{chose}, {n_sets} for each level of {factors[0]}." if factors else f"{chose}."
     if conditions := [str(its) for its in layout.shared if not isinstance(its.measure, WordClass)]:
@@ -63,10 +63,10 @@ def _matching(cited: Bibliography, spec: DesignSpec, layout: Layout, balance: Se
     if not matched:
         return
     names = [measure.name for measure in layout.tolerances]
-    yield f"Words were matched in sets, with one from each cell, on {_listed(names)}."
+    yield f"Words were matched in sets, with one from each cell, on {listed(names)}."
     limits = [f"{most:g} in {measure.name}" for measure, most in layout.tolerances.items() if most < float("inf")]
     if limits:
-        yield f"The words of a set differed by at most {_listed(limits)}."
+        yield f"The words of a set differed by at most {listed(limits)}."
     largest = max(comparison.size() for comparison in matched)
     n_equivalent = sum(comparison.equivalent for comparison in matched)
     yield (
@@ -122,10 +122,11 @@ def _property_origin(cited: Bibliography, measure: Property, source: str | None,
 def _with_counts(origins: Mapping[str, int]) -> str:
     """List where values come from and, if that is more than one place, for how many words."""
     if len(origins) == 1:
-        return _listed(origins)
-    return _listed(f"{origin} for {count:,} {'word' if count == 1 else 'words'}" for origin, count in origins.items())
+        return listed(origins)
+    return listed(f"{origin} for {count:,} {'word' if count == 1 else 'words'}" for origin, count in origins.items())
 
 
-def _listed(texts: Iterable[str]) -> str:
+def listed(texts: Iterable[str]) -> str:
+    """Join some texts as in "a, b and c"."""
     *others, last = texts
     return f"{', '.join(others)} and {last}" if others else last
