@@ -94,8 +94,13 @@ def ask_design(run: Run, given: str | Path | Mapping[str, object]) -> DesignAnsw
 
 def csv_file(records: Sequence[Record]) -> bytes:
     text = io.StringIO()
-    write_csv(list(records[0]), (record.values() for record in records), text)
+    write_csv(list(records[0]), (map(_cell_for_r, record.values()) for record in records), text)
     return text.getvalue().encode(CSV_ENCODING, errors="backslashreplace")
+
+
+def _cell_for_r(value: object) -> object:
+    """Write a boolean in capitals, since R takes Python's spelling for text."""
+    return str(value).upper() if isinstance(value, bool) else value
 
 
 def _select_per_cell(selector: Selector) -> Selection:

@@ -66,7 +66,7 @@ def _balance_sentence(words: Sequence[Record], factors: Sequence[str], measures:
 def _prediction_sentences(words: Sequence[Record], source_columns: Sequence[str]) -> Iterator[str]:
     for column in source_columns:
         if count := sum(word[column] == "predicted" for word in words):
-            yield f"For {count:,} of the words, {column.removesuffix(SOURCE_SUFFIX)} was not from people, but predicted."
+            yield f"The values of {column.removesuffix(SOURCE_SUFFIX)} were predictions for {count:,} of the words."
 
 
 def _cohens_d(first: Sequence[float], second: Sequence[float]) -> float:
