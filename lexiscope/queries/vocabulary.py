@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import product
+from itertools import filterfalse, product
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +14,11 @@ import pyarrow.compute as pc
 
 from lexiscope.core.items import SYNSET_NAME, Item, WordUse, take
 from lexiscope.core.store import is_among, read_table
+from lexiscope.language.real_use import is_in_real_use
 from lexiscope.language.words import bare_word, split_cue
 from lexiscope.modelling.resources import Resources
 from lexiscope.sources.schemas import words_in_table
+from lexiscope.vectors.embedders import TextEmbedder
 
 MOST_CHARACTERS = 200  # of a word or phrase; a longer text is cut short
 MOST_WORDS_IN_PHRASE = 4
@@ -31,7 +33,7 @@ MOST_LENGTH_DIFFERENCE = 2
 class Vocabulary:
     """The words of the dictionary, the static embeddings and the data sets.
 
-    An encoder adds none, since it would embed any typo.
+    An encoder would embed any typo, so it adds only the words that are in real use.
     """
 
     def __init__(
@@ -94,6 +96,9 @@ class Vocabulary:
                 remaining -= set(words.filter(is_among(words, remaining)).to_pylist())
         if remaining:
             remaining -= self._dataset_items
+        has_encoder = any(isinstance(embedder, TextEmbedder) for embedder in self._embeddings.values())
+        if has_encoder and self.language.code == "en":  # another language's dictionary is its words in real use
+            remaining = set(filterfalse(is_in_real_use, remaining))
         return remaining
 
     @cached_property
