@@ -64,6 +64,7 @@ DICTIONARY_WEIGHTS = CueFeatures(  # for a cue that no embedding has
 # What a sense must score under each set of weights, apart from its prior, for the cue to fit it at all.
 EMBEDDING_THRESHOLD = 3.5
 DICTIONARY_THRESHOLD = 0.1
+LEAST_SHARE_BEYOND_WORD = 0.4  # of a cue's relatedness to a gloss, where only the embeddings tie the two
 UNFITTING_MARGIN = 1.0  # in log-odds: how far a sense that the cue does not fit is kept behind one that it does
 
 # Embedding a gloss is the costly step, so only a shortlist of the senses is compared with the cue in that way.
@@ -118,7 +119,35 @@ class CueScorer:
 
     def scores(self, words: Sequence[CuedTarget]) -> list[CueScores]:
         """Give each word's candidate senses their log-odds, prior included, in the light of its cue."""
-        return list(map(_score_senses, self.features(words)))
+        scores = []
+        for word, features in zip(words, self.features(words), strict=True):
+            log_odds, fits_any_sense = _score_senses(features)
+            is_dictionary_silent = not any(CueFeatures(*row).dictionary_total() for row in features)
+            if fits_any_sense and is_dictionary_silent:
+                fits_any_sense = self._fits_beyond_word(word, word.candidates[int(log_odds.argmax())].synset)
+            scores.append(CueScores(log_odds, fits_any_sense))
+        return scores
+
+    def _fits_beyond_word(self, word: CuedTarget, sense: Synset) -> bool:
+        """Tell whether a cue goes with a sense, and not merely with its word.
+
+        Computing is close to every gloss of cloud, since each has that word, though WordNet lacks the sense that is
+        meant. A cue that is explained in the same terms as the sense does fit, as cup does for mug.
+        """
+        glosses = [extended_gloss(sense, self._wordnet)]
+        (relatedness,) = self._mean_relatedness(word.cue, glosses)
+        (beyond_word,) = self._mean_relatedness(word.cue, glosses, apart_from=word.lemma)
+        if beyond_word >= LEAST_SHARE_BEYOND_WORD * relatedness:
+            return True
+        sense_terms = [*self._terms([sense.gloss, *sense.lemmas]), *self._related_terms(sense.name)]
+        return not self._defining_terms(word.cue).isdisjoint(sense_terms)
+
+    def _defining_terms(self, cue: str) -> set[str]:
+        """Collect the terms of the first senses of a cue's words: those of their glosses, and their near hypernyms."""
+        entries = flatten(self._wordnet.entries(word).values() for word in self._lemmatizer.terms(cue))
+        senses = [self._wordnet[entry.synsets[0]] for entry in entries if entry.synsets]
+        broader = [self._wordnet[name] for sense in senses for name in self._near_hypernyms(sense)]
+        return set(self._terms([*(sense.gloss for sense in senses), *flatten(kind.lemmas for kind in broader)]))
 
     def shortlist(self, word: CuedTarget) -> list[CandidateSense]:
         """List the senses that a cue may choose, whatever the embeddings."""
@@ -136,8 +165,10 @@ class CueScorer:
             [extended_gloss(candidate.synset, self._wordnet) for candidate in compress(word.candidates, shortlist)]
             for word, shortlist in zip(words, shortlists, strict=True)
         ]
+        cues_and_lemmas = flatten((word.cue, word.lemma) for word in words)
+        texts = [*cues_and_lemmas, *flatten(glosses_by_word)]
         for measure in self._relatedness_measures:
-            measure.embed_together([*(word.cue for word in words), *flatten(glosses_by_word)])
+            measure.embed_together(texts)
         for word, features, shortlist, glosses in zip(
             words, features_by_word, shortlists, glosses_by_word, strict=True
         ):
@@ -179,10 +210,10 @@ class CueScorer:
             values.update(dict.fromkeys(compound.supported_senses, value))
         return values
 
-    def _mean_relatedness(self, cue: str, glosses: Sequence[str]) -> np.ndarray:
+    def _mean_relatedness(self, cue: str, glosses: Sequence[str], apart_from: str | None = None) -> np.ndarray:
         """Average the cue's relatedness to each gloss over the embeddings that have the cue. NaN if none has."""
         # Each has shape (glosses,): the cue's cosines with the glosses, in standard deviations of unrelated words'.
-        by_embedding = [measure.of_phrase(cue, glosses) for measure in self._relatedness_measures]
+        by_embedding = [measure.of_phrase(cue, glosses, apart_from) for measure in self._relatedness_measures]
         usable = [relatedness for relatedness in by_embedding if not np.isnan(relatedness).any()]
         if not usable:
             return np.full(len(glosses), np.nan)

@@ -58,13 +58,13 @@ class GlossRelatedness:
         """
         return self._standardized_cosines(self._embedder.embed_words(words), glosses, apart_from)
 
-    def of_phrase(self, phrase: str, glosses: Sequence[str]) -> np.ndarray:
-        """Relate a phrase, embedded as a whole, to each gloss.
+    def of_phrase(self, phrase: str, glosses: Sequence[str], apart_from: str | None = None) -> np.ndarray:
+        """Relate a phrase, embedded as a whole, to each gloss, as `of_words` does.
 
         Returns:
             An array of shape (glosses,), which is NaN if the phrase has no vector.
         """
-        return self._standardized_cosines(self._embedder.embed_texts([phrase]), glosses, apart_from=None)[0]
+        return self._standardized_cosines(self._embedder.embed_texts([phrase]), glosses, apart_from)[0]
 
     def _standardized_cosines(self, vectors: np.ndarray, glosses: Sequence[str], apart_from: str | None) -> np.ndarray:
         """Give each vector's cosine with each gloss, in standard deviations of the background words' cosines."""
