@@ -1,7 +1,8 @@
-"""Score a run's choice of senses: accuracy on tagged sentences, and agreement with RAW-C's ratings."""
+"""Score a run's choice of senses: its errors on tagged sentences, and agreement with RAW-C's ratings."""
 
 import argparse
 import csv
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import pandas as pd
 import lexiscope
 from lexiscope.api.results import Results
 from lexiscope.core.items import WordUse
+from lexiscope.language.english import English
 
 
 class Agreement(NamedTuple):
@@ -19,16 +21,31 @@ class Agreement(NamedTuple):
     unanswered_pairs: int
 
 
-def accuracy_by_split(results: Results, path: Path) -> pd.Series:
-    """Give the share of words, in each split of a sense-tagged table, for which the run chooses a right sense.
+def outcomes(english: English, path: Path) -> pd.DataFrame:
+    """Tell, for each row of a sense-tagged table, how the choice of its sense turned out.
 
-    The table's columns are split, word, pos, sentence, start and senses. Any of the synsets in `senses` is right.
+    The table's columns are word, sentence and senses, and perhaps split, pos and start. Any of the synsets in `senses`
+    is right. A wrong choice is *unrelated* unless it is a shade of the same meaning as one of them.
     """
     table = pd.read_csv(path, sep="\t", keep_default_na=False, quoting=csv.QUOTE_NONE)
-    uses = [WordUse(row.word, row.sentence, row.pos, row.start) for row in table.itertuples()]
-    chosen_senses = [reading.item.sense_name for reading in results.run.language.disambiguate(uses)]
-    is_right = [chosen in senses.split() for chosen, senses in zip(chosen_senses, table["senses"], strict=True)]
-    return pd.Series(is_right).groupby(table["split"]).mean()
+    rows = table.to_dict("records")
+    uses = [WordUse(row["word"], row["sentence"], row.get("pos"), row.get("start")) for row in rows]
+    records = []
+    for row, reading in zip(rows, english.disambiguate(uses), strict=True):
+        item = reading.item
+        right_senses = [sense for sense, _ in reading.senses if sense.name in row["senses"].split()]
+        is_unrelated = not any(english.are_related(item, replace(item, sense=sense)) for sense in right_senses)
+        records.append(
+            {
+                "split": row.get("split", "all"),
+                "right": item.sense in right_senses,
+                "related": not is_unrelated and item.sense not in right_senses,
+                "unrelated": is_unrelated,
+                "unrelated, no note": is_unrelated and not reading.note,
+                "note": bool(reading.note),
+            }
+        )
+    return pd.DataFrame(records)
 
 
 def agreement_with_raw_c(results: Results, path: Path) -> Agreement:
@@ -49,8 +66,8 @@ def main() -> None:
     options = parser.parse_args()
     results = lexiscope.load(options.results)
     if options.senses:
-        for split, accuracy in accuracy_by_split(results, options.senses).items():
-            print(f"Sense accuracy, {split}: {accuracy:.3f}")
+        shares = outcomes(results.run.english(), options.senses).groupby("split").mean()
+        print(shares.round(3).to_string())
     if options.raw_c:
         agreement = agreement_with_raw_c(results, options.raw_c)
         print(f"RAW-C, Spearman: {agreement.spearman:.3f} ({agreement.unanswered_pairs} pairs unanswered)")

@@ -6,8 +6,10 @@ from project import ROOT
 from scipy.optimize import check_grad
 
 from lexiscope import LexiscopeError
-from lexiscope.language.contexts import ContextFeatures
+from lexiscope.core.items import WordUse
+from lexiscope.language.context_weights import ContextFeatures
 from lexiscope.language.cues import CueFeatures
+from lexiscope.language.english import English
 from scripts import fit_sense_weights as script
 
 STARTER = ["--config", str(ROOT / "configs" / "starter.yaml")]
@@ -53,6 +55,7 @@ def test_the_gradient_is_that_of_the_loss_when_several_senses_are_right():
     choices = simulated_choices(np.ones(3), np.ones(3), 10)
     for choice in choices:
         choice.is_right[0] = True
+    choices = script.StackedChoices.of(choices)
 
     def loss(weights):
         return script.loss_and_gradient(weights, choices)[0]
@@ -76,7 +79,7 @@ def test_sentence_weights_are_printed_as_the_code_holds_them(tmp_path, capsys):
     ]
     table = write_table(tmp_path / "tagged.tsv", ("word", "sentence", "senses"), *rows * 3)
     script.main([str(table), *STARTER])
-    assert printed_weights(capsys)["STATIC_WEIGHTS"].context_relatedness > 0
+    assert printed_weights(capsys)["STATIC_SHORT_SENTENCES"].context_relatedness > 0
 
 
 def test_cue_weights_are_fitted_with_and_without_the_embeddings(tmp_path, capsys):
@@ -91,15 +94,23 @@ def test_cue_weights_are_fitted_with_and_without_the_embeddings(tmp_path, capsys
 def test_semcors_offsets_become_the_names_of_synsets(tmp_path, real_data, real_wordnet):
     path = write_table(
         tmp_path / "semcor.tsv",
-        ("word", "sense_key", "synset", "status", "proper"),
-        ("said", "say%2:32:00::", "01009240-v", "ok", 0),
-        ("year", "year%1:28:02::;year%1:28:01::", "15204297-n;15203791-n", "ok", 0),
-        ("Smith", "person%1:03:00::", "00007846-n", "ok", 1),
-        ("is", "be%2:42:99::", "", "not_in_wn30", 0),
+        ("doc", "word", "sense_key", "synset", "status", "proper"),
+        ("a", "said", "say%2:32:00::", "01009240-v", "ok", 0),
+        ("a", "year", "year%1:28:02::;year%1:28:01::", "15204297-n;15203791-n", "ok", 0),
+        ("a", "Smith", "person%1:03:00::", "00007846-n", "ok", 1),
+        ("a", "is", "be%2:42:99::", "", "not_in_wn30", 0),
     )
     table = script.read_table(path, sample_size=None)
     names = script.semcor_sense_names(table, real_data / "knowledge" / "wordnet.zip", real_wordnet)
     assert names == ["state.v.01", "year.n.02 year.n.01"]
+
+
+def test_a_documents_own_tags_do_not_count_for_its_senses(real_wordnet):
+    senses = English(real_wordnet).inventory.candidates("spring")
+    season, coil = (next(sense for sense in senses if sense.synset.name == f"spring.n.0{number}") for number in (1, 2))
+    word = script.TaggedUse(WordUse("spring"), ["spring.n.01"], count_in_document=season.tag_count)
+    assert season.tag_count > 0 and script.without_own_counts(season, word).tag_count == 0
+    assert script.without_own_counts(coil, word) == coil
 
 
 @pytest.mark.parametrize(
@@ -108,7 +119,7 @@ def test_semcors_offsets_become_the_names_of_synsets(tmp_path, real_data, real_w
         ([], "Cannot read"),
         ([("word", "meaning")], "columns word and senses"),
         ([("word", "start", "senses"), ("bat", "four", "bat.n.01")], "line 2: start is 'four'"),
-        ([("word", "sense_key", "synset", "status", "proper")], "--wordnet"),
+        ([("doc", "word", "sense_key", "synset", "status", "proper")], "--wordnet"),
         ([("split", "word", "sentence", "senses"), ("test", "bat", "A bat.", "bat.n.01")], "Only 0 words"),
     ],
 )

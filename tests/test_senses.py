@@ -1,5 +1,6 @@
 """A word, its cue or its sentence chooses the sense that the user means."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,7 +13,9 @@ from lexiscope.evidence.source import Source
 from lexiscope.language.cues import LONGEST_SHORTLIST
 from lexiscope.language.english import English
 from lexiscope.language.plain import PlainLanguage
+from lexiscope.modelling.resources import Resources
 from lexiscope.queries.norms.concepts import picks_an_alternative
+from lexiscope.vectors.tokens import encode_in_context
 
 
 @pytest.fixture(scope="module")
@@ -128,11 +131,15 @@ def test_any_text_can_be_read(resources, word, sentence):
 def test_an_encoder_reads_the_word_where_it_stands(hub_models, starter):
     from sentence_transformers import SentenceTransformer
 
-    encoder = embedder_for("tiny", SentenceTransformer(str(hub_models / "mirror" / "tiny")), starter)
-    (bat_tokens, bat_sentence), (ball_tokens, ball_sentence) = encoder.embed_in_context(
+    model = SentenceTransformer(str(hub_models / "mirror" / "tiny"))
+    encoder = embedder_for("tiny", model, starter)
+    (bat_tokens, _, bat_sentence), (ball_tokens, _, ball_sentence) = encoder.embed_in_context(
         [Occurrence("bat and ball", (0, 3)), Occurrence("bat and ball", (8, 12))]
     )
     assert bat_tokens @ ball_tokens < 0.99 < bat_sentence @ ball_sentence
+    mixed = [Occurrence("a cat", (2, 5)), Occurrence("the dog", (4, 7)), Occurrence("a cat", (0, 1))]
+    one_by_one = [encode_in_context(model, [occurrence])[0] for occurrence in mixed]
+    np.testing.assert_allclose(encode_in_context(model, mixed), one_by_one, atol=0.02)
 
     language = starter.language.with_embeddings({"tiny": encoder})
     (reading,) = language.disambiguate([WordUse("bat", "x " * 900 + "the bat flew")])
@@ -189,3 +196,36 @@ def test_the_stored_texts_serve_whichever_sense_embeddings_choose(real_wordnet, 
     assert {item.gloss_text, f"{item.word} ({item.hint})"} <= stored
     assert item.is_ordinary or set(english.paraphrases(item)) <= stored
     assert sum(": " in text for text in stored) <= 2 * LONGEST_SHORTLIST + 1
+
+
+@pytest.mark.parametrize(
+    ("word", "sentence", "pos"),
+    [
+        ("duck", "They duck.", "v"),
+        ("watch", "She wants to watch them.", "v"),
+        ("minute", "The differences were minute.", "a"),
+        ("sink", "It is in the sink.", "n"),
+        ("seal", "Seals were basking.", "n"),
+    ],
+)
+def test_word_order_alone_tells_the_part_of_speech(real_wordnet, word, sentence, pos):
+    (reading,) = English(real_wordnet).disambiguate([WordUse(word, sentence)])
+    assert reading.item.sense.pos == pos
+
+
+def test_a_knowledge_source_helps_queries_to_read_a_sentence_and_not_jobs(real_wordnet, tmp_path):
+    table = tmp_path / "facts.csv"
+    table.write_text("concept,relation,value\nzorb,IsA,livestock\nzorb,AtLocation,enclosure\ncup,UsedFor,drinking\n")
+    knowledge = [{"name": "facts", "path": table, "kind": "commonsense"}]
+    materials = Materials(config_with("configs/starter.yaml", {"knowledge": knowledge}))
+    resources = Resources.of(English(real_wordnet), {}, {"facts": materials.index_path("facts")})
+    uses = [WordUse("pen", "The zorb is in the pen.")]
+    assert "writing" in resources.language.disambiguate(uses)[0].item.sense.gloss
+    assert "livestock" in resources.for_queries().language.disambiguate(uses)[0].item.sense.gloss
+
+
+def test_hyponyms_are_the_inverse_of_hypernyms(starter_wordnet):
+    synsets = list(starter_wordnet.all_synsets())
+    links = [(hypernym, synset.name) for synset in synsets for hypernym in synset.hypernyms]
+    inverted = [(name, hyponym) for name in {link[0] for link in links} for hyponym in starter_wordnet.hyponyms(name)]
+    assert links and sorted(inverted) == sorted(links)

@@ -4,7 +4,7 @@ Each is an extension point: any class that has these members will do, without in
 a word resolved to its sense (core/items.py).
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -28,6 +28,9 @@ class Language(Protocol):
 
     def with_embeddings(self, embeddings: Mapping[str, "Embedder"]) -> "Language":
         """Return the same language, with some embeddings, by name, to help it choose senses."""
+
+    def with_knowledge(self, linked_terms: Callable[[Item], Iterable[str]]) -> "Language":
+        """Return the same language, with the terms that knowledge sources link to a word, to help it read sentences."""
 
     def item(self, text: str) -> Item:
         """Resolve a text by itself: a word, a phrase, a word with a cue as in `bat (animal)`, or a synset's name."""
@@ -180,8 +183,8 @@ class Embedder(Protocol):
         """Embed words where they stand in their texts.
 
         Returns:
-            An array (uses, 2, hidden size): for each use the unit vector of the word, and then that of the whole
-            text. They are comparable only with each other, and the hidden size need not be `dimensions`.
+            An array (uses, 3, hidden size) of unit vectors: the word's in the inner layers, the word's in the last
+            layer, and the whole text's. They are comparable only with each other. The size need not be `dimensions`.
         """
 
     def in_vocabulary(self, words: Iterable[str]) -> set[str]:

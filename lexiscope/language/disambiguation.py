@@ -21,7 +21,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lexiscope.core.items import SYNSET_NAME, Disambiguation, Item, WordUse
+from lexiscope.core.items import SYNSET_NAME, Disambiguation, Item, Synset, WordUse
 from lexiscope.core.matrices import softmax
 from lexiscope.language.ambiguity import Ambiguity, UseParser
 from lexiscope.language.compounds import CompoundFinder
@@ -30,9 +30,12 @@ from lexiscope.language.cues import CuedTarget, CueScorer, CueScores
 from lexiscope.language.definitions import DefinitionReader
 from lexiscope.language.inventory import CandidateSense, SenseInventory, same_apart_from_hyphens
 from lexiscope.language.lemmas import Lemmatizer, spelling
+from lexiscope.language.meanings import Meanings
 from lexiscope.language.sentences import occurrence_of
 from lexiscope.language.wordnet import WORDS_CACHED, WordNet
 from lexiscope.language.words import normalize
+
+CLOSE_CHOICE_RATIO = 0.05  # an unrelated meaning that is this likely, beside the chosen one, is named in a note
 
 
 class Disambiguator:
@@ -44,6 +47,7 @@ class Disambiguator:
         lemmatizer: Lemmatizer,
         inventory: SenseInventory,
         compounds: CompoundFinder,
+        meanings: Meanings,
         cue_scorer: CueScorer,
         context_scorer: ContextScorer,
     ) -> None:
@@ -51,6 +55,7 @@ class Disambiguator:
         self._lemmatizer = lemmatizer
         self._inventory = inventory
         self._compounds = compounds
+        self._meanings = meanings
         self._definitions = DefinitionReader(lemmatizer, inventory)
         self.parser = UseParser(lemmatizer, inventory, compounds)
         self.cue_scorer = cue_scorer
@@ -161,7 +166,30 @@ class Disambiguator:
         item = ambiguity.item
         if not item.is_synset:  # an item such as bat.n.05 has its sense already
             item = self.with_sense(item, candidates[ranking[0]])
-        return Disambiguation(item, senses, ambiguity.note)
+        notes = [ambiguity.note] if ambiguity.note else []
+        was_asked_to_choose = ambiguity.item.sentence or ambiguity.item.hint
+        if was_asked_to_choose and (rival := self._close_rival(item.lemma, senses)):
+            notes.append(f"'{item.word}' may instead mean {rival.name} ({rival.gloss}). If so, give that name.")
+        return Disambiguation(item, senses, " ".join(notes) or None)
+
+    def _close_rival(self, lemma: str, senses: Sequence[tuple[Synset, float]]) -> Synset | None:
+        """Find a likely sense that is unrelated to the first. A meaning has the probability of all its senses."""
+        (chosen, highest_probability), *others = senses
+        if 1 - highest_probability < CLOSE_CHOICE_RATIO * highest_probability:
+            return None
+
+        def probability_of_meaning(sense: Synset, among: Sequence[tuple[Synset, float]]) -> float:
+            return sum(probability for other, probability in among if self._are_related(lemma, sense, other))
+
+        unrelated = [
+            (sense, probability) for sense, probability in others if not self._are_related(lemma, chosen, sense)
+        ]
+        least_probability = CLOSE_CHOICE_RATIO * probability_of_meaning(chosen, senses)
+        rivals = (sense for sense, _ in unrelated if probability_of_meaning(sense, unrelated) >= least_probability)
+        return next(rivals, None)
+
+    def _are_related(self, lemma: str, first: Synset, second: Synset) -> bool:
+        return self._meanings.are_related(lemma, first.name, second.name)
 
     def _is_form_of_another_lemma(self, item: Item, chosen: CandidateSense) -> bool:
         """Tell whether the item should become the chosen sense's lemma, as flew becomes fly in "the birds flew".

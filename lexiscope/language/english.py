@@ -36,9 +36,11 @@ from lexiscope.language.cues import CuedTarget, CueScorer
 from lexiscope.language.disambiguation import Disambiguator
 from lexiscope.language.facts import FactWeigher
 from lexiscope.language.glosses import extended_gloss
+from lexiscope.language.grammar import WordOrder
 from lexiscope.language.inventory import CandidateSense, SenseInventory
 from lexiscope.language.lemmas import Lemmatizer, spelling
 from lexiscope.language.meanings import Meanings
+from lexiscope.language.overlaps import LinkedTerms, OverlapCounter
 from lexiscope.language.relatedness import BACKGROUND_WORDS, GlossRelatedness
 from lexiscope.language.sense_vectors import SenseEncoder
 from lexiscope.language.usage_similarity import UsageComparer
@@ -60,12 +62,17 @@ class English:
         embeddings: Those that may help to choose senses. The first sentence encoder is used, and the static embedding
             with the most dimensions. Without any, WordNet alone decides.
         lemmatizer: One to share, for the sake of its caches.
+        linked_terms: Gives the terms that knowledge sources link to a word, which help to read its sentence.
     """
 
     code = "en"
 
     def __init__(
-        self, wordnet: WordNet, embeddings: Sequence[Embedder] = (), lemmatizer: Lemmatizer | None = None
+        self,
+        wordnet: WordNet,
+        embeddings: Sequence[Embedder] = (),
+        lemmatizer: Lemmatizer | None = None,
+        linked_terms: LinkedTerms | None = None,
     ) -> None:
         lemmatizer = lemmatizer or Lemmatizer(wordnet)
         inventory = SenseInventory(wordnet, lemmatizer)
@@ -81,19 +88,31 @@ class English:
         relatedness_measures = [measure for measure in (static_relatedness, encoder_relatedness) if measure]
 
         cue_scorer = CueScorer(wordnet, lemmatizer, compounds, relatedness_measures)
-        context_scorer = ContextScorer(wordnet, lemmatizer, compounds, sense_encoder, static_relatedness)
-        compound_log_odds = context_scorer.weights.is_compound  # what a compound in the sentence adds to its sense
+        word_order = WordOrder(wordnet, lemmatizer)
+        overlaps = OverlapCounter(wordnet, lemmatizer, linked_terms)
+        context_scorer = ContextScorer(
+            wordnet, lemmatizer, compounds, word_order, overlaps, sense_encoder, static_relatedness
+        )
         self.wordnet = wordnet
         self.lemmatizer = lemmatizer
         self.inventory = inventory
-        self.disambiguator = Disambiguator(wordnet, lemmatizer, inventory, compounds, cue_scorer, context_scorer)
-        self.usages = UsageComparer(compounds, compound_log_odds, sense_encoder)
+        self.disambiguator = Disambiguator(
+            wordnet, lemmatizer, inventory, compounds, meanings, cue_scorer, context_scorer
+        )
+        self.usages = UsageComparer(sense_encoder)
         self.meanings = meanings
+        self._embeddings = embeddings
+        self._linked_terms = linked_terms
         self._fact_weigher = FactWeigher(wordnet, lemmatizer, inventory, static_relatedness or encoder_relatedness)
 
     def with_embeddings(self, embeddings: Mapping[str, Embedder]) -> "English":
         """Make the same language with embeddings, taken in the order of their names, to help it choose senses."""
-        return English(self.wordnet, [embeddings[name] for name in sorted(embeddings)], self.lemmatizer)
+        ordered = [embeddings[name] for name in sorted(embeddings)]
+        return English(self.wordnet, ordered, self.lemmatizer, self._linked_terms)
+
+    def with_knowledge(self, linked_terms: LinkedTerms) -> "English":
+        """Make the same language with the terms that knowledge sources link to a word, to help it read sentences."""
+        return English(self.wordnet, self._embeddings, self.lemmatizer, linked_terms)
 
     def item(self, text: str) -> Item:
         """Resolve a word, a word with a cue, or a synset's name to its lemma and sense."""

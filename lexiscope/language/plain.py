@@ -7,7 +7,7 @@ To normalise a text is to put it in lower case, with plain punctuation and singl
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import log10
@@ -44,6 +44,10 @@ class PlainLanguage:
 
     def with_embeddings(self, embeddings: Mapping[str, Embedder]) -> "PlainLanguage":
         """Return the language as it is, since there are no senses for embeddings to help choose."""
+        return self
+
+    def with_knowledge(self, linked_terms: Callable[[Item], Iterable[str]]) -> "PlainLanguage":
+        """Return the language as it is, for the same reason."""
         return self
 
     def item(self, text: str) -> Item:

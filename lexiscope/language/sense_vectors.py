@@ -1,7 +1,7 @@
 """Embed WordNet's senses with a sentence encoder, from their glosses and examples. No sense-tagged corpus is needed.
 
-For a word in a text, the encoder gives two unit vectors: the mean of the word's own tokens, and the whole text's. A
-sense gets the same two, so that it can be compared with a word in a sentence.
+For a word in a text, the encoder gives three unit vectors: the mean of the word's own tokens in its inner layers, the
+same in its last layer, and the whole text's. A sense gets the same three, to be compared with a word in a sentence.
 
 An occurrence is a `text` with one word's start and end in it (`span`). A candidate is a sense (`synset`) with the
 dictionary word that has it (`lemma`). A synset has a definition (`gloss`), example sentences and synonyms (`lemmas`).
@@ -20,13 +20,14 @@ from lexiscope.language.lemmas import Lemmatizer
 from lexiscope.language.sentences import find_word
 from lexiscope.language.words import normalize
 
-# The positions of the two vectors, along an axis of length 2.
-TOKEN_VECTOR = 0
-TEXT_VECTOR = 1
+# The positions of the three vectors, along an axis of length 3.
+INNER_TOKEN_VECTOR = 0
+LAST_TOKEN_VECTOR = 1
+TEXT_VECTOR = 2
 
 MOST_EXAMPLES = 3
 MOST_SYNONYMS_IN_GLOSS = 4
-SENSES_CACHED = 30_000
+SENSES_CACHED = 20_000
 
 
 class SenseEncoder:
@@ -38,15 +39,15 @@ class SenseEncoder:
         self._cached_vectors: dict[tuple[str, str], np.ndarray] = {}
 
     def encode_occurrences(self, occurrences: Sequence[Occurrence]) -> np.ndarray:
-        """Encode words where they stand in their sentences, as an array of shape (occurrences, 2, dimensions)."""
+        """Encode words where they stand in their sentences, as an array of shape (occurrences, 3, dimensions)."""
         return self._encoder.embed_in_context(occurrences)
 
     def encode_senses(self, candidates: Sequence[CandidateSense]) -> list[np.ndarray]:
         """Encode senses of lemmas.
 
         Returns:
-            For each candidate, two unit vectors in an array of shape (2, dimensions): the mean of the lemma's tokens
-            in the sense's gloss and examples, and the vector of the whole gloss.
+            For each candidate, three unit vectors in an array of shape (3, dimensions). The lemma's two are means over
+            the sense's gloss and examples, and the text's is that of the gloss.
         """
         if len(self._cached_vectors) > SENSES_CACHED:
             self._cached_vectors.clear()
@@ -57,14 +58,14 @@ class SenseEncoder:
         return [self._cached_vectors[_cache_key(candidate)] for candidate in candidates]
 
     def _add_to_cache(self, candidates: Sequence[CandidateSense]) -> None:
-        """Encode the glosses and examples of all the senses in one call, and store each sense's two vectors."""
+        """Encode the glosses and examples of all the senses in one call, and store each sense's vectors."""
         texts_by_sense = [[_in_gloss(candidate), *self._in_examples(candidate)] for candidate in candidates]
         encodings = self.encode_occurrences([text for texts in texts_by_sense for text in texts])
         encodings_by_sense = split_into(encodings, [len(texts) for texts in texts_by_sense])
         for candidate, sense_encodings in zip(candidates, encodings_by_sense, strict=True):
-            mean_token_vector = np.array(sense_encodings)[:, TOKEN_VECTOR].mean(axis=0)
-            gloss_vector = sense_encodings[0][TEXT_VECTOR]
-            self._cached_vectors[_cache_key(candidate)] = unit_rows(np.array([mean_token_vector, gloss_vector]))
+            vectors = np.mean(sense_encodings, axis=0)
+            vectors[TEXT_VECTOR] = sense_encodings[0][TEXT_VECTOR]
+            self._cached_vectors[_cache_key(candidate)] = unit_rows(vectors)
 
     def _in_examples(self, candidate: CandidateSense) -> list[Occurrence]:
         """Locate the lemma in a few of the sense's examples. Those that have the lemma itself are preferred."""

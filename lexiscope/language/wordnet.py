@@ -5,10 +5,14 @@ which is `n`, `v`, `a` or `r`, for noun, verb, adjective or adverb. Words are in
 spaces.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexiscope.core.items import Synset, WordNetEntry
 from lexiscope.core.store import KeyedTable, read_table
@@ -70,6 +74,23 @@ class WordNet:
     def spellings(self) -> list[str]:
         """List the word of every entry, without reading the rest of the entry."""
         return read_table(self._entry_table.path, ["word"])["word"].to_pylist()
+
+    def hyponyms(self, name: str) -> list[str]:
+        """Name the synsets directly below one. The first call reads the whole hierarchy."""
+        hypernyms, hyponyms = self._hierarchy
+        start = bisect_left(hypernyms, name, key=str)
+        stop = bisect_right(hypernyms, name, start, key=str)
+        return hyponyms[start:stop].to_pylist()
+
+    @cached_property
+    def _hierarchy(self) -> tuple[pa.Array, pa.Array]:
+        """The upper and the lower end of every link in the hierarchy, sorted by the upper."""
+        synsets = read_table(self._synset_table.path, ["name", "hypernyms"])
+        hypernym_lists = synsets["hypernyms"].combine_chunks()
+        hypernyms = hypernym_lists.flatten()
+        hyponyms = synsets["name"].combine_chunks().take(hypernym_lists.value_parent_indices())
+        order = pc.sort_indices(hypernyms)
+        return hypernyms.take(order), hyponyms.take(order)
 
     def base_forms(self, word: str, pos: str) -> list[WordNetEntry]:
         """Find the entries of the lemmas that a word may be a form of, as Morphy does. The word itself comes first."""

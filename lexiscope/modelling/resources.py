@@ -6,6 +6,7 @@ model may read. A fused model is one that reads all embeddings and knowledge sou
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -14,6 +15,7 @@ import numpy as np
 from lexiscope.core.items import Item
 from lexiscope.core.matrices import has_vector
 from lexiscope.core.protocols import Embedder, Language
+from lexiscope.evidence.linked_terms import linked_terms
 from lexiscope.evidence.source import Source
 
 ModelT = TypeVar("ModelT", covariant=True)
@@ -68,6 +70,13 @@ class Resources:
             # A source states facts of a word. `fact_probabilities` weighs each by whether it fits the sense meant.
             sources={name: Source(name, indexes[name], language.fact_probabilities) for name in sorted(indexes)},
         )
+
+    def for_queries(self) -> "Resources":
+        """Let the knowledge sources help to read sentences.
+
+        Jobs do not, since a data set's words must have the same senses in all of them, with sources or without.
+        """
+        return replace(self, language=self.language.with_knowledge(partial(linked_terms, self.sources.values())))
 
     def embed(self, items: Sequence[Item]) -> np.ndarray:
         """Look the items up in the only embedding, for a model that is always given exactly one.

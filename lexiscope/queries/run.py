@@ -43,7 +43,7 @@ class Run:
         self._manifest_time_when_opened = self._manifest_time()
         self.manifest = read_manifest(self.folder)
         self.cache = self._open_cache()
-        self.resources = self._open_resources()
+        self.resources = self._open_resources().for_queries()
         self.language = self.resources.language
         dataset_tables = [self.folder.table(dataset.role, dataset.name) for dataset in self.manifest.datasets]
         looked_up_tables = [self.folder.table(dataset.role, dataset.name) for dataset in self.manifest.looked_up]

@@ -94,7 +94,7 @@ class Encoder:
         return np.array([vectors[text] for text in texts])
 
     def in_context(self, uses: Sequence[Occurrence]) -> np.ndarray:
-        """Return the unit vectors of each word where it stands and of its whole text, as (uses, 2, hidden size)."""
+        """Return two unit vectors of each word where it stands, and one of its text, as (uses, 3, hidden size)."""
         if not uses:
             return np.empty(0)  # without opening the cache, which would slow a query that has no sentence
         keys = [f"{use.span[0]} {use.span[1]} {use.text}" for use in uses]
@@ -102,7 +102,7 @@ class Encoder:
         vectors = self._through_cache(
             keys, encode_keys, encode_in_context, f"words in sentences, by {self._record.model}"
         )
-        return np.array([vectors[key].reshape(2, -1) for key in keys])
+        return np.array([vectors[key].reshape(3, -1) for key in keys])
 
     @property
     def model(self) -> "SentenceTransformer":

@@ -1,4 +1,4 @@
-"""A word's vector where it stands in a text, from the inner layers of a transformer."""
+"""A word's vector where it stands in a text, from the layers of a transformer."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
 
 CONTEXT_CHARACTERS = 300  # on either side of the word
-# The layers that are averaged, as shares of the depth: 7 to 10 of 12. A sentence encoder's last layers blur its tokens
+# The layers that are averaged, as shares of the depth: 4 to 7 of 12. A sentence encoder's last layers blur its tokens
 # together, and its first know no context.
-FIRST_LAYER_SHARE = 0.55
-LAST_LAYER_SHARE = 0.85
+FIRST_LAYER_SHARE = 0.35
+LAST_LAYER_SHARE = 0.6
 PROBE_OCCURRENCE = Occurrence("a word", span=(2, 6))
 
 
@@ -38,7 +38,8 @@ def encode_in_context(model: "SentenceTransformer", occurrences: Sequence[Occurr
     """Encode words where they stand in their texts.
 
     Returns:
-        A matrix (occurrences, 2 * hidden size). A row holds the word's unit vector, and then the whole text's.
+        A matrix (occurrences, 3 * hidden size). A row holds three unit vectors: the word's in the inner layers, the
+        word's in the last layer, and the whole text's.
     """
     clipped = [_clip_context(occurrence) for occurrence in occurrences]
     token_ids = model.tokenizer([occurrence.text for occurrence in clipped])["input_ids"]
@@ -55,29 +56,30 @@ def _clip_context(occurrence: Occurrence) -> Occurrence:
 
 
 def _encode_batch(model: "SentenceTransformer", occurrences: Sequence[Occurrence]) -> np.ndarray:
-    """Pool the inner layers over each word's tokens, and the last layer over each text's."""
+    """Pool the inner layers and the last over each word's tokens, and the last over each text's."""
     import torch
     from torch.nn.functional import normalize
 
-    tokens = model.tokenizer(
-        [occurrence.text for occurrence in occurrences],
-        padding=True,
-        truncation=True,
-        return_offsets_mapping=True,
-        return_tensors="pt",
-    )
-    token_starts, token_ends = tokens.pop("offset_mapping").unbind(dim=2)  # each (occurrences, tokens)
+    texts = list(dict.fromkeys(occurrence.text for occurrence in occurrences))  # several words may share a sentence
+    text_rows = [texts.index(occurrence.text) for occurrence in occurrences]
+    tokens = model.tokenizer(texts, padding=True, truncation=True, return_offsets_mapping=True, return_tensors="pt")
+    token_starts, token_ends = tokens.pop("offset_mapping")[text_rows].unbind(dim=2)  # each (occurrences, tokens)
     spans = torch.tensor([occurrence.span for occurrence in occurrences])
     is_in_word = (token_starts < spans[:, 1:]) & (token_ends > spans[:, :1])
 
     transformer = model[0].auto_model.eval()
     with torch.inference_mode(), fast_precision(model.device):
-        # The input embeddings and then each layer's output, all (occurrences, tokens, hidden size).
+        # The input embeddings and then each layer's output, all (texts, tokens, hidden size).
         layers = transformer(**tokens.to(model.device), output_hidden_states=True).hidden_states
 
     depth = len(layers) - 1
     inner_layers = layers[round(FIRST_LAYER_SHARE * depth) : round(LAST_LAYER_SHARE * depth) + 1]
-    token_vectors = torch.stack(inner_layers).float().mean(dim=0).cpu()
-    word_vectors = (token_vectors * is_in_word[..., None]).sum(dim=1)
-    text_vectors = (layers[-1].float() * tokens["attention_mask"][..., None]).sum(dim=1).cpu()
-    return torch.cat([normalize(word_vectors), normalize(text_vectors)], dim=1).numpy()
+    inner_tokens = torch.stack(inner_layers).float().mean(dim=0).cpu()[text_rows]
+    last_tokens = layers[-1].float().cpu()[text_rows]
+    is_in_text = tokens["attention_mask"].cpu()[text_rows]
+    pooled = [
+        (inner_tokens * is_in_word[..., None]).sum(dim=1),
+        (last_tokens * is_in_word[..., None]).sum(dim=1),
+        (last_tokens * is_in_text[..., None]).sum(dim=1),
+    ]
+    return torch.cat([normalize(vectors) for vectors in pooled], dim=1).numpy()

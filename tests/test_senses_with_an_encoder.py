@@ -1,0 +1,85 @@
+"""With the embedding and the knowledge source of `--quick`, plain sentences and cues get their plain readings."""
+
+import pandas as pd
+import pytest
+from project import ROOT, config_with
+
+from lexiscope.api.materials import Materials
+from lexiscope.core.items import WordUse
+from lexiscope.language.english import English
+from lexiscope.modelling.resources import Resources
+from lexiscope.queries.association.sense_fit import SenseFit
+from lexiscope.queries.vocabulary import Vocabulary
+from lexiscope.sources.downloads.hub import cached_model
+
+PLAIN_SENTENCES = [
+    ("organ", "She played the organ in church.", "wind instrument"),
+    ("spring", "The spring in the mattress broke.", "elastic device"),
+    ("pen", "The pigs are in the pen.", "livestock"),
+    ("bat", "He swung the bat.", "club"),
+    ("bat", "A bat flew out of the cave.", "mammal"),
+    ("match", "He struck a match.", "lighter"),
+    ("palm", "He climbed the palm to get a coconut.", "plant"),
+]
+
+
+@pytest.fixture(scope="module")
+def quick(real_data, real_wordnet):
+    knowledge = [{"name": "usf", "format": "usf", "path": real_data / "association" / "usf"}]
+    materials = Materials(config_with("configs/starter.yaml", {"embeddings": ["minilm"], "knowledge": knowledge}))
+    minilm = materials.config.embeddings["minilm"]
+    if not cached_model(minilm.record.model.model, minilm.record.model.revision):
+        pytest.skip("needs MiniLM in the Hugging Face cache, where `lexiscope run --quick` puts it")
+    embeddings = {"minilm": materials.embedder(minilm)}
+    return Resources.of(English(real_wordnet), embeddings, {"usf": materials.index_path("usf")}).for_queries()
+
+
+@pytest.mark.parametrize(("word", "sentence", "gloss"), PLAIN_SENTENCES)
+def test_a_plain_sentence_that_was_not_fitted_on_gets_its_plain_reading(quick, word, sentence, gloss):
+    fitted_on = pd.read_csv(ROOT / "resources" / "labels" / "plain-sentences.tsv", sep="\t")["sentence"]
+    assert sentence not in set(fitted_on)
+    (reading,) = quick.language.disambiguate([WordUse(word, sentence)])
+    assert gloss in reading.item.sense.gloss
+
+
+def test_only_a_close_choice_between_unrelated_senses_names_the_other(quick):
+    close, clear = quick.language.disambiguate(
+        [WordUse("bat", "He swung the bat."), WordUse("bat", "A bat flew out of the cave.")]
+    )
+    assert "may instead mean bat.n.02 ((baseball) a turn" in close.note
+    assert clear.note is None
+
+
+@pytest.mark.parametrize("text", ["cloud (computing)", "stream (video)", "python (programming)"])
+def test_a_cue_for_a_meaning_that_wordnet_lacks_fits_no_sense(quick, text):
+    (reading,) = quick.language.disambiguate([WordUse(text)])
+    assert reading.item.sense is None and "fits none" in reading.note
+    assert reading.item.word not in quick.language.paraphrases(reading.item)
+
+
+@pytest.mark.parametrize(
+    ("text", "gloss"), [("mug (cup)", "handle"), ("crane (construction)", "lifts"), ("organ (liver)", "animal")]
+)
+def test_a_cue_that_no_gloss_has_may_still_fit(quick, text, gloss):
+    assert gloss in quick.language.item(text).sense.gloss
+
+
+@pytest.mark.parametrize(
+    ("use", "fitting", "other"),
+    [
+        (WordUse("pitcher (jug)"), "water", "baseball"),
+        (WordUse("bark (dog)"), "dog", "tree"),
+        (WordUse("match", "He struck a match."), "fire", "tennis"),
+    ],
+)
+def test_an_associate_of_another_sense_is_left_out(quick, use, fitting, other):
+    language = quick.language
+    (reading,) = language.disambiguate([use])
+    assert SenseFit(quick).fits(reading.item, [language.item(fitting), language.item(other)]).tolist() == [True, False]
+
+
+def test_an_encoder_knows_the_words_in_real_use_and_no_misspelling(quick):
+    in_use = ["smartphone", "hoodie", "burnout", "selfie", "his", "Selfie stick"]
+    misspelt = ["recieve", "teh", "definately", "blicket"]
+    assert list(Vocabulary(quick, []).unknown([*in_use, *misspelt])) == misspelt
+    assert "selfie" in Vocabulary(Resources(quick.language), []).unknown(["selfie"])
