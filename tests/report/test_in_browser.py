@@ -241,6 +241,11 @@ def test_search_shows_each_task_s_held_out_predictions(unedited_results, unedite
     assert [pair.cue, pair.target, pair.split, f"{pair.gold:.3f}", f"{pair.score:.3f}"] in rows
     assert "shares of people" in tab.inner_text("#matches")
 
+    judged = fused_predictions("verification").query("split == 'concepts' and property == 'can fly'").iloc[0]
+    rows = search(tab, f"{judged.concept} can fly", "starter-verification")
+    assert rows == [[judged.concept, "can fly", f"{judged.gold:.2f}", f"{judged.score:.2f}"]]
+    assert re.search(rf"lexiscope verify --results .* {judged.concept} 'can fly'", tab.inner_text(".commands"))
+
     triple = fused_predictions("attributes").iloc[-1]
     words = [triple["pivot"], triple.comparison, triple.attribute]
     answers = ["yes" if answer else "no" for answer in (triple.gold, triple.predicted)]
@@ -301,7 +306,7 @@ def test_the_commands_that_search_offers_work_as_printed(starter_run, visit, tmp
 
     assert commands_for("-it's; x")[0] == ["lexiscope", "properties", "--results", str(folder), "--", "-it's; x"]
     commands = [*commands_for("zebra"), *commands_for("zebra, horse"), *commands_for("zebra horse stripes")]
-    assert {"properties", "ratings", "evoke", "contrast", "explain"} <= {command[1] for command in commands}
+    assert {"properties", "ratings", "evoke", "contrast", "explain", "verify"} <= {command[1] for command in commands}
     for command in commands:
         answer = subprocess.run([sys.executable, "-m", *command], capture_output=True, text=True, check=True)
         assert "zebra" in answer.stdout

@@ -140,12 +140,25 @@ function commandLine(command, words = []) {
 
 const commandsTaking = (wordCount) => new Set(indexes.flatMap(({ commands }) => commands[wordCount] ?? []));
 
-// Read what was typed as a command's words. Commas separate them, and so do the spaces of a triple.
+// Give the names of a held-out item that was typed in full, as in "penguin can fly", if there is one.
+function namesOfItem(query) {
+  for (const index of indexes.filter(({ columns }) => columns.length)) {
+    const nameColumns = index.columns.filter(({ isName }) => isName);
+    const namesByRow = matchingRows(index, query).map((row) => nameColumns.map(({ values }) => values[row]));
+    const names = namesByRow.find((rowNames) => normalised(rowNames.join(" ")) === query);
+    if (names) return names;
+  }
+  return undefined;
+}
+
+// Read what was typed as a command's words. Commas separate them. Without any, three words are a triple, unless they name
+// a held-out item.
 function wordsOf(typed) {
   const betweenCommas = typed.split(/,(?![^()]*\))/).map((word) => word.trim()).filter(Boolean);
   const betweenSpaces = typed.split(/\s+/);
-  const isTriple = betweenCommas.length === 1 && betweenSpaces.length === 3 && !typed.includes("(");
-  return isTriple && commandsTaking(3).size ? betweenSpaces : betweenCommas;
+  if (betweenCommas.length > 1 || betweenSpaces.length < 3 || typed.includes("(")) return betweenCommas;
+  const mayBeTriple = betweenSpaces.length === 3 && commandsTaking(3).size > 0;
+  return namesOfItem(normalised(typed)) ?? (mayBeTriple ? betweenSpaces : betweenCommas);
 }
 
 function commandsFor(typed) {

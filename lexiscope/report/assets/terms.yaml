@@ -24,6 +24,8 @@ rmse: ['\brmse\b', "The typical error, in the scale's own unit. Lower is better.
 interval-coverage: ['interval-coverage', "The share of held-out ratings inside their 90% prediction intervals. It should be near 0.9."]
 mrr: ['\bmrr\b', "The mean of 1 / rank."]
 macro-F1: ['macro-f1', "The mean of a score for the yes answers and one for the no answers. Guessing gets about 0.5, and perfection 1."]
+AUC: ['\bauc\b', "The chance that a concept which has a property scores above one which lacks it. Guessing gets 0.5."]
+F1: ['^f1$', "A score for the yes answers, from 0 to 1. It is high when most of them are right and few true pairs are missed."]
 token-f1: ['token-f1', "How well the words of definitions are given their roles, from 0 to 1."]
 
 fused: ['\bfused\b', "The model that uses all the run's embeddings together, with dictionaries and other knowledge. Queries answer with it."]

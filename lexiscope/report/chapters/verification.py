@@ -9,6 +9,7 @@ from lexiscope.report import common_sections
 from lexiscope.report.blocks import Section, Table, score_table
 from lexiscope.report.cells import Cell, Number, count_cell, number_cell
 from lexiscope.report.charts import AgreementChart
+from lexiscope.report.search_items import SearchItems
 from lexiscope.report.study import Study, select_rows
 from lexiscope.report.wording import join_with_and
 from lexiscope.tasks.verification.data import NEW_CONCEPTS, NEW_PROPERTIES
@@ -92,5 +93,15 @@ def _cells(pairs: Bin | None) -> list[Cell]:
     return [number_cell(pairs.predicted), number_cell(pairs.observed), count_cell(pairs.n)]
 
 
-def search_items(study: Study, predictions: pd.DataFrame) -> None:
-    """Offer nothing to the search box."""
+def search_items(study: Study, predictions: pd.DataFrame) -> SearchItems:
+    """Offer each pair once, as it was predicted in the first of the task's splits that tests it."""
+    name_columns = ["concept", "property"]
+    by_split = pd.concat(select_rows(predictions, split=split) for split in study.task.reported_splits)
+    pairs = by_split.drop_duplicates(name_columns).sort_values(["concept", "score"], ascending=[True, False])
+    return SearchItems(
+        rows=pairs[[*name_columns, "gold", "score"]].rename(columns={"gold": study.label_origin, "score": "predicted"}),
+        name_columns=name_columns,
+        commands={2: "verify"},
+        decimals={study.label_origin: 2, "predicted": 2},
+        note="A judgement runs from 0 for false to 1 for true, and a prediction is the probability that it is true.",
+    )
