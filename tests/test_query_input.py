@@ -7,7 +7,7 @@ import pytest
 from querying import run_command
 
 import lexiscope
-from lexiscope.cli.options import parse_columns
+from lexiscope.queries.reading_options import parse_columns
 from lexiscope.queries.run import Run
 
 HUGE = 10**22

@@ -127,7 +127,7 @@ class Results:
         rows = ask_properties(
             self.run, given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted
         )
-        return _data_frame(rows)
+        return self._data_frame(rows)
 
     def neighbors(
         self,
@@ -172,7 +172,7 @@ class Results:
         """
         given = QueryInput(_all_words(word, more_words), file, columns, encoding, definition)
         choice = ModelChoice(dataset, model, embedding)
-        return _data_frame(
+        return self._data_frame(
             ask_neighbors(self.run, given, choice, sentence=sentence, pos=pos, top=top, predicted=predicted)
         )
 
@@ -217,7 +217,7 @@ class Results:
         """
         given = QueryInput(_all_words(word, more_words), file, columns, encoding, definition)
         choice = ModelChoice(dataset, model, embedding)
-        return _data_frame(ask_matrix(self.run, given, choice, sentence=sentence, pos=pos, predicted=predicted))
+        return self._data_frame(ask_matrix(self.run, given, choice, sentence=sentence, pos=pos, predicted=predicted))
 
     def ratings(
         self,
@@ -274,7 +274,9 @@ class Results:
         choice = ModelChoice(dataset, model, embedding)
         scales = _as_list(scale)
         ask = ask_wide_ratings if wide else ask_ratings
-        return _data_frame(ask(self.run, given, choice, sentence=sentence, pos=pos, scales=scales, predicted=predicted))
+        return self._data_frame(
+            ask(self.run, given, choice, sentence=sentence, pos=pos, scales=scales, predicted=predicted)
+        )
 
     def extend(
         self,
@@ -319,11 +321,11 @@ class Results:
         with tuned_for_query():
             if suggest is not None:
                 rows, notes = ask_suggestions(run, given, suggest, rated)
-                return Extension(_data_frame(rows), {}, suggestion_methods(run, len(rows)), notes)
+                return Extension(self._data_frame(rows), {}, suggestion_methods(run, len(rows)), notes)
             extender = Extender(run, given, rated)
             accuracies = {accuracy.scale: accuracy for accuracy in extender.accuracies}
             methods = extension_methods(run, extender.accuracies)
-            return Extension(_data_frame(extender.rows()), accuracies, methods, extender.notes)
+            return Extension(self._data_frame(extender.rows()), accuracies, methods, extender.notes)
 
     def evoke(
         self,
@@ -377,7 +379,7 @@ class Results:
         rows = ask_evoke(
             self.run, given, choice, sentence=sentence, pos=pos, top=top, offensive=offensive, predicted=predicted
         )
-        return _data_frame(rows)
+        return self._data_frame(rows)
 
     def verify(
         self,
@@ -421,7 +423,7 @@ class Results:
         """
         given = QueryInput([word, property], file, columns, encoding, definition)
         choice = ModelChoice(dataset, model, embedding)
-        return _data_frame(ask_verify(self.run, given, choice, sentence=sentence, pos=pos, predicted=predicted))
+        return self._data_frame(ask_verify(self.run, given, choice, sentence=sentence, pos=pos, predicted=predicted))
 
     def explain(
         self,
@@ -460,7 +462,9 @@ class Results:
             >>> results.explain("zebra", "horse", "stripes")
         """
         given = QueryInput([pivot, comparison, attribute], file, columns, encoding)
-        return _data_frame(ask_explain(self.run, given, ModelChoice(dataset, model, embedding), predicted=predicted))
+        return self._data_frame(
+            ask_explain(self.run, given, ModelChoice(dataset, model, embedding), predicted=predicted)
+        )
 
     def contrast(
         self,
@@ -501,7 +505,9 @@ class Results:
         """
         given = QueryInput([first, second], file, columns, encoding)
         choice = ModelChoice(dataset, model, embedding)
-        return _data_frame(ask_contrast(self.run, given, choice, top=top, offensive=offensive, predicted=predicted))
+        return self._data_frame(
+            ask_contrast(self.run, given, choice, top=top, offensive=offensive, predicted=predicted)
+        )
 
     def pairs(
         self,
@@ -541,7 +547,7 @@ class Results:
             >>> results.pairs("dog", "cat")
         """
         given = QueryInput([first, second], file, columns, encoding)
-        return _data_frame(ask_pairs(self.run, given, ModelChoice(dataset, model, embedding), predicted=predicted))
+        return self._data_frame(ask_pairs(self.run, given, ModelChoice(dataset, model, embedding), predicted=predicted))
 
     def find(
         self,
@@ -600,7 +606,7 @@ class Results:
         terms = SearchTerms(property, _as_list(where), like, unassociated, offensive, predicted, pos)
         run = self.run  # first, since a changed folder has new everyday words
         rows = ask_find(run, given, choice, terms, top=top, everyday_words=self._everyday_words)
-        return _data_frame(rows, COLUMNS_IF_NONE_FOUND)
+        return self._data_frame(rows, COLUMNS_IF_NONE_FOUND)
 
     def design(self, spec: str | Path | Mapping[str, object]) -> "Design":
         """Choose matched stimuli for a factorial, priming or false-memory experiment.
@@ -662,7 +668,7 @@ class Results:
             >>> results.senses("bat", sentence="He swung the wooden bat.", top=2)
         """
         given = QueryInput(_all_words(word, more_words), file, columns, encoding, definition)
-        return _data_frame(ask_senses(self.run, given, sentence=sentence, pos=pos, top=top))
+        return self._data_frame(ask_senses(self.run, given, sentence=sentence, pos=pos, top=top))
 
     def uses(
         self,
@@ -691,7 +697,7 @@ class Results:
         Example:
             >>> results.uses("bat", "The bat flew out of the cave.", "He swung the wooden bat.")
         """
-        return _data_frame(ask_uses(self.run, QueryInput([word, first, second], file, columns, encoding)))
+        return self._data_frame(ask_uses(self.run, QueryInput([word, first, second], file, columns, encoding)))
 
     def similarity(
         self,
@@ -718,7 +724,7 @@ class Results:
         Example:
             >>> results.similarity("apple", "pear")
         """
-        return _data_frame(ask_similarity(self.run, QueryInput([first, second], file, columns, encoding)))
+        return self._data_frame(ask_similarity(self.run, QueryInput([first, second], file, columns, encoding)))
 
     def cite(self, *, file: str | Path | None = None) -> "DataFrame":
         """List the works to cite for the run, or for one answer.
@@ -766,6 +772,17 @@ class Results:
             ]
         return DataFrame(weights, columns=["source", "term", "weight"])
 
+    def _data_frame(self, rows: Iterable[Row], columns_if_empty: Sequence[str] = ()) -> "DataFrame":
+        """Gather rows in parts, since a wide row takes many times more memory as a record than in a frame."""
+        from pandas import DataFrame, concat
+
+        records = (row.record() for row in rows)
+        with tuned_for_query():  # a query does its work as its rows are drawn
+            parts = [DataFrame(list(part)) for part in constrained_batches(records, CELLS_PER_BLOCK, strict=False)]
+        if not parts:
+            return DataFrame(columns=columns_if_empty)
+        return concat(parts, ignore_index=True).infer_objects()
+
 
 def _all_words(first: Words | None, more: Sequence[Words]) -> list[str]:
     """Flatten a method's words, each of which may be a list or a Series."""
@@ -777,15 +794,3 @@ def _all_words(first: Words | None, more: Sequence[Words]) -> list[str]:
 
 def _as_list(texts: str | Sequence[str]) -> list[str]:
     return list(always_iterable(texts))
-
-
-def _data_frame(rows: Iterable[Row], columns_if_empty: Sequence[str] = ()) -> "DataFrame":
-    """Gather rows in parts, since a wide row takes many times more memory as a record than in a frame."""
-    from pandas import DataFrame, concat
-
-    records = (row.record() for row in rows)
-    with tuned_for_query():  # a query does its work as its rows are drawn
-        parts = [DataFrame(list(part)) for part in constrained_batches(records, CELLS_PER_BLOCK, strict=False)]
-    if not parts:
-        return DataFrame(columns=columns_if_empty)
-    return concat(parts, ignore_index=True).infer_objects()

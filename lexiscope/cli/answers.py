@@ -8,12 +8,12 @@ from typing import TextIO
 import typer
 from more_itertools import side_effect
 
-from lexiscope.cli.options import parse_columns
 from lexiscope.cli.output import Format, check_output, is_workbook, printable, write_records
 from lexiscope.cli.tables import Layout, show_answer
 from lexiscope.queries.citing.answer_sources import AnswerSources
 from lexiscope.queries.citing.bibliography import Methods
 from lexiscope.queries.questions import QueryInput
+from lexiscope.queries.reading_options import parse_columns
 from lexiscope.queries.rows import QueryRow, Record
 from lexiscope.queries.run import Run
 

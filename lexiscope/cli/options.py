@@ -1,7 +1,5 @@
 """The arguments and options that several commands have."""
 
-import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +7,6 @@ from typer import Argument, Option
 from typer.models import ArgumentInfo
 
 from lexiscope.cli.output import Format
-from lexiscope.errors import LexiscopeError
-
-COMMA_BEFORE_NAME = re.compile(r",(?=\s*\w+\s*=)")  # a header may have commas too
 
 
 def word_arguments(names: str) -> ArgumentInfo:
@@ -47,17 +42,3 @@ OutputFormat = Annotated[
     Format | None, Option("--format", case_sensitive=False, help="Default: table, or by --output's suffix.")
 ]
 Output = Annotated[Path | None, Option(help="Write to a new .csv, .xlsx, .json or .parquet file.")]
-
-
-def parse_columns(option_values: Sequence[str] | None) -> dict[str, str]:
-    """Parse each use of --columns into one mapping, from a query's column to the file's header for it."""
-    headers = {}
-    for value in option_values or ():
-        for assignment in COMMA_BEFORE_NAME.split(value):
-            name, _, header = (part.strip() for part in assignment.partition("="))
-            if not (name and header):
-                raise LexiscopeError(
-                    f"Cannot read --columns {value!r}. Write NAME=HEADER, as in first=en_cue,second=en_target."
-                )
-            headers[name.lower()] = header
-    return headers

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from lexiscope.cli.binary import FurtherSheets, Records, write_parquet, write_workbook
+from lexiscope.core.binary_tables import FurtherSheets, Records, write_parquet, write_workbook
 from lexiscope.core.files import writing
 from lexiscope.core.spreadsheet import CSV_ENCODING, write_csv
 from lexiscope.errors import LexiscopeError

@@ -6,8 +6,8 @@ the path of its log.
 
 import os
 import sys
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -70,7 +70,7 @@ Event = Planned | Advanced | Finished | Said | Failed | SnakemakeComplained
 class _Span(NamedTuple):
     """A part of a job's work, in shares of the whole."""
 
-    job: str
+    listener: Callable[[float], None]
     start: float
     width: float
 
@@ -107,13 +107,27 @@ def report_progress(share: float) -> None:
     """Report the share that is done of the innermost `with_progress` loop's pass or, outside any, of the job."""
     if _spans:
         span = _spans[-1]
-        emit(Advanced(span.job, span.start + span.width * share))
+        span.listener(span.start + span.width * share)
+
+
+def report_count(done: int, total: int) -> None:
+    """Report how many of a query's questions are answered: as a share if anyone listens, or else on the terminal."""
+    if _spans:
+        report_progress(done / total)
+        return
+    will_be_overwritten = done < total and sys.stderr.isatty()
+    print(f"{done:,} of {total:,} done", end="\r" if will_be_overwritten else "\n", file=sys.stderr)
+
+
+def reporting_for(job: str) -> AbstractContextManager[None]:
+    """Count the progress made in this block as that of one of the workflow's jobs."""
+    return reporting_to(lambda share: emit(Advanced(job, share)))
 
 
 @contextmanager
-def reporting_for(job: str) -> Iterator[None]:
-    """Count the progress made in this block as that of `job`. Outside such a block, none is reported."""
-    _spans.append(_Span(job, start=0.0, width=1.0))
+def reporting_to(listener: Callable[[float], None]) -> Iterator[None]:
+    """Tell `listener` the share of this block's work that is done. Outside such a block, none is reported."""
+    _spans.append(_Span(listener, start=0.0, width=1.0))
     try:
         yield
     finally:
@@ -128,10 +142,10 @@ def with_progress(elements: Collection[Element], weights: Collection[float] | No
     costs = [1.0] * len(elements) if weights is None else weights
     total_cost = sum(costs) or 1
     depth = len(_spans)
-    job, start, loop_width = _spans[-1]
+    listener, start, loop_width = _spans[-1]
     for element, cost in zip(elements, costs, strict=True):
         width = loop_width * cost / total_cost
-        _spans.append(_Span(job, start, width))
+        _spans.append(_Span(listener, start, width))
         try:
             yield element
             report_progress(1)

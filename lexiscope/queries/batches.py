@@ -1,11 +1,11 @@
 """Answer many questions a batch at a time, so that rows stream and one question cannot spoil the rest."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from more_itertools import sliced
 
+from lexiscope.core.progress import report_count
 from lexiscope.errors import EncoderUnavailableError
 from lexiscope.queries.questions import Question
 from lexiscope.queries.rows import QueryRow
@@ -41,7 +41,7 @@ def answer_in_batches(
                 yield row
         done += len(batch)
         if len(questions) > batch_size:
-            _report_progress(done, len(questions))
+            report_count(done, len(questions))
 
 
 def despite_missing_encoder(
@@ -77,8 +77,3 @@ def missing_encoder_note(words: Sequence[str], error: EncoderUnavailableError) -
     quoted_words = ", ".join(f"'{word}'" for word in words)
     summary = str(error).partition("\n")[0]
     return f"No answer for {quoted_words}. {summary}"
-
-
-def _report_progress(done: int, total: int) -> None:
-    will_be_overwritten = done < total and sys.stderr.isatty()
-    print(f"{done:,} of {total:,} done", end="\r" if will_be_overwritten else "\n", file=sys.stderr)

@@ -1,12 +1,10 @@
 """The command that designs an experiment's stimuli."""
 
 import sys
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TextIO
 
-from more_itertools import map_reduce
 from typer import Argument, Option, Typer
 
 from lexiscope.cli import options
@@ -14,7 +12,6 @@ from lexiscope.cli.output import check_output, printable, write_records
 from lexiscope.cli.tables import show_tables
 from lexiscope.core.files import writing
 from lexiscope.errors import LexiscopeError
-from lexiscope.queries.rows import Record
 from lexiscope.queries.run import Run
 
 if TYPE_CHECKING:
@@ -43,12 +40,12 @@ def design(
     answer = ask_design(Run(results), spec)
     companions = _companions(answer, output) if output else {}
     records = [row.record() for row in answer.rows]
-    write_records(records, partial(_show, answer), format, output, further_sheets=partial(_further_sheets, answer))
+    write_records(records, partial(_show, answer), format, output, further_sheets=answer.further_sheets)
     for path, content in companions.items():
         with writing(path) as partial_file:
             partial_file.write_bytes(content)
     if output:
-        show_tables([_balance_summary(answer)], sys.stdout)
+        show_tables([answer.balance_summary], sys.stdout)
     saved = f"Wrote {', '.join(map(str, [output, *companions]))}." if output else HINT
     for line in (*answer.notes, saved):
         print(printable(line), file=sys.stderr)
@@ -62,27 +59,5 @@ def _companions(answer: "DesignAnswer", output: Path) -> dict[Path, bytes]:
     return files
 
 
-def _further_sheets(answer: "DesignAnswer") -> Mapping[str, list[Record]]:
-    balance = [comparison._asdict() for comparison in answer.balance]
-    return {**answer.lists, "balance": balance, "methods": answer.methods.sheet}
-
-
 def _show(answer: "DesignAnswer", file: TextIO) -> None:
-    show_tables([answer.paradigm.overview(answer.layout, answer.rows), _balance_summary(answer)], file)
-
-
-def _balance_summary(answer: "DesignAnswer") -> list[Record]:
-    """Give each cell's mean on each measure, and below them the largest difference on each matched one."""
-    if not answer.balance:
-        return []
-    by_cell: dict[str, Record] = {cell.name: {"cell": cell.name} for cell in answer.layout.cells}
-    for row in answer.balance:
-        by_cell[row.first][row.measure] = f"{row.first_mean:.2f} ({row.first_sd:.2f})"
-        by_cell[row.second][row.measure] = f"{row.second_mean:.2f} ({row.second_sd:.2f})"
-    largest: Record = {"cell": "largest d"}
-    equivalent: Record = {"cell": "equivalent"}
-    for measure, rows in map_reduce(answer.balance, lambda row: row.measure).items():
-        is_matched = rows[0].role == "matched"
-        largest[measure] = f"{max(row.size() for row in rows):.3f}" if is_matched else None
-        equivalent[measure] = f"{sum(row.equivalent for row in rows)} of {len(rows)}" if is_matched else None
-    return [*by_cell.values(), largest, equivalent]
+    show_tables([answer.overview, answer.balance_summary], file)

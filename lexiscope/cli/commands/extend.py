@@ -1,7 +1,7 @@
 """The command that extends a user's own scales to other words."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -11,10 +11,10 @@ from lexiscope.cli import options
 from lexiscope.cli.answers import query_input, write_answer
 from lexiscope.cli.output import check_output, printable
 from lexiscope.cli.tables import Layout, only_columns
-from lexiscope.errors import LexiscopeError
 from lexiscope.queries.extend.extend import Extender
 from lexiscope.queries.extend.rated_words import ratings_file
 from lexiscope.queries.extend.suggest import ask_suggestions
+from lexiscope.queries.reading_options import parse_layout
 from lexiscope.queries.run import Run
 
 app = Typer()
@@ -46,7 +46,7 @@ def extend(
     if output:
         check_output(output, format)
     given = query_input(words, file, columns, encoding)
-    rated = ratings_file(ratings, scale or (), _parse_layout(layout or ()), predictor or ())
+    rated = ratings_file(ratings, scale or (), parse_layout(layout or ()), predictor or ())
     if suggest is not None:
         suggestions = ask_suggestions(Run(results), given, suggest, rated)
         write_answer(suggestions.rows, Layout(only_columns("rank", "word", "sense")), format, output)
@@ -57,19 +57,6 @@ def extend(
         extender.rows(), Layout(only_columns("word", "scale", "score", "low", "high", "human")), format, output
     )
     _print_beside_answer([*extender.notes, *map(str, extender.accuracies)])
-
-
-def _parse_layout(lines: Sequence[str]) -> dict[str, object]:
-    """Read each use of --layout as a line of a config."""
-    layout: dict[str, object] = {}
-    for line in lines:
-        import yaml  # imported late, since few queries need it
-
-        try:
-            layout |= yaml.safe_load(line)
-        except (yaml.YAMLError, TypeError, ValueError) as error:
-            raise LexiscopeError(f"Cannot read --layout {line!r}. Write KEY: VALUE, as in 'missing: [99]'.") from error
-    return layout
 
 
 def _print_beside_answer(lines: Iterable[str]) -> None:

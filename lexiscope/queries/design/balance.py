@@ -5,12 +5,14 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import map_reduce
 from scipy.special import stdtr
 
 from lexiscope.queries.design.candidates import Candidate
 from lexiscope.queries.design.cells import Layout
 from lexiscope.queries.design.matching import ROUNDING, standardised_differences
 from lexiscope.queries.design.measures import Measure
+from lexiscope.queries.rows import Record
 
 ALPHA = 0.05
 
@@ -93,3 +95,20 @@ def _role(layout: Layout, measure: Measure, first: int, second: int) -> str:
 
 def _if_finite(number: float) -> float | None:
     return float(number) if np.isfinite(number) else None
+
+
+def summarise(layout: Layout, balance: Sequence[Comparison]) -> list[Record]:
+    """Give each cell's mean on each measure, and below them the largest difference on each matched one."""
+    if not balance:
+        return []
+    by_cell: dict[str, Record] = {cell.name: {"cell": cell.name} for cell in layout.cells}
+    for row in balance:
+        by_cell[row.first][row.measure] = f"{row.first_mean:.2f} ({row.first_sd:.2f})"
+        by_cell[row.second][row.measure] = f"{row.second_mean:.2f} ({row.second_sd:.2f})"
+    largest: Record = {"cell": "largest d"}
+    equivalent: Record = {"cell": "equivalent"}
+    for measure, rows in map_reduce(balance, lambda row: row.measure).items():
+        is_matched = rows[0].role == "matched"
+        largest[measure] = f"{max(row.size() for row in rows):.3f}" if is_matched else None
+        equivalent[measure] = f"{sum(row.equivalent for row in rows)} of {len(rows)}" if is_matched else None
+    return [*by_cell.values(), largest, equivalent]

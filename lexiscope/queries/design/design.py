@@ -12,7 +12,7 @@ from lexiscope.core.progress import report_progress
 from lexiscope.core.spreadsheet import CSV_ENCODING, write_csv
 from lexiscope.errors import LexiscopeError
 from lexiscope.queries.citing.bibliography import Methods
-from lexiscope.queries.design.balance import Comparison, compare_cells
+from lexiscope.queries.design.balance import Comparison, compare_cells, summarise
 from lexiscope.queries.design.cells import Layout
 from lexiscope.queries.design.false_memory import FalseMemory
 from lexiscope.queries.design.figure import draw_figure
@@ -63,6 +63,21 @@ class DesignAnswer:
     @cached_property
     def methods(self) -> Methods:
         return draft_methods(self.paradigm, self.layout, self.sets, self.balance, self.rows)
+
+    @property
+    def overview(self) -> list[Record]:
+        """The stimuli, as a short table for people."""
+        return self.paradigm.overview(self.layout, self.rows)
+
+    @property
+    def balance_summary(self) -> list[Record]:
+        """The balance, as a short table for people."""
+        return summarise(self.layout, self.balance)
+
+    def further_sheets(self) -> dict[str, list[Record]]:
+        """Give what a workbook holds beside the stimuli, by the title of its sheet."""
+        balance = [comparison._asdict() for comparison in self.balance]
+        return {**self.lists, "balance": balance, "methods": self.methods.sheet}
 
     def companion_files(self, stem: str) -> dict[str, bytes]:
         """Give the files that go with the stimuli, by their names, which start with `stem`."""
