@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks import (
     bilinear,
+    design,
     index,
     mlp,
     new_embedding,
@@ -69,6 +70,7 @@ def _measure_with_run(run: Run, options: argparse.Namespace) -> Iterator[Benchma
     parts = options.only
     if "queries" in parts:
         yield from queries.compare_cold_starts(run, options.folder)
+        yield design.compare_with_query(run, options.folder)
     if "batches" in parts:
         yield from queries.compare_word_lists(run, options.folder)
     if "evaluate" in parts:
