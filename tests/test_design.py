@@ -55,7 +55,7 @@ def test_a_crossed_design_keeps_its_conditions_tolerances_and_balance(results):
     spreads = stimuli.groupby("set")[["length", "valence"]].agg(np.ptp).max()
     assert spreads["length"] == 0 and spreads["valence"] <= 1 + 1e-6
 
-    balance = design.balance.set_index(["measure", "first", "second"])
+    balance = design.balance.set_index(["measure", "first_cell", "second_cell"])
     for (measure, first, second), row in balance.iterrows():
         difference = cohens_d(cells[first][measure], cells[second][measure])
         assert row["standardised_difference"] == pytest.approx(difference)
@@ -109,7 +109,7 @@ def test_cells_that_cannot_be_alike_come_with_a_warning(results):
     design = results.design({"per_cell": 10, "factors": {"length": {"short": 3, "long": "> 8"}}, "match": "phonemes"})
     difference = abs(design.balance["standardised_difference"][0])
     assert difference > 1 and not design.balance["equivalent"][0]
-    assert f"differ by {difference:.2f}" in design.notes[-1] and f"d = {difference:.2f}" in design.methods
+    assert f"differ by {difference:.3f}" in design.notes[-1] and f"d = {difference:.2f}" in design.methods
 
 
 def test_levels_may_be_properties_and_parts_of_speech(results):
@@ -181,6 +181,13 @@ def test_priming_lists_are_counterbalanced_and_have_no_chance_relation(results):
             assert pair.related_strength == pytest.approx(LINKS[pair.prime, pair.target])
         else:
             assert max(measured["forward"], measured["backward"]) < LINKS.min()
+
+
+def test_a_designs_workbook_is_a_file_for_other_queries(results, tmp_path):
+    spec = {"paradigm": "priming", "per_cell": 4, "factors": SIZES}
+    design_command(results, spec, tmp_path, "--output", tmp_path / "pairs.xlsx")
+    assert len(results.pairs(file=tmp_path / "pairs.xlsx")) == 16
+    assert results.cite(file=tmp_path / "pairs.xlsx")["methods"][0].startswith("The 8 words were chosen")
 
 
 def test_targets_of_ones_own_get_primes_that_are_not_among_them(results):

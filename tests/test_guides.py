@@ -107,7 +107,7 @@ def test_factorial_design_is_read_by_r(folder_with_starter):
         stopifnot(abs(mean(stimuli$valence) - {stimuli["valence"].mean()}) < 1e-9)
         cell <- split(stimuli$frequency, stimuli$condition)
         row <- subset(balance, measure == "frequency")[1, ]
-        tests <- sapply(c(-1, 1), function(side) t.test(cell[[row$first]], cell[[row$second]], paired = TRUE,
+        tests <- sapply(c(-1, 1), function(side) t.test(cell[[row$first_cell]], cell[[row$second_cell]], paired = TRUE,
             mu = side * row$equivalence_bound, alternative = if (side < 0) "greater" else "less")$p.value)
         stopifnot(abs(max(tests) - row$equivalence_p) < 1e-9, abs(row$standardised_difference) < 0.05)
     """

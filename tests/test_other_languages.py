@@ -59,6 +59,12 @@ def test_another_language_gets_nothing_english(german_config, tmp_path, capsys):
     assert frame["gloss"].isna().all()
     assert not (results.run.folder.root / "evidence").exists()
 
+    spec = {"per_cell": 5, "factors": {"frequency": {"rare": "< 4", "common": "> 5"}}, "match": {"length": 0}}
+    design = results.design(spec | {"where": "old20 > 1.5"})
+    assert design.stimuli.groupby("set")["length"].nunique().tolist() == [1] * 5 and "WordNet" not in design.methods
+    with pytest.raises(lexiscope.LexiscopeError, match="Syllables come from an English dictionary"):
+        results.design(spec | {"match": ["syllables"]})
+
 
 @pytest.mark.parametrize(
     "words",

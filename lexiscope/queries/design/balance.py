@@ -22,8 +22,8 @@ class Comparison(NamedTuple):
 
     measure: str
     role: str
-    first: str
-    second: str
+    first_cell: str
+    second_cell: str
     n: int
     first_mean: float
     first_sd: float
@@ -60,8 +60,8 @@ def compare_cells(layout: Layout, sets: Sequence[Sequence[Candidate]], bound: fl
             yield Comparison(
                 measure=measure.column,
                 role=_role(layout, measure, first, second),
-                first=cells[first].name,
-                second=cells[second].name,
+                first_cell=cells[first].name,
+                second_cell=cells[second].name,
                 n=len(sets),
                 first_mean=means[first],
                 first_sd=deviations[first],

@@ -12,6 +12,7 @@ from lexiscope.queries.design.word_pool import WordPool
 from lexiscope.queries.find.word_list import ListedWord
 
 FIRST_BATCH_PER_WORD = 10  # how many words are examined at first, for each that is wanted
+FIRST_PREDICTIONS_PER_WORD = 4  # fewer, since each takes far longer
 SMALLEST_BATCH = 200
 LARGEST_BATCH = 2000
 BATCH_GROWTH = 3
@@ -46,6 +47,7 @@ class Supply:
         self.cell = cell
         self.candidates: list[Candidate] = []
         self._pool = pool
+        self._n_wanted = n_wanted
         self._batch_size = int(np.clip(FIRST_BATCH_PER_WORD * n_wanted, SMALLEST_BATCH, LARGEST_BATCH))
         order = np.argsort(pool.costs, kind="stable") if order is None else order
         is_known, is_predictable = _screened(pool, cell.ranges)
@@ -68,14 +70,13 @@ class Supply:
 
     def grow(self) -> None:
         """Examine the next batch. Words that need a prediction come only after all the others."""
-        size = self._batch_size
         if len(self._known_rows):
-            rows, self._known_rows = np.split(self._known_rows, [size])
+            rows, self._known_rows = np.split(self._known_rows, [self._batch_size])
         else:
             self._start_predicting()
-            rows, self._predictable_rows = np.split(self._predictable_rows, [size])
+            rows, self._predictable_rows = np.split(self._predictable_rows, [self._batch_size])
         self.candidates += self._examined(self._pool.resolve(rows))
-        self._batch_size = min(BATCH_GROWTH * size, LARGEST_BATCH)
+        self._batch_size = min(BATCH_GROWTH * self._batch_size, LARGEST_BATCH)
 
     def grow_to(self, n_families: int) -> bool:
         """Grow until there are enough candidates, and say whether there are."""
@@ -87,6 +88,7 @@ class Supply:
         if self._has_predicted:
             return
         self._has_predicted = True
+        self._batch_size = FIRST_PREDICTIONS_PER_WORD * self._n_wanted
         for its in self.cell.ranges:
             if its.measure.is_yes_or_no and its.holds(np.array(1.0)):
                 self._predictable_rows = its.measure.likeliest_first(self._predictable_rows)

@@ -117,8 +117,8 @@ class Layout:
     def _cell(self, levels: Sequence[Level]) -> Cell:
         ranges = [*flatten(level.ranges for level in levels), *self.shared]
         restricted = {its.measure for its in ranges}
-        ranges += [Range(measure) for measure in self.numeric if measure not in restricted]
         ranges.sort(key=lambda its: its.measure.effort)
+        ranges += [Range(measure) for measure in self.numeric if measure not in restricted]
         return Cell(levels, ranges, [level for level in flatten(self.levels.values()) if level not in levels])
 
     def _levels_of(self, factor: str, conditions: dict[str, str]) -> list[Level]:
@@ -156,6 +156,9 @@ class Layout:
             return FormMeasure(word_measure(pool.run, name), pool)
         if not self._is_scale(name) and (header := pool.header_called(name)):
             return OwnColumn(name, header, pool)
+        if not self._scales:
+            valid = ", ".join([*WORD_MEASURES, *pool.headers])
+            raise LexiscopeError(f"The run {pool.run.name} has no ratings, so no '{name}'. Its measures are {valid}.")
         scales = scales_called(name, self._scales, [*WORD_MEASURES, *pool.headers])
         return Rating(name, KnownScale(pool.run, scales, ModelChoice()), pool)
 

@@ -77,7 +77,7 @@ class DesignAnswer:
     def further_sheets(self) -> dict[str, list[Record]]:
         """Give what a workbook holds beside the stimuli, by the title of its sheet."""
         balance = [comparison._asdict() for comparison in self.balance]
-        return {**self.lists, "balance": balance, "methods": self.methods.sheet}
+        return {"balance": balance, "methods": self.methods.sheet}
 
     def companion_files(self, stem: str) -> dict[str, bytes]:
         """Give the files that go with the stimuli, by their names, which start with `stem`."""
@@ -166,7 +166,7 @@ def _notes(selector: Selector, selection: Selection, balance: Sequence[Compariso
 def _imbalance_warning(balance: Sequence[Comparison]) -> str:
     worst = max((comparison for comparison in balance if comparison.role == "matched"), key=Comparison.size)
     return (
-        f"Warning: the cells could not be matched closely. {worst.first} and {worst.second} differ by "
-        f"{worst.size():.2f} standard deviations in {worst.measure}. Widen their conditions, lower per_cell, or match "
+        f"Warning: the cells could not be matched closely. {worst.first_cell} and {worst.second_cell} differ by "
+        f"{worst.size():.3f} standard deviations in {worst.measure}. Widen their conditions, change per_cell, or match "
         "on fewer measures."
     )

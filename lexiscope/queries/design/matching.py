@@ -22,7 +22,10 @@ MOST_SETS_ENUMERATED = 5000
 SOLVER_OPTIONS = {"node_limit": 100, "mip_rel_gap": 0.01}  # a limit on time would make the words depend on the machine
 FIRST_PENALTY = 0.01
 PENALTY_GROWTH = 2
-MOST_SWEEPS = 24
+FEWEST_SWEEPS = 24
+MOST_EXCHANGES = 8000  # a small design is the hardest to balance, and gets more sweeps
+PATIENT_SWEEPS = 12  # after which the goals are relaxed, so as not to spoil the sets for a last decimal
+LENIENCE = 1.9
 
 
 class Balance(NamedTuple):
@@ -31,7 +34,7 @@ class Balance(NamedTuple):
     column: int  # of the values
     cells: list[int]
     goal: float  # the standardised difference that is small enough
-    most_penalty: float = np.inf
+    most_penalty: float = np.inf  # a wish with a limit gives way to those without
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Matching:
     def solve(self, n_sets: int, seed: int) -> np.ndarray:
         """Choose `n_sets` sets, or as many as can be found, in the shape (sets, cells)."""
         sets = self.choose_sets(n_sets, seed)
-        return _Exchange(self, sets).balanced() if len(sets) == n_sets else sets
+        return _Exchange(self, sets, seed).balanced() if len(sets) == n_sets else sets
 
     def choose_sets(self, n_sets: int, seed: int) -> np.ndarray:
         """Take the first two steps, which settle how many sets there are."""
@@ -181,25 +184,39 @@ def standardised_differences(values: np.ndarray) -> np.ndarray:
 class _Exchange:
     """A local search that keeps the sets within their tolerances, and brings the cells' means together."""
 
-    def __init__(self, matching: Matching, sets: np.ndarray) -> None:
+    def __init__(self, matching: Matching, sets: np.ndarray, seed: int) -> None:
+        self._rng = np.random.default_rng(seed)
         self._matching = matching
         self._sets = sets.copy()
         self._used = Counter(family for candidate in sets.flat for family in matching.families[candidate])
         self._penalties = np.full(len(matching.balances), FIRST_PENALTY)
 
     def balanced(self) -> np.ndarray:
-        """Sweep through the sets until each balance meets its goal, or its penalty may grow no more."""
+        """Sweep through the sets until each balance is met, or else give the sets that came nearest.
+
+        Only the penalties of unmet balances grow, which pushes the search out of a local minimum.
+        """
         balances = self._matching.balances
+        goals = np.array([balance.goal for balance in balances])
         most_penalties = np.array([balance.most_penalty for balance in balances])
-        for _ in range(MOST_SWEEPS if balances else 0):
+        best_sets = self._sets.copy()
+        least_excess = np.inf
+        for sweep in range(max(FEWEST_SWEEPS, MOST_EXCHANGES // self._sets.size) if balances else 0):
             for cell in range(self._sets.shape[1]):
                 self._sweep(cell)
-            is_unmet = np.array([self._largest_difference(balance) > balance.goal for balance in balances])
-            may_grow = is_unmet & (self._penalties < most_penalties)
+            differences = np.array([self._largest_difference(balance) for balance in balances])
+            excesses = differences - (goals if sweep < PATIENT_SWEEPS else LENIENCE * goals)
+            excess = excesses[np.isinf(most_penalties)].max(initial=0)
+            if excess <= least_excess:
+                best_sets = self._sets.copy()
+                least_excess = excess
+            may_grow = (excesses > 0) & (self._penalties < most_penalties)
             if not may_grow.any():
                 break
-            self._penalties[may_grow] *= PENALTY_GROWTH
-        return self._sets
+            # If several penalties always grew together, a search that is stuck would stay so.
+            growing = may_grow if sweep < PATIENT_SWEEPS else self._rng.choice(np.flatnonzero(may_grow))
+            self._penalties[growing] *= PENALTY_GROWTH
+        return best_sets
 
     def _chosen_values(self, balance: Balance) -> np.ndarray:
         return self._matching.values[self._sets[:, balance.cells], balance.column]

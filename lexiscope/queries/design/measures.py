@@ -99,6 +99,7 @@ class FormMeasure(Measure):
     def __init__(self, measure: WordMeasure, pool: WordPool) -> None:
         super().__init__(measure.name, pool)
         self.word_measure = measure
+        self._measured: dict[str, float | None] = {}  # several cells examine the same words
         self.effort = Effort.SEARCHED if measure is OLD20 else Effort.READ
 
     @cached_property
@@ -111,8 +112,9 @@ class FormMeasure(Measure):
         return self.word_measure.of(pool.run, pool.spellings)
 
     def values(self, words: Sequence[ListedWord], *, may_predict: bool) -> list[Value | None]:
-        cells = self.word_measure.cells(self.pool.run, [word.written for word in words])
-        return [None if number is None else Value(number) for number in cells]
+        new = [word.written for word in words if word.written not in self._measured]
+        self._measured.update(zip(new, self.word_measure.cells(self.pool.run, new), strict=True))
+        return [None if (number := self._measured[word.written]) is None else Value(number) for word in words]
 
 
 class Rating(Measure):

@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
+from lexiscope.core.items import take
+from lexiscope.core.matrices import unit_rows
 from lexiscope.language.words import bare_word
 from lexiscope.queries.batches import despite_missing_encoder
 from lexiscope.queries.design.measures import Effort, Measure, Value
 from lexiscope.queries.design.word_pool import WordPool
 from lexiscope.queries.find.has_property import HasProperty
-from lexiscope.queries.find.joint_vectors import joint_vectors
 from lexiscope.queries.find.judgement import Judgement, unknown_word
 from lexiscope.queries.find.sieve import SearchedWord
 from lexiscope.queries.find.word_list import ListedWord, WordList
@@ -57,15 +58,13 @@ class Property(Measure):
         return [values.get(word.position) for word in words]
 
     def likeliest_first(self, rows: np.ndarray) -> np.ndarray:
-        if self.pool.questions:
+        """Guess from the vectors of the bare words, since it would take seconds to resolve all their senses."""
+        if self.pool.questions or len(rows) == 0:
             return rows
-        words = self.pool.resolve(rows)
-        if not words:
-            return rows[:0]
-        guesses = self._has_property.quick_guesses(
-            joint_vectors(self.pool.run.resources, [word.item for word in words])
-        )
-        return np.array([word.position for word in words])[np.argsort(-guesses)[:MOST_GUESSES]]
+        words = take(self.pool.spellings, rows)
+        parts = [unit_rows(embedder.embed_words(words)) for embedder in self.pool.run.resources.embeddings.values()]
+        guesses = self._has_property.quick_guesses(unit_rows(np.nan_to_num(np.hstack(parts))))
+        return rows[np.argsort(-guesses, kind="stable")[:MOST_GUESSES]]
 
     def _listed(self, words: Sequence[ListedWord]) -> list[ListedWord]:
         return [word for word in words if self._has_property.was_listed(word.item)]

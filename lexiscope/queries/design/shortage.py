@@ -122,18 +122,23 @@ def _wider_bounds(selector: Selector, cell: Cell, bounds: Sequence[_Bound]) -> I
 
 
 def _wider_tolerances(selector: Selector) -> Iterator[str]:
-    """Try each tolerance in turn, at a few wider values."""
+    """Try the tolerances wider, all together and then one by one."""
     matching = selector.matching()
-    for column, (measure, tolerance) in enumerate(selector.layout.tolerances.items()):
-        if np.isinf(tolerance):
-            continue
-        values = matching.values[:, column]
-        wider = [tolerance + share * values.std() for share in WIDENINGS]
-        are_counts = (values % 1 == 0).all()
-        for number in dict.fromkeys(ceil(most) if are_counts else float(f"{most:.2g}") for most in wider):
+    names = [measure.name for measure in selector.layout.tolerances]
+    limited = np.flatnonzero(np.isfinite(matching.tolerances)).tolist()
+    for columns in unique_everseen([limited, *([column] for column in limited)] if limited else [], key=tuple):
+        for share in WIDENINGS:
             tolerances = matching.tolerances.copy()
-            tolerances[column] = number
+            tolerances[columns] = [
+                _widened(tolerances[column], matching.values[:, column], share) for column in columns
+            ]
             sets = replace(matching, tolerances=tolerances).choose_sets(selector.n_sets, selector.spec.seed)
             if len(sets) == selector.n_sets:
-                yield f"a tolerance of {number:g} for {measure.name}, in place of {tolerance:g}"
+                yield ", and ".join(f"a tolerance of {tolerances[column]:g} for {names[column]}" for column in columns)
                 break
+
+
+def _widened(tolerance: float, values: np.ndarray, share: float) -> float:
+    """Add a share of a measure's standard deviation to its tolerance, and round that as a user would."""
+    wider = tolerance + share * values.std()
+    return ceil(wider) if (values % 1 == 0).all() else float(f"{wider:.2g}")
