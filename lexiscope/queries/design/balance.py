@@ -103,8 +103,8 @@ def summarise(layout: Layout, balance: Sequence[Comparison]) -> list[Record]:
         return []
     by_cell: dict[str, Record] = {cell.name: {"cell": cell.name} for cell in layout.cells}
     for row in balance:
-        by_cell[row.first][row.measure] = f"{row.first_mean:.2f} ({row.first_sd:.2f})"
-        by_cell[row.second][row.measure] = f"{row.second_mean:.2f} ({row.second_sd:.2f})"
+        by_cell[row.first_cell][row.measure] = f"{row.first_mean:.2f} ({row.first_sd:.2f})"
+        by_cell[row.second_cell][row.measure] = f"{row.second_mean:.2f} ({row.second_sd:.2f})"
     largest: Record = {"cell": "largest d"}
     equivalent: Record = {"cell": "equivalent"}
     for measure, rows in map_reduce(balance, lambda row: row.measure).items():

@@ -23,6 +23,7 @@ SOLVER_OPTIONS = {"node_limit": 100, "mip_rel_gap": 0.01}  # a limit on time wou
 FIRST_PENALTY = 0.01
 PENALTY_GROWTH = 2
 FEWEST_SWEEPS = 24
+MOST_SWEEPS = 400  # so that no penalty overflows
 MOST_EXCHANGES = 8000  # a small design is the hardest to balance, and gets more sweeps
 PATIENT_SWEEPS = 12  # after which the goals are relaxed, so as not to spoil the sets for a last decimal
 LENIENCE = 1.9
@@ -201,7 +202,8 @@ class _Exchange:
         most_penalties = np.array([balance.most_penalty for balance in balances])
         best_sets = self._sets.copy()
         least_excess = np.inf
-        for sweep in range(max(FEWEST_SWEEPS, MOST_EXCHANGES // self._sets.size) if balances else 0):
+        n_sweeps = np.clip(MOST_EXCHANGES // self._sets.size, FEWEST_SWEEPS, MOST_SWEEPS)
+        for sweep in range(n_sweeps if balances else 0):
             for cell in range(self._sets.shape[1]):
                 self._sweep(cell)
             differences = np.array([self._largest_difference(balance) for balance in balances])
