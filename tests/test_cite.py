@@ -104,6 +104,12 @@ def test_a_saved_answer_gets_just_the_sources_behind_it(results, tmp_path, query
         assert pd.read_excel(saved, sheet_name="methods")["text"].tolist() == references["reference"].tolist()
 
 
+def test_a_model_of_pooled_data_cites_each_of_its_data_sets(results, tmp_path):
+    cli(results, "verify", "jar", "can fly", "--output", tmp_path / "answer.xlsx")
+    used = set(results.cite(file=tmp_path / "answer.xlsx")["used_for"].sum())
+    assert used > set(results.run.dataset_names("verification")) > set() and "all" not in used
+
+
 def test_a_users_own_columns_cite_nothing(results, tmp_path):
     (tmp_path / "words.csv").write_text("word,frequency,source,dataset\njar,3,starter-norms,starter-norms\n")
     cli(results, "senses", "--file", tmp_path / "words.csv", "--output", tmp_path / "answer.csv")

@@ -34,6 +34,7 @@ def verify(
     """Is the property true of the word, and why? As in: penguin "can fly"."""
     given = query_input(words, file, columns, encoding, definition)
     choice = ModelChoice(dataset, model, embedding)
-    rows = ask_verify(Run(results), given, choice, sentence=sentence, pos=pos, predicted=predicted)
+    run = Run(results)
+    rows = ask_verify(run, given, choice, sentence=sentence, pos=pos, predicted=predicted)
     layout = Layout(only_columns("word", "sense", "property", "score", "source", "explanation"))
-    write_answer(rows, layout, format, output)
+    write_answer(rows, layout, format, output, run=run)

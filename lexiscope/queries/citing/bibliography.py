@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lexiscope.core.trials import ALL_DATASETS
 from lexiscope.queries.citing.references import Reference, load_references
 from lexiscope.queries.rows import Record, Row
 from lexiscope.queries.run import Run
@@ -101,7 +102,8 @@ class Bibliography:
     def _model_citations(self, record: ModelRecord) -> list[str | None]:
         manifest = self._run.manifest
         knowledge = [source.name for source in manifest.inputs if source.role == "knowledge"]
-        citations = [self.source(record.task, record.dataset), self.dictionary()]
+        datasets = self._run.dataset_names(record.task) if record.dataset == ALL_DATASETS else [record.dataset]
+        citations = [self.dictionary(), *(self.source(record.task, name) for name in datasets)]
         citations += [self.source("embeddings", name) for name in record.embeddings]
         citations += [self.source("knowledge", name) for name in record.sources if name in knowledge]
         for adviser in manifest.models:
