@@ -19,6 +19,8 @@ RATERS = 4
 SLIP = 12  # the count in one cell of the release
 DOMAINS = ("animal", "artifact")
 KINDS_OF_PROPERTY = ("exemplar", "category")
+# A count of 0 for such a property need not mean its opposite: by that, four in five tools would be expensive.
+NEGATED = re.compile(r"\b(?:not|no)\b|n't\b")
 DUTCH_WORD = re.compile(r" \([^()]*\)$")
 # These labels are misspelt, or would be taken in another sense than the one that was judged. A name such as
 # bow.n.04 is a sense of WordNet 3.0.
@@ -62,7 +64,8 @@ def _read_domain(folder: Path, domain: str) -> JudgedGrid:
         counts = released_codes(table, [*range(RATERS + 1), SLIP])
         shares = np.where(counts == SLIP, np.nan, counts / RATERS)
         for label, column in zip(table.headers[1:], shares.T, strict=True):
-            columns_by_label[label].append(column)
+            if not NEGATED.search(label):
+                columns_by_label[label].append(column)
 
     # An English property holds where either Dutch one does: a table has legs, though not those of a person.
     columns_by_property = defaultdict(list)

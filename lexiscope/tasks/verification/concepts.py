@@ -27,21 +27,62 @@ ANCESTORS = "ancestors"  # the name of that view
 ANCESTOR_DECAY = 0.9  # of an ancestor's weight, with each step up
 LEAST_OVERLAP = 0.8  # of two properties' concepts, as a share of their union, for them to be in one panel
 TUNING_CONCEPTS = 400
+PROFILE_WEIGHT = 1.0  # of the profile kernel, beside that of all the views together
+PROFILE_GAMMA = 0.5
+TINY = 1e-6
 
 # A word's neighbours are weighted by exp(this times their similarity to it, in standard deviations).
-NEIGHBOR_SHARPNESS = 1.5
+NEIGHBOR_SHARPNESS = 2.5
 ATYPICAL_QUANTILE = 0.05  # of a panel's own concepts, which it is less than fully relevant to
 
 
 @dataclass(frozen=True)
 class Panel:
-    """Some properties, and the concepts that were judged on them."""
+    """Some properties, and the regression on the concepts that were judged on them."""
 
     rows: np.ndarray
     columns: np.ndarray
     truth: np.ndarray  # with a property's base rate in any gaps, (rows, columns)
     inverse_kernel: np.ndarray  # among its concepts, (rows, rows)
-    usual_share: float  # of a concept's neighbours that are in the panel, which nearly all its own concepts reach
+
+    @classmethod
+    def fit(cls, judged: JudgedGrid, rows: np.ndarray, columns: np.ndarray, kernel: np.ndarray, penalty: float) -> "Panel":
+        inverse_kernel = ridge.invert_kernel(kernel[rows][:, rows], penalty)
+        return cls(rows, columns, judged.filled_truth(rows, columns), inverse_kernel)
+
+    def weights(self, kernel: np.ndarray, left_out: Sequence[Sequence[int]]) -> np.ndarray:
+        """Weigh its concepts for some items, from their kernel with all concepts, and the concepts that each must not use."""
+        position_of = {row: position for position, row in enumerate(self.rows.tolist())}
+        positions = [[position_of[row] for row in rows if row in position_of] for rows in left_out]
+        return ridge.prediction_weights(kernel[:, self.rows], self.inverse_kernel, positions)
+
+
+@dataclass(frozen=True)
+class ProfileKernel:
+    """A Gaussian kernel on what a first regression predicts of words, for the panel with the most concepts.
+
+    It measures how alike two words are in the ways that matter to truth, which small panels cannot learn by themselves.
+    """
+
+    panel: Panel
+    center: np.ndarray  # (columns,)
+    scale: float
+    points: np.ndarray  # the concepts' predictions, centred and scaled, (concepts, columns)
+
+    @classmethod
+    def fit(cls, panel: Panel, kernel: np.ndarray, left_out: Sequence[Sequence[int]]) -> "ProfileKernel":
+        predicted = panel.weights(kernel, left_out) @ panel.truth
+        center = predicted.mean(axis=0)
+        scale = float(np.sqrt(predicted.var(axis=0).sum())) or 1.0
+        return cls(panel, center, scale, (predicted - center) / scale)
+
+    def with_items(self, kernel: np.ndarray, left_out: Sequence[Sequence[int]]) -> np.ndarray:
+        """Give the kernel (items, concepts), from the views' kernel and the concepts that each item must not use."""
+        return self.with_points((self.panel.weights(kernel, left_out) @ self.panel.truth - self.center) / self.scale)
+
+    def with_points(self, points: np.ndarray) -> np.ndarray:
+        distances = (points**2).sum(axis=1, keepdims=True) + (self.points**2).sum(axis=1) - 2 * points @ self.points.T
+        return np.exp(-PROFILE_GAMMA * distances)
 
 
 @dataclass(frozen=True)
@@ -70,7 +111,9 @@ class ConceptRegression:
     view_centers: dict[str, np.ndarray]
     views: ConceptViews
     kernel_weights: np.ndarray  # (views,)
+    profile_kernel: ProfileKernel
     panels: list[Panel]
+    usual_shares: list[float]  # of a concept's neighbours that are in each panel, which nearly all its concepts reach
 
     @classmethod
     def fit(cls, judged: JudgedGrid, uncentered: ConceptViews) -> tuple["ConceptRegression", PredictedWords]:
@@ -79,41 +122,42 @@ class ConceptRegression:
         views = uncentered.centered(centers)
         kernel_by_view = views.kernels(views)
         blocks = _panel_blocks(~np.isnan(judged.truth))
-        kernel_weights, penalty = _tune(judged, kernel_by_view, *max(blocks, key=lambda block: len(block[0])))
+        largest_block = max(blocks, key=lambda block: len(block[0]))
+        kernel_weights, penalty = _tune(judged, kernel_by_view, *largest_block)
         kernel = combine_kernels(kernel_by_view, kernel_weights)
-        neighbors = _neighbor_weights(kernel, judged, judged.items)
-        panels = []
-        for rows, columns in blocks:
-            shares = neighbors[np.ix_(rows, rows)].sum(axis=1)
-            inverse_kernel = ridge.invert_kernel(kernel[np.ix_(rows, rows)], penalty)
-            usual_share = float(np.quantile(shares, ATYPICAL_QUANTILE))
-            panels.append(Panel(rows, columns, judged.filled_truth(rows, columns), inverse_kernel, usual_share))
-        regression = cls(centers, views, kernel_weights, panels)
-        return regression, regression._predict(judged, judged.items, views, kernel)
+        same_word = [judged.rows_of_word(item) for item in judged.items]
+        profile_kernel = ProfileKernel.fit(Panel.fit(judged, *largest_block, kernel, penalty), kernel, same_word)
+        kernel += PROFILE_WEIGHT * float(kernel_weights.sum()) * profile_kernel.with_points(profile_kernel.points)
+
+        panels = [Panel.fit(judged, rows, columns, kernel, penalty) for rows, columns in blocks]
+        neighbors = _neighbor_weights(kernel, same_word)
+        shares = [neighbors[rows][:, rows].sum(axis=1) for rows, _ in blocks]
+        usual_shares = [float(np.quantile(its_shares, ATYPICAL_QUANTILE)) for its_shares in shares]
+        regression = cls(centers, views, kernel_weights, profile_kernel, panels, usual_shares)
+        return regression, regression._predict(views, kernel, same_word)
 
     def predict(self, judged: JudgedGrid, items: Sequence[Item], uncentered: ConceptViews) -> PredictedWords:
         """Predict some items from the concepts, leaving out those that are the item's word in any sense."""
         views = uncentered.centered(self.view_centers)
-        return self._predict(judged, items, views, combine_kernels(views.kernels(self.views), self.kernel_weights))
-
-    def _predict(
-        self, judged: JudgedGrid, items: Sequence[Item], views: ConceptViews, kernel: np.ndarray
-    ) -> PredictedWords:
-        neighbors = _neighbor_weights(kernel, judged, items)
         same_word = [judged.rows_of_word(item) for item in items]
-        prior_variance = self.kernel_weights.sum()
-        predicted, relevance, uncertainty = np.empty((3, len(items), len(judged.properties)), np.float32)
-        for panel in self.panels:
-            position_of = {row: position for position, row in enumerate(panel.rows.tolist())}
-            left_out = [[position_of[row] for row in rows if row in position_of] for rows in same_word]
-            its_kernel = kernel[:, panel.rows]
-            weights = ridge.prediction_weights(its_kernel, panel.inverse_kernel, left_out)
-            predicted[:, panel.columns] = weights @ panel.truth
-            shares = neighbors[:, panel.rows].sum(axis=1, keepdims=True)
-            relevance[:, panel.columns] = np.minimum((shares + 1e-6) / (panel.usual_share + 1e-6), 1)
-            explained = (weights * (its_kernel + 1)).sum(axis=1, keepdims=True)
-            uncertainty[:, panel.columns] = (prior_variance + 1 - explained) / prior_variance
-        return PredictedWords(views, predicted, neighbors, relevance, uncertainty)
+        kernel = combine_kernels(views.kernels(self.views), self.kernel_weights)
+        kernel += PROFILE_WEIGHT * float(self.kernel_weights.sum()) * self.profile_kernel.with_items(kernel, same_word)
+        return self._predict(views, kernel, same_word)
+
+    def _predict(self, views: ConceptViews, kernel: np.ndarray, left_out: Sequence[Sequence[int]]) -> PredictedWords:
+        neighbors = _neighbor_weights(kernel, left_out)
+        prior_variance = (1 + PROFILE_WEIGHT) * self.kernel_weights.sum()
+        n_properties = sum(len(panel.columns) for panel in self.panels)
+        # These are filled with a row for each property, which is much quicker than with a column.
+        predicted, relevance, uncertainty = np.empty((3, n_properties, len(kernel)), np.float32)
+        for panel, usual_share in zip(self.panels, self.usual_shares, strict=True):
+            weights = panel.weights(kernel, left_out)
+            predicted[panel.columns] = panel.truth.T @ weights.T
+            shares = neighbors[:, panel.rows].sum(axis=1)
+            relevance[panel.columns] = np.minimum((shares + TINY) / (usual_share + TINY), 1)
+            explained = (weights * (kernel[:, panel.rows] + 1)).sum(axis=1)
+            uncertainty[panel.columns] = (prior_variance + 1 - explained) / prior_variance
+        return PredictedWords(views, predicted.T, neighbors, relevance.T, uncertainty.T)
 
 
 def all_views(items: Sequence[Item], resources: Resources) -> ConceptViews:
@@ -159,10 +203,10 @@ def _tune(
     return ridge.learn_kernel_combination(kernels, judged.filled_truth(sample, columns))
 
 
-def _neighbor_weights(kernel: np.ndarray, judged: JudgedGrid, items: Sequence[Item]) -> np.ndarray:
-    """Turn a kernel (items, concepts) into weights that favour the nearest concepts, apart from the item's own word."""
-    z_scores = (kernel - kernel.mean(axis=1, keepdims=True)) / (kernel.std(axis=1, keepdims=True) + 1e-6)
-    for item_scores, item in zip(z_scores, items, strict=True):
-        item_scores[judged.rows_of_word(item)] = -np.inf
+def _neighbor_weights(kernel: np.ndarray, left_out: Sequence[Sequence[int]]) -> np.ndarray:
+    """Turn a kernel (items, concepts) into weights that favour the nearest concepts, and are 0 for those left out."""
+    z_scores = (kernel - kernel.mean(axis=1, keepdims=True)) / (kernel.std(axis=1, keepdims=True) + TINY)
+    for item_scores, rows in zip(z_scores, left_out, strict=True):
+        item_scores[rows] = -np.inf
     weights = np.exp(NEIGHBOR_SHARPNESS * (z_scores - z_scores.max(axis=1, keepdims=True)))
     return weights / weights.sum(axis=1, keepdims=True)
