@@ -6,7 +6,6 @@ An item is a word resolved to its sense. A predicate is a property as parsed fro
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal
 from weakref import WeakKeyDictionary, ref
 
 import numpy as np
@@ -22,11 +21,8 @@ from lexiscope.queries.rows import Source
 from lexiscope.queries.run import Run
 from lexiscope.queries.verification.people import Said, WordOpinions
 from lexiscope.queries.verification.reasons import Likeness, ModelReasons, peoples_reason
-from lexiscope.tasks.verification.model import Pairs, Prediction, VerificationModel, answer_signs
+from lexiscope.tasks.verification.model import ANSWER_OF_SIGN, Answer, Pairs, Prediction, VerificationModel
 from lexiscope.tasks.verification.predicates import Predicate, parse_predicate
-
-Answer = Literal["yes", "no", "unsure"]
-ANSWER_OF_SIGN: dict[int, Answer] = {1: "yes", -1: "no", 0: "unsure"}
 
 TASK = "verification"
 ROUGHLY_TRANSLATED = "leuven"  # the format whose wordings are not fit to be shown
@@ -164,7 +160,7 @@ class Verifier:
         columns = [column_of.setdefault(self.parse(wording), len(column_of)) for _, wording in batch]
         pairs = Pairs(list(row_of), list(column_of), np.array(rows), np.array(columns))
         probabilities, resemblances = self._predict(pairs)
-        signs = answer_signs(probabilities, pairs.is_negated)
+        signs = self._model.answer_signs(pairs, probabilities)
 
         verdicts = []
         for row, column, probability, sign in zip(rows, columns, probabilities.tolist(), signs.tolist(), strict=True):

@@ -12,9 +12,10 @@ from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.questions import CARRIED_SENSE_COLUMNS, SENSE_COLUMNS, QueryInput, Question, read_questions
 from lexiscope.queries.rows import Row, Source, join_notes
 from lexiscope.queries.run import Run
-from lexiscope.queries.verification.verifier import PAIRS_AT_ONCE, Answer, Verdict, Verifier
+from lexiscope.queries.verification.verifier import PAIRS_AT_ONCE, Verdict, Verifier
 from lexiscope.queries.vocabulary import MOST_CHARACTERS
 from lexiscope.sources.tables.word_lists import ListColumns
+from lexiscope.tasks.verification.model import Answer
 from lexiscope.tasks.verification.predicates import with_pronoun
 
 COLUMNS = ListColumns(required=["word", "property"], by_header=SENSE_COLUMNS, also_carried=CARRIED_SENSE_COLUMNS)

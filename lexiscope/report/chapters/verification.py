@@ -13,7 +13,7 @@ from lexiscope.report.search_items import SearchItems
 from lexiscope.report.study import Study, select_rows
 from lexiscope.report.wording import join_with_and
 from lexiscope.tasks.verification.data import NEW_CONCEPTS, NEW_PROPERTIES
-from lexiscope.tasks.verification.model import LEAST_PROBABILITY_OF_YES, MOST_PROBABILITY_OF_NO
+from lexiscope.tasks.verification.model import JUDGED_PROPERTY_THRESHOLDS, NEW_PROPERTY_THRESHOLDS
 
 
 class Bin(NamedTuple):
@@ -47,9 +47,9 @@ def _answers(study: Study) -> Section:
         for score in study.scores(split=split, metric=["answered", "right"], **system._asdict())
     ]
     lead = (
-        f"The answer is yes from a probability of {LEAST_PROBABILITY_OF_YES}, no up to {MOST_PROBABILITY_OF_NO}, and "
-        "unsure between them. The pairs are weighted so that half are true, so guessing is right half the time."
-    )
+        "The answer is unsure between the probabilities {} and {} for a judged property, and {} and {} for a new one. "
+        "The pairs are weighted so that half are true, so guessing is right half the time."
+    ).format(*JUDGED_PROPERTY_THRESHOLDS, *NEW_PROPERTY_THRESHOLDS)
     return Section("Yes, no or unsure", [score_table("Answers", scores, row_fields=["split"])], lead=lead, is_open=True)
 
 

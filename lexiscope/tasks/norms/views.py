@@ -68,7 +68,7 @@ class ConceptViews:
         glosses = np.nan_to_num(self.vectors[f"gloss:{embedding}"])
         return (words + glosses) / 2
 
-    def kernels(self, training: "ConceptViews") -> dict[str, np.ndarray]:
+    def kernels(self, training: "ConceptViews", gamma: float = GAMMA) -> dict[str, np.ndarray]:
         """Compare these concepts with the training concepts: by a Gaussian kernel on vectors, a linear one on terms.
 
         Returns:
@@ -76,7 +76,7 @@ class ConceptViews:
         """
         kernel_by_view = {}
         for view, vectors in self.vectors.items():
-            kernel_by_view[view] = _gaussian_kernel(vectors, training.vectors[view])
+            kernel_by_view[view] = _gaussian_kernel(vectors, training.vectors[view], gamma)
         for source, term_vectors in self.term_vectors.items():
             kernel_by_view[f"terms:{source}"] = training._term_indexes[source].products_with(term_vectors)
         return kernel_by_view
@@ -87,10 +87,10 @@ class ConceptViews:
         return {source: InvertedIndex(term_vectors) for source, term_vectors in self.term_vectors.items()}
 
 
-def _gaussian_kernel(vectors: np.ndarray, training_vectors: np.ndarray) -> np.ndarray:
+def _gaussian_kernel(vectors: np.ndarray, training_vectors: np.ndarray, gamma: float) -> np.ndarray:
     """Give exp(gamma · (cosine - 1)) for two sets of unit vectors. A concept without a vector is like no other."""
-    kernel = (GAMMA * vectors) @ training_vectors.T
-    kernel -= GAMMA
+    kernel = (gamma * vectors) @ training_vectors.T
+    kernel -= gamma
     np.exp(kernel, out=kernel)
     kernel[~has_vector(vectors)] = 0
     kernel[:, ~has_vector(training_vectors)] = 0

@@ -11,6 +11,7 @@ from functools import cached_property
 
 import numpy as np
 from more_itertools import map_reduce
+from scipy.sparse import csr_array
 
 from lexiscope.core.items import Item
 from lexiscope.core.matrices import mean_row
@@ -21,14 +22,15 @@ from lexiscope.modelling import ridge
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.norms.training_concepts import combine_kernels
 from lexiscope.tasks.norms.views import ConceptViews
-from lexiscope.tasks.verification.grid import JudgedGrid
+from lexiscope.tasks.verification.grid import JudgedGrid, indicator_rows
 
 ANCESTORS = "ancestors"  # the name of that view
 ANCESTOR_DECAY = 0.9  # of an ancestor's weight, with each step up
 LEAST_OVERLAP = 0.8  # of two properties' concepts, as a share of their union, for them to be in one panel
 TUNING_CONCEPTS = 400
-PROFILE_WEIGHT = 1.0  # of the profile kernel, beside that of all the views together
-PROFILE_GAMMA = 0.5
+VIEW_GAMMA = 2.0  # of the Gaussian kernel on vectors
+PROFILE_WEIGHT = 1.5  # of the profile kernel, beside that of all the views together
+PROFILE_GAMMA = 0.25
 TINY = 1e-6
 
 # A word's neighbours are weighted by exp(this times their similarity to it, in standard deviations).
@@ -46,7 +48,9 @@ class Panel:
     inverse_kernel: np.ndarray  # among its concepts, (rows, rows)
 
     @classmethod
-    def fit(cls, judged: JudgedGrid, rows: np.ndarray, columns: np.ndarray, kernel: np.ndarray, penalty: float) -> "Panel":
+    def fit(
+        cls, judged: JudgedGrid, rows: np.ndarray, columns: np.ndarray, kernel: np.ndarray, penalty: float
+    ) -> "Panel":
         inverse_kernel = ridge.invert_kernel(kernel[rows][:, rows], penalty)
         return cls(rows, columns, judged.filled_truth(rows, columns), inverse_kernel)
 
@@ -90,6 +94,7 @@ class PredictedWords:
     """What the regressions make of some words, without any judgement of those words."""
 
     views: ConceptViews
+    own_concepts: csr_array  # 1 at the concepts that are the item's word, (items, concepts)
     predicted: np.ndarray  # the truth of each judged property, (items, properties)
     neighbors: np.ndarray  # the weight of each concept, by its similarity; a row sums to 1, (items, concepts)
     relevance: np.ndarray  # from 0 to 1: whether words of this kind were judged on the property, (items, properties)
@@ -120,7 +125,7 @@ class ConceptRegression:
         """Fit the regressions, and also predict each judged concept from the others."""
         centers = {view: mean_row(vectors) for view, vectors in uncentered.vectors.items()}
         views = uncentered.centered(centers)
-        kernel_by_view = views.kernels(views)
+        kernel_by_view = views.kernels(views, VIEW_GAMMA)
         blocks = _panel_blocks(~np.isnan(judged.truth))
         largest_block = max(blocks, key=lambda block: len(block[0]))
         kernel_weights, penalty = _tune(judged, kernel_by_view, *largest_block)
@@ -140,7 +145,7 @@ class ConceptRegression:
         """Predict some items from the concepts, leaving out those that are the item's word in any sense."""
         views = uncentered.centered(self.view_centers)
         same_word = [judged.rows_of_word(item) for item in items]
-        kernel = combine_kernels(views.kernels(self.views), self.kernel_weights)
+        kernel = combine_kernels(views.kernels(self.views, VIEW_GAMMA), self.kernel_weights)
         kernel += PROFILE_WEIGHT * float(self.kernel_weights.sum()) * self.profile_kernel.with_items(kernel, same_word)
         return self._predict(views, kernel, same_word)
 
@@ -157,7 +162,9 @@ class ConceptRegression:
             relevance[panel.columns] = np.minimum((shares + TINY) / (usual_share + TINY), 1)
             explained = (weights * (kernel[:, panel.rows] + 1)).sum(axis=1)
             uncertainty[panel.columns] = (prior_variance + 1 - explained) / prior_variance
-        return PredictedWords(views, predicted.T, neighbors, relevance.T, uncertainty.T)
+        return PredictedWords(
+            views, indicator_rows(left_out, kernel.shape[1]), predicted.T, neighbors, relevance.T, uncertainty.T
+        )
 
 
 def all_views(items: Sequence[Item], resources: Resources) -> ConceptViews:

@@ -28,6 +28,7 @@ class Examples(NamedTuple):
     columns: np.ndarray
     is_true: np.ndarray
     weights: np.ndarray  # which undo the sample's preference for true pairs
+    dataset_sizes: np.ndarray  # the number of clear judgements in the example's data set
 
     def where(self, selection: np.ndarray) -> "Examples":
         return Examples(*(array[selection] for array in self))
@@ -75,10 +76,7 @@ class JudgedGrid:
     def same_property(self, predicates: Sequence[Predicate]) -> csr_array:
         """Give a matrix (predicates, properties), with 1 at the columns that have each predicate's key."""
         columns = [self.columns_by_key.get(predicate.key, []) for predicate in predicates]
-        row_starts = np.cumsum([0, *map(len, columns)])
-        indices = np.array([column for its_columns in columns for column in its_columns], int)
-        ones = np.ones(len(indices), np.float32)
-        return csr_array((ones, indices, row_starts), shape=(len(predicates), len(self.properties)))
+        return indicator_rows(columns, len(self.properties))
 
     def in_judged_wording(self, predicates: Sequence[Predicate]) -> list[Predicate]:
         """Word each judged property as its first data set does. Its vectors are then stored, and always the same."""
@@ -107,16 +105,24 @@ class JudgedGrid:
         return np.random.default_rng(0).permutation(len(topics))[topic_of_property] % count
 
     def examples(self, count: int) -> Examples:
-        """Draw about `count` clear judgements, preferring true ones and those of small data sets."""
+        """Draw about `count` clear judgements, equally from each data set that has enough, preferring true ones."""
         rows, columns = np.nonzero(is_clear(self.truth))
         is_true = self.truth[rows, columns] >= LEAST_TRUTH_OF_TRUE
         _, dataset_of_column = np.unique([judged.dataset for judged in self.properties], return_inverse=True)
-        dataset_sizes = np.bincount(dataset_of_column[columns])
+        dataset_of_pair = dataset_of_column[columns]
+        dataset_sizes = np.bincount(dataset_of_pair)[dataset_of_pair]
         share_of_false_kept = min(FALSE_PAIRS_PER_TRUE * is_true.sum() / (~is_true).sum(), 1)
         preferences = np.where(is_true, 1, share_of_false_kept)
-        chances = preferences / np.sqrt(dataset_sizes[dataset_of_column[columns]])
+        chances = preferences / dataset_sizes
         chances *= count / chances.sum()
         is_drawn = np.random.default_rng(0).random(len(rows)) < chances
         # Where every true pair is drawn, they are preferred by less than was meant.
         weights = np.minimum(chances / preferences, 1) / np.minimum(chances, 1)
-        return Examples(rows, columns, is_true, weights).where(is_drawn)
+        return Examples(rows, columns, is_true, weights, dataset_sizes).where(is_drawn)
+
+
+def indicator_rows(columns_of_rows: Sequence[Sequence[int]], width: int) -> csr_array:
+    """Make a sparse matrix with 1 at the listed columns of each row."""
+    row_starts = np.cumsum([0, *map(len, columns_of_rows)])
+    columns = np.array([column for its_columns in columns_of_rows for column in its_columns], int)
+    return csr_array((np.ones(len(columns), np.float32), columns, row_starts), shape=(len(columns_of_rows), width))

@@ -7,7 +7,7 @@ from its wording, and all wordings of one property share a key.
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -24,10 +24,20 @@ from lexiscope.tasks.verification.predicates import Predicate
 
 MIN_TRAINING_CONCEPTS = 10
 
-# Few pairs that are drawn at random are true, but a pair that someone asks about is as likely true as false. So a "no"
-# needs a probability that is further from a half than a "yes" does.
-LEAST_PROBABILITY_OF_YES = 0.6
-MOST_PROBABILITY_OF_NO = 0.08
+Answer = Literal["yes", "no", "unsure"]
+ANSWER_OF_SIGN: dict[int, Answer] = {1: "yes", -1: "no", 0: "unsure"}
+
+
+class Thresholds(NamedTuple):
+    """The probabilities at which a model stops being unsure."""
+
+    most_for_no: float
+    least_for_yes: float
+
+
+JUDGED_PROPERTY_THRESHOLDS = Thresholds(0.2, 0.7)
+# Nothing says how common a new property is, so its probabilities stay near the low rate at which random pairs are true.
+NEW_PROPERTY_THRESHOLDS = Thresholds(0.1, 0.5)
 
 
 class Pairs(NamedTuple):
@@ -61,13 +71,6 @@ class Prediction(NamedTuple):
 
     probabilities: np.ndarray  # (pairs,)
     resemblances: Resemblances | None = None
-
-
-def answer_signs(probabilities: np.ndarray, is_negated: np.ndarray) -> np.ndarray:
-    """Give 1 for yes, -1 for no and 0 for unsure. A property and its negation always get opposite answers."""
-    affirmative = np.where(is_negated, 1 - probabilities, probabilities)
-    signs = (affirmative >= LEAST_PROBABILITY_OF_YES).astype(int) - (affirmative <= MOST_PROBABILITY_OF_NO)
-    return np.where(is_negated, -signs, signs)
 
 
 @dataclass
@@ -131,3 +134,14 @@ class VerificationModel(Model[Judgements]):
             pairs, resources, use_other_judgements=use_other_judgements
         )
         return Prediction(np.where(pairs.is_negated, 1 - affirmative, affirmative).astype(np.float32), resemblances)
+
+    def answer_signs(self, pairs: Pairs, probabilities: np.ndarray) -> np.ndarray:
+        """Give 1 for yes, -1 for no and 0 for unsure. A property and its negation always get opposite answers."""
+        thresholds = [
+            JUDGED_PROPERTY_THRESHOLDS if predicate.key in self.judged.columns_by_key else NEW_PROPERTY_THRESHOLDS
+            for predicate in pairs.predicates
+        ]
+        most_for_no, least_for_yes = np.array(thresholds)[pairs.columns].T
+        affirmative = np.where(pairs.is_negated, 1 - probabilities, probabilities)
+        signs = (affirmative >= least_for_yes).astype(np.int8) - (affirmative <= most_for_no)
+        return np.where(pairs.is_negated, -signs, signs)

@@ -16,7 +16,10 @@ from lexiscope.tasks.norms.data import property_text
 MODALS = "can|could|may|might|will|would|must|should"
 AUXILIARIES = f"is|are|was|were|has|have|does|do|did|{MODALS}"
 ARTICLES = ("a", "an", "the")
-PREPOSITIONS = ("about", "at", "by", "for", "from", "in", "inside", "like", "near", "of", "on", "outside", "under")
+PREPOSITIONS = (
+    *("about", "around", "as", "at", "by", "for", "from", "in", "inside", "into", "like", "near", "of", "on"),
+    *("outside", "over", "through", "under", "with"),
+)
 ADVERBS = ("also", "commonly", "especially", "generally", "mainly", "normally", "often", "typically", "usually")
 NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 DIGITS = {word: str(number) for number, word in enumerate(NUMBER_WORDS)}

@@ -22,7 +22,7 @@ from lexiscope.core.scores import (
 from lexiscope.core.statistics import bootstrap_estimate, bootstrap_weights, estimate_mean
 from lexiscope.tasks.base import ScoringContext
 from lexiscope.tasks.verification.data import LEAST_TRUTH_OF_TRUE, NEW_CONCEPTS, Judgements, is_clear
-from lexiscope.tasks.verification.model import answer_signs
+from lexiscope.tasks.verification.model import ANSWER_OF_SIGN
 
 FEWEST_FOR_AUC = 2  # true pairs of a property, and false ones
 CALIBRATION_BINS = 10
@@ -66,7 +66,7 @@ def score(
             common_aucs = aucs[system] if is_common.all() else _aucs(data, its_scores[is_common[its_scores.index]])
             for subset, values in ((ALL_ITEMS, aucs[system]), ("common", common_aucs)):
                 tables.add_score(system, split, subset, "auc", estimate_mean(values.to_numpy()), len(values))
-            for metric, values in bootstrap.metrics(its_scores).items():
+            for metric, values in bootstrap.metrics(frames[system]).items():
                 tables.add_score(system, split, ALL_ITEMS, metric, bootstrap_estimate(values), len(its_scores))
             if system.is_fused and system.is_default_variant:
                 calibration += _calibration(data, system, split, its_scores)
@@ -100,20 +100,19 @@ class _PropertyBootstrap:
         self._group_of_pair = topic_of_property[data.property_of_pair] % GROUPS_OF_PROPERTIES
         self._weights = bootstrap_weights(min(len(topics), GROUPS_OF_PROPERTIES))
         self._truth = data.truth
-        self._is_negated = np.array([predicate.is_negated for predicate in data.predicates])[data.property_of_pair]
 
-    def metrics(self, scores: pd.Series) -> dict[str, np.ndarray]:
+    def metrics(self, predictions: pd.DataFrame) -> dict[str, np.ndarray]:
         """Compute the metrics of answers, on the data as they are and then on each resample.
 
         F1 takes a probability above a half as yes, and an undecided pair as false, as Forbes et al. (2019) do. The
         other two metrics weigh the clear pairs so that half are true.
         """
-        rows = scores.index
+        rows = predictions["row"].to_numpy()
         groups = self._group_of_pair[rows]
         is_true = self._truth[rows] >= LEAST_TRUTH_OF_TRUE
         is_false = is_clear(self._truth[rows]) & ~is_true
-        is_likely = scores.to_numpy() > 0.5
-        signs = answer_signs(scores.to_numpy(), self._is_negated[rows])
+        is_likely = predictions["score"].to_numpy() > 0.5
+        signs = predictions["sign"].to_numpy()
 
         def count(mask: np.ndarray) -> np.ndarray:
             return self._weights @ np.bincount(groups[mask], minlength=self._weights.shape[1])
@@ -174,4 +173,5 @@ def _with_words_and_labels(predictions: pd.DataFrame, data: Judgements) -> pd.Da
         property=pd.array(wordings, "str").take(data.property_of_pair[rows]),
         gold=data.truth[rows],
         score=predictions["score"],
+        answer=pd.array([ANSWER_OF_SIGN[sign] for sign in (-1, 0, 1)], "str").take(predictions["sign"].to_numpy() + 1),
     )

@@ -2,6 +2,9 @@
 
 A signal is one named input of its networks, with a value for each pair. A word's profile is its truth on each judged
 property. Factors are the principal components of the profiles, and a property's loadings say how it depends on each.
+
+`PairProducts` lists the pairs: its `cues` are the words' rows, and its `targets` the properties'. Called with a matrix
+for the words and one for the properties, it gives the dot product of each pair's rows.
 """
 
 from collections.abc import Iterator
@@ -12,65 +15,77 @@ from scipy.sparse import csr_array
 from lexiscope.modelling.products import PairProducts
 from lexiscope.modelling.signals import Signal
 from lexiscope.tasks.verification.concepts import PredictedWords
+from lexiscope.tasks.verification.data import LEAST_TRUTH_OF_TRUE
 from lexiscope.tasks.verification.grid import JudgedGrid
 from lexiscope.tasks.verification.transfer import Estimates, Transfer
-from lexiscope.tasks.verification.wording import DescribedProperties
+from lexiscope.tasks.verification.wording import DescribedProperties, embedding_of, summed_strengths
 
 TINY = 1e-3
+LEAST_DEVIATION = 0.02  # of a property's judgements
+WEAK_EVIDENCE = 0.1
 SIMILARITY_SHARPNESS = 25  # similar properties are weighted by exp(this times their similarity)
 
 
 def wording_signals(words: PredictedWords, properties: DescribedProperties, pairs: PairProducts) -> Iterator[Signal]:
-    """Yield the signals that use no judgement."""
-    wordings, matches = properties
-    columns = pairs.targets
+    """Yield the signals that match the word with the property's wording."""
+    yield from _cosine_signals(words, properties, pairs)
+    yield from _evidence_signals(words, properties, pairs)
+    wordings = properties.wordings
+    yield Signal("terms", np.log(wordings.term_counts)[pairs.targets], means="The number of the property's terms.")
+    yield Signal("rarest-term", wordings.rarest_zipfs[pairs.targets], means="The frequency of the rarest of them.")
+
+
+def _cosine_signals(words: PredictedWords, properties: DescribedProperties, pairs: PairProducts) -> Iterator[Signal]:
     cosines = []
     for view, vectors in words.views.vectors.items():
-        cosines.append(pairs(np.nan_to_num(vectors), wordings.vectors[view.partition(":")[2]]))
-        kind, _, embedding = view.partition(":")
-        if kind == "word":
-            yield Signal(f"word-cosine:{embedding}", cosines[-1], means="The cosine of the word and the wording.")
-        else:
-            yield Signal(f"gloss-cosine:{embedding}", cosines[-1], means="That of its definition and the wording.")
-    means = matches.cosine.mean(axis=0)
-    deviations = matches.cosine.std(axis=0) + TINY
-    highest = matches.cosine.max(axis=0)
-    cosine = np.mean(cosines, axis=0)
+        cosines.append(pairs(np.nan_to_num(vectors), properties.wordings.vectors[embedding_of(view)]))
+        yield Signal(f"cosine:{view}", cosines[-1], means="The cosine of the wording and the word, or its gloss.")
+    of_concepts = properties.matches.cosine
+    means = of_concepts.mean(axis=0)[pairs.targets]
+    deviations = of_concepts.std(axis=0)[pairs.targets] + TINY
     yield Signal(
         "cosine-z",
-        (cosine - means[columns]) / deviations[columns],
+        (np.mean(cosines, axis=0) - means) / deviations,
         means="The mean of those cosines, as a z-score among the judged concepts' for this property.",
     )
     yield Signal(
         "cosine-of-neighbors",
-        (pairs(words.neighbors, matches.cosine.T) - means[columns]) / deviations[columns],
+        (pairs(words.neighbors, of_concepts.T) - means) / deviations,
         means="The same for the judged concepts that are most like the word.",
     )
-    yield Signal("cosine-spread", deviations[columns], means="How much the judged concepts' cosines differ.")
-    yield Signal("best-cosine", highest[columns], means="The highest of them.")
+    summaries = {"mean": means, "spread": deviations, "best": of_concepts.max(axis=0)[pairs.targets]}
+    for name, values in summaries.items():
+        yield Signal(f"{name}-cosine", values, means="The mean, spread and highest of all judged concepts' cosines.")
 
-    term_indicators = wordings.term_weights.sign()
-    first, *others = words.views.term_strengths.values()
+
+def _evidence_signals(words: PredictedWords, properties: DescribedProperties, pairs: PairProducts) -> Iterator[Signal]:
+    term_weights = properties.wordings.term_weights
     for source, strengths in words.views.term_strengths.items():
         yield Signal(
             f"evidence:{source}",
-            np.sqrt(pairs(strengths, wordings.term_weights)),
-            means="How strongly a source states the property's terms of the word. Rare terms count most.",
+            np.sqrt(pairs(strengths, term_weights)),
+            means="How strongly a source, or the word's ancestors, state the property's terms. Rare terms count most.",
         )
+    all_strengths = summed_strengths(words.views)
     yield Signal(
         "terms-stated",
-        pairs(sum(others, start=first).sign(), term_indicators) / wordings.term_counts[columns],
+        pairs(all_strengths.sign(), term_weights),
         means="The share of the property's terms that any source states of the word.",
+    )
+    of_concepts = properties.matches.evidence
+    evidence = np.log1p(pairs(all_strengths, term_weights))
+    yield Signal(
+        "relative-evidence",
+        evidence / (np.maximum(of_concepts.max(axis=0)[pairs.targets], evidence) + WEAK_EVIDENCE),
+        means="All sources' evidence for the word, as a share of the most that a judged concept has.",
     )
     yield Signal(
         "evidence-of-neighbors",
-        np.sqrt(pairs(words.neighbors, matches.evidence.T)),
-        means="All sources' evidence for the judged concepts that are most like the word.",
+        np.sqrt(pairs(words.neighbors, of_concepts.T)),
+        means="The evidence for the judged concepts that are most like the word.",
     )
-    mean_evidence = matches.evidence.mean(axis=0)
-    yield Signal("mean-evidence", np.log(mean_evidence + TINY)[columns], means="That for all judged concepts.")
-    yield Signal("terms", np.log(wordings.term_counts)[columns], means="The number of the property's terms.")
-    yield Signal("rarest-term", wordings.rarest_zipfs[columns], means="The frequency of the rarest of them.")
+    mean_evidence = np.log(of_concepts.mean(axis=0) + TINY)
+    yield Signal("mean-evidence", mean_evidence[pairs.targets], means="The evidence for all judged concepts.")
 
 
 def judged_signals(
@@ -82,33 +97,59 @@ def judged_signals(
         words: The words.
         judged: The judgements.
         same_property: For each property, the columns of `judged` that are wordings of it, (properties, judged).
-        pairs: The pairs of a word and a property.
+        pairs: The pairs of a word and a property, each of which has such a column.
     """
-    columns = np.unique(same_property.indices)
-    pooling = same_property[:, columns]
-    weights = words.relevance[:, columns] + TINY
+    # A pair has a cell for each data set that judged its property.
+    cells = same_property[pairs.targets]
+    pair_of_cell = np.repeat(np.arange(len(pairs.cues)), np.diff(cells.indptr))
+    rows = pairs.cues[pair_of_cell]
+    columns = cells.indices
+    weights = words.relevance[rows, columns] + TINY
+    total_weights = np.bincount(pair_of_cell, weights)
 
     def pooled(values: np.ndarray) -> np.ndarray:
-        """Average a word's values over the data sets that judged the property, by how relevant each is to it."""
-        return (pooling @ (weights * values).T)[pairs.targets, pairs.cues] / total_weights
+        """Average each pair's cells, by how relevant their data sets are to the word."""
+        return np.bincount(pair_of_cell, weights * values) / total_weights
 
-    total_weights = (pooling @ weights.T)[pairs.targets, pairs.cues]
-    truth = judged.truth[:, columns]
-    base_rates = judged.base_rates[columns]
-    deviations = np.nanstd(truth, axis=0) + TINY
-    predicted = words.predicted[:, columns]
-    yield Signal("regression", pooled(predicted), means="The truth that the property's own regression predicts.")
+    used_columns, position_of_cell = np.unique(columns, return_inverse=True)
+    by_property = judged.truth.T[used_columns]
+    is_judged = (~np.isnan(by_property)).astype(np.float32)
+    truth = np.nan_to_num(by_property)
+    products = PairProducts(rows, position_of_cell)
+
+    def sum_of_other_words(values: np.ndarray) -> np.ndarray:
+        own_values = (words.own_concepts @ values.T)[rows, position_of_cell]
+        return (values.sum(axis=1)[position_of_cell] - own_values).clip(0)
+
+    counts = sum_of_other_words(is_judged).clip(1)
+    base_rates = sum_of_other_words(truth) / counts
+    deviations = np.sqrt((sum_of_other_words(truth**2) / counts - base_rates**2).clip(0)) + LEAST_DEVIATION
+    predicted = words.predicted[rows, columns]
+    regression = pooled(predicted)
+    yield Signal("regression", regression, means="The truth that the property's own regression predicts.")
     yield Signal(
         "regression-z",
         np.arcsinh(pooled((predicted - base_rates) / deviations)),
         means="The same as a z-score among the judgements of the property.",
     )
-    neighbors_judged = words.neighbors @ ~np.isnan(truth)
-    vote = (words.neighbors @ np.nan_to_num(truth) + 1e-9 * base_rates) / (neighbors_judged + 1e-9)
-    yield Signal("vote", np.sqrt(pooled(vote)), means="The mean judgement of the concepts most like the word.")
+    yield Signal(
+        "disagreement",
+        np.sqrt(pooled((predicted - regression[pair_of_cell]) ** 2)),
+        means="How far the regressions of the data sets that have the property differ.",
+    )
+    judged_weights = products(words.neighbors, is_judged).clip(1e-12)
+    votes = {"vote": truth, "true-vote": (truth >= LEAST_TRUTH_OF_TRUE).astype(np.float32)}
+    for name, values in votes.items():
+        yield Signal(
+            name,
+            np.sqrt(pooled(products(words.neighbors, values) / judged_weights)),
+            means="The mean judgement of the concepts that are most like the word, and the share of clear yeses.",
+        )
     yield Signal("base-rate", np.sqrt(pooled(base_rates)), means="The property's mean judgement.")
     yield Signal("deviation", pooled(deviations), means="The standard deviation of its judgements.")
-    yield Signal("uncertainty", pooled(words.uncertainty[:, columns]), means="The regression's variance for the word.")
+    yield Signal(
+        "uncertainty", pooled(words.uncertainty[rows, columns]), means="The regression's variance for the word."
+    )
     yield Signal("relevance", total_weights, means="How many data sets judged the property for words of this kind.")
 
 
@@ -118,32 +159,40 @@ def transfer_signals(
     """Yield the signals of a property that nobody judged.
 
     Args:
-        profiles: Each word's truth on the judged properties, (words, judged).
+        profiles: Each word's truth on the judged properties, as predicted or with its judgements, (words, judged).
         words: The words.
         transfer: What relates new properties to the judged ones.
         estimates: What it makes of the properties.
         pairs: The pairs of a word and a property.
     """
-    columns = pairs.targets
     factors = transfer.factors(profiles)
     root_count = len(transfer.projection) ** 0.5
 
-    def z_scores(loadings: np.ndarray) -> np.ndarray:
-        return root_count * pairs(factors, loadings) / (np.linalg.norm(loadings, axis=1)[columns] + TINY)
+    def lengths(loadings: np.ndarray) -> np.ndarray:
+        return np.linalg.norm(loadings, axis=1)[pairs.targets]
 
+    def z_scores(loadings: np.ndarray) -> np.ndarray:
+        return root_count * pairs(factors, loadings) / (lengths(loadings) + TINY)
+
+    above_mean = pairs(factors, estimates.loadings)
+    base_rates = estimates.base_rates[pairs.targets]
     yield Signal(
         "transfer",
-        pairs(factors, estimates.loadings),
-        means="How far the word lies above the mean, by the regression from judged properties that are like this one.",
+        estimates.means[pairs.targets] + above_mean,
+        means="The truth that the regression from judged properties to new ones predicts.",
     )
-    yield Signal("transfer-z", z_scores(estimates.loadings), means="The same as a z-score among the judged concepts.")
+    yield Signal("above-mean", above_mean, means="How far that lies above its prediction for the average concept.")
     yield Signal(
-        "likely-base-rate", estimates.base_rates[columns], means="How common that regression expects it to be."
+        "transfer-z",
+        z_scores(estimates.directions),
+        means="The same as a z-score, from a regression in which rare properties count as much as common ones.",
     )
+    yield Signal("agreement", lengths(estimates.directions), means="How far the properties that it draws on agree.")
+    yield Signal("likely-base-rate", base_rates, means="How common the regression expects the property to be.")
     yield Signal(
         "likely-breadth",
-        estimates.judged_shares[columns],
-        means="The share of the concepts on which such properties were judged.",
+        estimates.judged_shares[pairs.targets],
+        means="The share of the concepts that such properties were judged for, which is higher for general ones.",
     )
     yield Signal("projected-cosine", z_scores(estimates.cosine_loadings), means="The cosine, smoothed by the factors.")
     yield Signal("projected-evidence", z_scores(estimates.evidence_loadings), means="The evidence, smoothed likewise.")
@@ -151,15 +200,13 @@ def transfer_signals(
     highest = estimates.similarities.max(axis=1)
     weights = np.exp(SIMILARITY_SHARPNESS * (estimates.similarities - highest[:, None]))
     weights /= weights.sum(axis=1, keepdims=True)
-    relevance = pairs(words.relevance[:, transfer.columns], weights)
+    relevance = words.relevance[:, transfer.columns]
+    mean_relevance = pairs(relevance, weights)
+    mean_truth = pairs(relevance * profiles[:, transfer.columns].clip(0, 1), weights) / (mean_relevance + TINY)
     yield Signal(
         "similar-properties",
-        np.sqrt(pairs(profiles[:, transfer.columns].clip(0), weights) / (relevance + TINY)).clip(max=1),
+        np.sqrt(mean_truth),
         means="The word's mean truth on the judged properties that are most like this one.",
     )
-    yield Signal("their-relevance", relevance, means="Whether those were judged for words of this kind.")
-    yield Signal("their-similarity", highest[columns], means="How like this property the nearest of them is.")
-    is_judged = (profiles != words.profiles).any(axis=1)
-    yield Signal(
-        "word-is-judged", is_judged[pairs.cues], means="Whether people's judgements are in the word's profile."
-    )
+    yield Signal("their-relevance", mean_relevance, means="Whether those were judged for words of this kind.")
+    yield Signal("their-similarity", highest[pairs.targets], means="How like this property the nearest of them is.")

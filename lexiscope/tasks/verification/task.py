@@ -96,15 +96,16 @@ class VerificationTask(Task[Judgements, VerificationModel]):
     def predict_split(
         self, model: VerificationModel, data: Judgements, split: Split, resources: Resources, variant: str
     ) -> Iterator[PredictionColumns]:
-        """Give each test pair's `row` in the data and its `score`, under the split that says what is new in it."""
+        """Give each test pair's `row` in the data, its `score` and its answer's `sign`, by what is new in it."""
         if len(split.test) == 0:
             return
         concepts, concept_of_pair = renumbered(data.concept_of_pair[split.test])
         properties, property_of_pair = renumbered(data.property_of_pair[split.test])
         pairs = Pairs(take(data.items, concepts), take(data.predicates, properties), concept_of_pair, property_of_pair)
         scores = model.predict(pairs, resources, use_other_judgements=True).probabilities
-        for name, is_in_split in data.novelty(split).items():
-            yield {"split": name, "row": split.test[is_in_split].astype(np.int32), "score": scores[is_in_split]}
+        signs = model.answer_signs(pairs, scores)
+        for name, mask in data.novelty(split).items():
+            yield {"split": name, "row": split.test[mask].astype(np.int32), "score": scores[mask], "sign": signs[mask]}
 
     def score_datasets(
         self, name: str, data: Judgements, predictions: "DataFrame", context: ScoringContext

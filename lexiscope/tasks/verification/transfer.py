@@ -46,7 +46,9 @@ class Estimates(NamedTuple):
     """What the transfer makes of some properties. Loadings have the shape (properties, factors)."""
 
     loadings: np.ndarray  # by the regression
-    base_rates: np.ndarray  # by the regression, (properties,)
+    directions: np.ndarray  # by the regression on loadings of length 1, so that rare properties count as much
+    means: np.ndarray  # by the regression: the mean of all the concepts' profiles, (properties,)
+    base_rates: np.ndarray  # by the regression: the mean judgement, (properties,)
     judged_shares: np.ndarray  # by the regression: of the concepts that such a property was judged on, (properties,)
     cosine_loadings: np.ndarray
     evidence_loadings: np.ndarray
@@ -64,7 +66,7 @@ class Transfer:
     descriptions: dict[str, np.ndarray]  # of the judged properties, as unit vectors with a row for each
     kernel_weights: np.ndarray  # (descriptions,)
     penalty: float
-    coefficients: np.ndarray  # of the regression, (columns, factors + 2)
+    coefficients: np.ndarray  # of the regression, (columns, 2 * factors + 3)
 
     @classmethod
     def fit(
@@ -80,10 +82,11 @@ class Transfer:
         projection = factors * (variances / (variances + NOISE_SHARE * variances[0]))
         wordings, matches = data.properties.at(columns)
         descriptions = _descriptions(wordings.vectors, matches.cosine.T @ projection, matches.evidence.T @ projection)
-        targets = np.hstack([directions * deviations, data.summaries[columns]])
+        loadings = directions * deviations
 
-        weights, penalty = settings or _tune(descriptions, targets)
+        weights, penalty = settings or _tune(descriptions, loadings)
         kernel = combine_kernels(_kernels(descriptions, descriptions), weights)
+        targets = np.column_stack([loadings, unit_rows(loadings), profile_means, data.summaries[columns]])
         coefficients = _solve(kernel, penalty, targets)
         components = directions / deviations
         return cls(columns, profile_means, components, projection, descriptions, weights, penalty, coefficients)
@@ -104,9 +107,12 @@ class Transfer:
         descriptions = _descriptions(wordings.vectors, cosine_loadings, evidence_loadings)
         kernel = combine_kernels(_kernels(descriptions, self.descriptions), self.kernel_weights)
         predicted = (kernel + 1) @ self.coefficients
-        base_rates, judged_shares = predicted[:, -2:].T
+        loadings, directions = np.hsplit(predicted[:, :-3], 2)
+        means, base_rates, judged_shares = predicted[:, -3:].T
         similarities = kernel / np.float32(self.kernel_weights.sum())
-        return Estimates(predicted[:, :-2], base_rates, judged_shares, cosine_loadings, evidence_loadings, similarities)
+        return Estimates(
+            loadings, directions, means, base_rates, judged_shares, cosine_loadings, evidence_loadings, similarities
+        )
 
 
 def _principal_components(centered: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

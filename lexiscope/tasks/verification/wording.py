@@ -66,8 +66,7 @@ class Wordings:
         cosine = concept_vectors @ np.hstack(list(self.vectors.values())).T
         if not concepts.term_strengths:
             return Matches(cosine, np.zeros_like(cosine))
-        first, *others = concepts.term_strengths.values()
-        return Matches(cosine, np.log1p(InvertedIndex(self.term_weights).products_with(sum(others, start=first))))
+        return Matches(cosine, np.log1p(InvertedIndex(self.term_weights).products_with(summed_strengths(concepts))))
 
 
 class DescribedProperties(NamedTuple):
@@ -106,6 +105,12 @@ def text_vectors(predicates: Sequence[Predicate], resources: Resources) -> dict[
     """Embed the predicates in each embedding, as unit vectors or rows of NaN."""
     texts = [predicate.text for predicate in predicates]
     return {name: unit_rows(embedder.embed_texts(texts)) for name, embedder in resources.embeddings.items()}
+
+
+def summed_strengths(concepts: ConceptViews) -> csr_array:
+    """Add up how strongly all sources state each term of some concepts, in the shape (concepts, terms)."""
+    first, *others = concepts.term_strengths.values()
+    return sum(others, start=first)
 
 
 def embedding_of(view: str) -> str:

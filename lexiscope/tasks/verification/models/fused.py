@@ -29,9 +29,11 @@ from lexiscope.tasks.verification.transfer import Transfer, TransferData
 from lexiscope.tasks.verification.wording import WordingSpace
 
 EXAMPLES = 60_000
-EPOCHS = 4
+JUDGED_EPOCHS = 2.5
 JUDGED_NOISE = 0.05
-TRANSFER_NOISE = 0.4
+# There are far fewer properties than pairs, so this network easily learns them by heart.
+TRANSFER_EPOCHS = 1.25
+TRANSFER_NOISE = 0.5
 INNER_FOLDS = 4
 MATRICES_IN_MEMORY = 12  # of each of the shapes (concepts, concepts), (concepts, properties), (properties, properties)
 
@@ -75,6 +77,7 @@ class FusedVerification(VerificationModel):
     """A model that weighs the judgements of similar words and similar properties, the sources and the embeddings."""
 
     embeddings = ALL_EMBEDDINGS
+    revision = 2
 
     regression: ConceptRegression = learned()
     wording_space: WordingSpace = learned()
@@ -100,12 +103,15 @@ class FusedVerification(VerificationModel):
         pairs = PairProducts(examples.rows, examples.columns)
         by_wording = Inputs.of(wording_signals(concepts, properties, pairs))
         signals = judged_signals(concepts, judged, judged.same_property(predicates), pairs)
-        self.judged_network = Network.train(by_wording.joined(slice(None), signals), examples, EPOCHS, JUDGED_NOISE)
+        inputs = by_wording.joined(slice(None), signals)
+        self.judged_network = Network.train(inputs, examples, JUDGED_EPOCHS, JUDGED_NOISE)
 
         masks, blocks = zip(*self._held_out_inputs(concepts, transfer_data, examples, by_wording), strict=True)
         inputs = Inputs(blocks[0].names, np.concatenate([block.values for block in blocks]))
         in_order = examples.where(np.concatenate([np.flatnonzero(mask) for mask in masks]))
-        self.transfer_network = Network.train(inputs, in_order, EPOCHS / 2, TRANSFER_NOISE)
+        # A small data set with unusually common properties must not decide how common a new one is thought to be.
+        in_order = in_order._replace(weights=in_order.weights * np.sqrt(in_order.dataset_sizes))
+        self.transfer_network = Network.train(inputs, in_order, TRANSFER_EPOCHS, TRANSFER_NOISE)
 
     def _held_out_inputs(
         self, concepts: PredictedWords, data: TransferData, examples: Examples, by_wording: Inputs

@@ -49,7 +49,7 @@ class TwoStepKernel(VerificationModel):
             profiles = judged.with_judgements(profiles, pairs.items, resources.language)
         products = PairProducts(pairs.rows, pairs.columns)
         carried_over = products(self.transfer.factors(profiles), estimates.loadings)
-        carried_over += estimates.base_rates[pairs.columns]
+        carried_over += estimates.means[pairs.columns]
 
         same_property = judged.same_property(predicates)
         cells = (pairs.columns, pairs.rows)
