@@ -11,10 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexiscope.core.items import Item
-from lexiscope.evidence.citations import as_sentence, clause
-from lexiscope.evidence.plainness import plainest_statement
-from lexiscope.language.words import lookup_terms
 from lexiscope.modelling.resources import Resources
+from lexiscope.queries.verification.facts import linked_words, stated_fact
 from lexiscope.queries.verification.people import Said
 from lexiscope.tasks.verification.data import LEAST_TRUTH_OF_TRUE, MOST_TRUTH_OF_FALSE
 from lexiscope.tasks.verification.grid import JudgedGrid
@@ -22,8 +20,9 @@ from lexiscope.tasks.verification.predicates import Predicate
 
 MOST_NAMED = 3
 NEIGHBORS_SEARCHED = 12
+STRONG_LINK = 0.5  # as a share of the most evidence that any concept has
 LEAST_SIMILARITY_OF_PROPERTY = 0.4
-SIMILAR_PROPERTIES_SEARCHED = 8
+SIMILAR_PROPERTIES_SEARCHED = 3
 
 
 class Likeness(NamedTuple):
@@ -32,6 +31,11 @@ class Likeness(NamedTuple):
     concepts: np.ndarray  # each concept's weight among the item's neighbours, (concepts,)
     properties: np.ndarray  # the predicate's similarity to each judged property, (properties,)
     evidence: np.ndarray  # how strongly the sources state the predicate of each concept, (concepts,)
+
+    def neighbors(self) -> np.ndarray:
+        """Find the concepts that are most like the item, the nearest first."""
+        nearest = np.argpartition(-self.concepts, min(NEIGHBORS_SEARCHED, len(self.concepts) - 1))[:NEIGHBORS_SEARCHED]
+        return nearest[np.argsort(-self.concepts[nearest])]
 
 
 def peoples_reason(item: Item, predicate: Predicate, said: Said) -> list[str]:
@@ -72,15 +76,6 @@ class ModelReasons:
         self._resources = resources
         self._is_quotable = np.array([each.dataset in quotable for each in judged.properties])
 
-    def stated_fact(self, item: Item, predicate: Predicate) -> str | None:
-        """Cite a fact of a knowledge source that plainly says the property of the item."""
-        language = self._resources.language
-        terms = lookup_terms(predicate.text, language)
-        for source in self._resources.sources.values():
-            if support := plainest_statement(item, terms, source, language):
-                return as_sentence(clause(item.word, support, source))
-        return None
-
     def sentences(
         self, item: Item, predicate: Predicate, sign: int, likeness: Likeness | None, *, may_quote_word: bool
     ) -> list[str]:
@@ -93,20 +88,22 @@ class ModelReasons:
             likeness: What the two resemble, if the model can tell.
             may_quote_word: Whether the answer may rest on the item's judgements of other properties.
         """
-        sentences = [self.stated_fact(item, predicate) if sign >= 0 else None]
+        fact = stated_fact(item, predicate, self._resources) if sign >= 0 else None
+        sentences = [fact.sentence if fact else None]
         if likeness and predicate.key in self._judged.columns_by_key:
             sentences.append(self._by_similar_words(predicate, sign, likeness))
         elif likeness and may_quote_word:
             sentences.append(self._by_similar_property(item, sign, likeness))
         if likeness and not any(sentences):
-            sentences.append(self._by_sources(item, sign, likeness))
+            sentences.append(self._by_sources(item, predicate, sign, likeness))
         return [sentence for sentence in sentences if sentence] or ["This rests on the word's vector alone."]
 
     def _by_similar_words(self, predicate: Predicate, sign: int, likeness: Likeness) -> str | None:
         """Name the nearest concepts that were judged on the property, with the same outcome as the answer."""
-        rows = np.argsort(-likeness.concepts)[:NEIGHBORS_SEARCHED]
-        truth = np.ma.masked_invalid(self._judged.truth[rows][:, self._judged.columns_by_key[predicate.key]])
-        means = truth.mean(axis=1).filled(np.nan)
+        rows = likeness.neighbors()
+        truth = self._judged.truth[rows[:, None], self._judged.columns_by_key[predicate.key]]
+        counts = (~np.isnan(truth)).sum(axis=1)
+        means = np.nansum(truth, axis=1) / np.where(counts, counts, np.nan)
         holders = self._names(rows[means >= LEAST_TRUTH_OF_TRUE]) if sign >= 0 else ""
         others = self._names(rows[means <= MOST_TRUTH_OF_FALSE]) if sign <= 0 else ""
         outcomes = [f"{word} of {names}" for word, names in (("true", holders), ("false", others)) if names]
@@ -114,9 +111,8 @@ class ModelReasons:
 
     def _by_similar_property(self, item: Item, sign: int, likeness: Likeness) -> str | None:
         """Quote the nearest property that the item itself was judged on, with the same outcome as the answer."""
-        for column in np.argsort(-likeness.properties * self._is_quotable)[:SIMILAR_PROPERTIES_SEARCHED].tolist():
-            if not self._is_quotable[column] or likeness.properties[column] < LEAST_SIMILARITY_OF_PROPERTY:
-                break
+        columns = np.flatnonzero(self._is_quotable & (likeness.properties >= LEAST_SIMILARITY_OF_PROPERTY))
+        for column in columns[np.argsort(-likeness.properties[columns])][:SIMILAR_PROPERTIES_SEARCHED].tolist():
             for row in self._judged.rows_meant_by(item, self._resources.language):
                 truth = self._judged.truth[row, column]
                 if (sign > 0 and truth >= LEAST_TRUTH_OF_TRUE) or (sign < 0 and truth <= MOST_TRUTH_OF_FALSE):
@@ -126,20 +122,25 @@ class ModelReasons:
                     return f"A related property, {quoted(similar.predicate)}, {judgement}."
         return None
 
-    def _by_sources(self, item: Item, sign: int, likeness: Likeness) -> str:
+    def _by_sources(self, item: Item, predicate: Predicate, sign: int, likeness: Likeness) -> str:
         """Say which things the knowledge sources link with the property's words."""
-        neighbors = np.argsort(-likeness.concepts)[:NEIGHBORS_SEARCHED]
-        linked_neighbors = self._names(neighbors[likeness.evidence[neighbors] > 0])
-        if sign >= 0 and linked_neighbors:
-            return f"No source states it, but they link its words with similar things, such as {linked_neighbors}."
-        most_linked = [row for row in np.argsort(-likeness.evidence)[: MOST_NAMED + 1] if likeness.evidence[row] > 0]
-        others = self._names([row for row in most_linked if self._judged.items[row].lemma != item.lemma])
-        if sign < 0 and others:
-            return f"No source states it of {item.word}. They link its words with other things, such as {others}."
+        words = linked_words(item, predicate, self._resources)
+        if sign >= 0 and words:
+            linked = " and ".join(f'"{word}"' for word in words)
+            return f"The sources link {item.word} with {linked}, though none states the property."
+        is_linked = likeness.evidence > STRONG_LINK * likeness.evidence.max()
+        is_linked[self._judged.rows_of_word(item)] = False
+        neighbors = likeness.neighbors()
+        if sign >= 0 and (names := self._names(neighbors[is_linked[neighbors]])):
+            return f"The sources do not state it, but link {quoted(predicate)} with similar things, such as {names}."
+        if sign < 0 and not words and is_linked.any() and not is_linked[neighbors].any():
+            linked_rows = np.flatnonzero(is_linked)
+            names = self._names(linked_rows[np.argsort(-likeness.evidence[linked_rows])])
+            return f"The sources link {quoted(predicate)} with other things, such as {names}, and not with {item.word}."
         if sign == 0:
-            return f"No source states it, and nobody judged it for things like {item.word}."
-        fit = "fits" if sign > 0 else "does not fit"
-        return f"No source states it, and its wording {fit} {item.word} and things such as {self._names(neighbors)}."
+            return f"No source states it of {item.word}, and too little is known of things like it."
+        fit = "suits" if sign > 0 else "does not suit"
+        return f"No source states it. To go by its wording, it {fit} things such as {self._names(neighbors)}."
 
     def _names(self, rows: Sequence[int] | np.ndarray) -> str:
         """List the first few of some concepts, as in "cat, dog and fox"."""

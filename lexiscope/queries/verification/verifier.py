@@ -19,6 +19,7 @@ from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.norms.testimony import Testimony
 from lexiscope.queries.rows import Source
 from lexiscope.queries.run import Run
+from lexiscope.queries.verification.facts import stated_fact
 from lexiscope.queries.verification.people import Said, WordOpinions
 from lexiscope.queries.verification.reasons import Likeness, ModelReasons, peoples_reason
 from lexiscope.tasks.verification.model import ANSWER_OF_SIGN, Answer, Pairs, Prediction, VerificationModel
@@ -42,8 +43,8 @@ class Verdict:
         item: The word in its sense.
         predicate: The property.
         probability: The model's, which never rests on what people said of this very pair.
-        answer: People's if they spoke, and otherwise the model's.
-        source: Which of the two it is.
+        answer: People's if they spoke, and otherwise the model's, unless a source's plain statement changes that.
+        source: Which of the three it is.
         human: People's judgement from 0 to 1, or else 1 if they listed the property and 0 if they denied it.
     """
 
@@ -179,7 +180,20 @@ class Verifier:
         human = said.truth if said else None
         if human is not None and predicate.is_negated:
             human = 1 - human
-        if said is None or self._predicted:
-            return Verdict(item, predicate, probability, ANSWER_OF_SIGN[sign], "predicted", human, said, likeness)
-        answer = ANSWER_OF_SIGN[-said.sign if predicate.is_negated else said.sign]
-        return Verdict(item, predicate, probability, answer, "human", human, said, likeness)
+        answer = ANSWER_OF_SIGN[sign]
+        source: Source = "predicted"
+        negation = -1 if predicate.is_negated else 1
+        if self._predicted:
+            return Verdict(item, predicate, probability, answer, source, human, said, likeness)
+        if said:
+            answer = ANSWER_OF_SIGN[negation * said.sign]
+            source = "human"
+        elif negation * sign < 1 and self._is_stated_of(item, predicate):
+            # A plain fact settles the model's doubt, and casts doubt on its no.
+            answer = ANSWER_OF_SIGN[sign + negation]
+            source = "evidence"
+        return Verdict(item, predicate, probability, answer, source, human, said, likeness)
+
+    def _is_stated_of(self, item: Item, predicate: Predicate) -> bool:
+        fact = stated_fact(item, predicate, self.final.resources)
+        return fact is not None and fact.is_direct

@@ -19,7 +19,7 @@ from lexiscope.tasks.verification.model import Answer
 from lexiscope.tasks.verification.predicates import with_pronoun
 
 COLUMNS = ListColumns(required=["word", "property"], by_header=SENSE_COLUMNS, also_carried=CARRIED_SENSE_COLUMNS)
-SCORE_DECIMALS = 4
+DECIMALS = 4
 
 
 @dataclass
@@ -111,13 +111,13 @@ def _faults_of_wordings(verifier: Verifier, wordings: Sequence[str]) -> dict[str
 def _fill_in(row: VerifyRow, verdict: Verdict, verifier: Verifier) -> None:
     """Answer a row. Of a word that the judgements cannot speak for, only what people said is given."""
     is_inside = verifier.speaks_for(verdict.item)
-    row.human = verdict.human
+    row.human = None if verdict.human is None else round(verdict.human, DECIMALS)
     if not is_inside and verdict.source != "human":
         row.status = "outside"
         row.note = join_notes([row.note, f"The run's judgements are of other kinds of word than '{row.word}'."])
         return
     row.status = "ok"
-    row.score = round(verdict.probability, SCORE_DECIMALS) if is_inside else None
+    row.score = round(verdict.probability, DECIMALS) if is_inside else None
     row.answer = verdict.answer
     row.source = verdict.source
     row.explanation = " ".join([f"{verdict.answer.capitalize()}.", *verifier.reasons(verdict)])

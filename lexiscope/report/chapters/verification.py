@@ -13,7 +13,11 @@ from lexiscope.report.search_items import SearchItems
 from lexiscope.report.study import Study, select_rows
 from lexiscope.report.wording import join_with_and
 from lexiscope.tasks.verification.data import NEW_CONCEPTS, NEW_PROPERTIES
-from lexiscope.tasks.verification.model import JUDGED_PROPERTY_THRESHOLDS, NEW_PROPERTY_THRESHOLDS
+from lexiscope.tasks.verification.model import (
+    LEAST_PROBABILITY_OF_YES,
+    LEAST_PROBABILITY_OF_YES_IF_JUDGED,
+    MOST_PROBABILITY_OF_NO,
+)
 
 
 class Bin(NamedTuple):
@@ -47,9 +51,10 @@ def _answers(study: Study) -> Section:
         for score in study.scores(split=split, metric=["answered", "right"], **system._asdict())
     ]
     lead = (
-        "The answer is unsure between the probabilities {} and {} for a judged property, and {} and {} for a new one. "
-        "The pairs are weighted so that half are true, so guessing is right half the time."
-    ).format(*JUDGED_PROPERTY_THRESHOLDS, *NEW_PROPERTY_THRESHOLDS)
+        f"The answer is no up to a probability of {MOST_PROBABILITY_OF_NO}. It is yes from "
+        f"{LEAST_PROBABILITY_OF_YES_IF_JUDGED} for a judged property, and from {LEAST_PROBABILITY_OF_YES} for a new "
+        "one. The pairs are weighted so that half are true, so guessing is right half the time."
+    )
     return Section("Yes, no or unsure", [score_table("Answers", scores, row_fields=["split"])], lead=lead, is_open=True)
 
 

@@ -55,7 +55,7 @@ class Panel:
         return cls(rows, columns, judged.filled_truth(rows, columns), inverse_kernel)
 
     def weights(self, kernel: np.ndarray, left_out: Sequence[Sequence[int]]) -> np.ndarray:
-        """Weigh its concepts for some items, from their kernel with all concepts, and the concepts that each must not use."""
+        """Weigh its concepts for some items, from their kernel with all concepts and the rows that each leaves out."""
         position_of = {row: position for position, row in enumerate(self.rows.tolist())}
         positions = [[position_of[row] for row in rows if row in position_of] for rows in left_out]
         return ridge.prediction_weights(kernel[:, self.rows], self.inverse_kernel, positions)

@@ -27,17 +27,10 @@ MIN_TRAINING_CONCEPTS = 10
 Answer = Literal["yes", "no", "unsure"]
 ANSWER_OF_SIGN: dict[int, Answer] = {1: "yes", -1: "no", 0: "unsure"}
 
-
-class Thresholds(NamedTuple):
-    """The probabilities at which a model stops being unsure."""
-
-    most_for_no: float
-    least_for_yes: float
-
-
-JUDGED_PROPERTY_THRESHOLDS = Thresholds(0.2, 0.7)
+MOST_PROBABILITY_OF_NO = 0.1
 # Nothing says how common a new property is, so its probabilities stay near the low rate at which random pairs are true.
-NEW_PROPERTY_THRESHOLDS = Thresholds(0.1, 0.5)
+LEAST_PROBABILITY_OF_YES = 0.5
+LEAST_PROBABILITY_OF_YES_IF_JUDGED = 0.7
 
 
 class Pairs(NamedTuple):
@@ -137,11 +130,8 @@ class VerificationModel(Model[Judgements]):
 
     def answer_signs(self, pairs: Pairs, probabilities: np.ndarray) -> np.ndarray:
         """Give 1 for yes, -1 for no and 0 for unsure. A property and its negation always get opposite answers."""
-        thresholds = [
-            JUDGED_PROPERTY_THRESHOLDS if predicate.key in self.judged.columns_by_key else NEW_PROPERTY_THRESHOLDS
-            for predicate in pairs.predicates
-        ]
-        most_for_no, least_for_yes = np.array(thresholds)[pairs.columns].T
+        is_judged = np.array([predicate.key in self.judged.columns_by_key for predicate in pairs.predicates])
+        least_for_yes = np.where(is_judged, LEAST_PROBABILITY_OF_YES_IF_JUDGED, LEAST_PROBABILITY_OF_YES)[pairs.columns]
         affirmative = np.where(pairs.is_negated, 1 - probabilities, probabilities)
-        signs = (affirmative >= least_for_yes).astype(np.int8) - (affirmative <= most_for_no)
+        signs = (affirmative >= least_for_yes).astype(np.int8) - (affirmative <= MOST_PROBABILITY_OF_NO)
         return np.where(pairs.is_negated, -signs, signs)
