@@ -156,9 +156,10 @@ def test_all_that_a_job_executes_is_signed(tmp_path):
     traced = set()
     targets = []
     for name, task in TASKS.items():
+        dataset = "all" if task.pools_datasets else f"starter-{name}"
         for model in (f"{task.quick_model}/starter-glove", "fused/all"):
-            targets.append(f"results/starter/trials/{name}/starter-{name}/{model}/default.parquet")
-            targets.append(f"results/starter/models/{name}/starter-{name}/{model}.npz")
+            targets.append(f"results/starter/trials/{name}/{dataset}/{model}/default.parquet")
+            targets.append(f"results/starter/models/{name}/{dataset}/{model}.npz")
     with study.planned(*targets) as run:
         for job in run.jobs():
             profile = cProfile.Profile(subcalls=False, builtins=False)

@@ -48,10 +48,11 @@ def linked_words(item: Item, predicate: Predicate, resources: Resources) -> list
 
 
 def _is_kind_of(item: Item, kind: str, language: Language) -> bool:
-    """Say whether one of a word's usual senses is the item's sense, or is above it."""
-    usual_senses = [sense.name for sense in language.senses(kind) if sense.pos == "n"][:2]
-    lineage = [item.sense.name, *language.ancestors(item.sense)] if item.sense else []
-    return not set(usual_senses).isdisjoint(lineage)
+    """Say whether a word's ordinary sense is the item's, or any of its senses is above that."""
+    senses = [sense.name for sense in language.senses(kind)]
+    if item.sense is None or not senses:
+        return False
+    return senses[0] == item.sense.name or not set(senses).isdisjoint(language.ancestors(item.sense))
 
 
 def _has_same_relation(fact: Fact, predicate: Predicate) -> bool:

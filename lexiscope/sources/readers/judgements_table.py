@@ -133,7 +133,7 @@ def _holds_answers(cells: list[str]) -> bool:
 def _truth_values(table: UserTable, answers: Answers, options: ReadOptions) -> np.ndarray:
     """Read the answers as numbers from 0 for false to 1 for true, with NaN for those that are missing."""
     missing = NO_VALUE | {code.lower() for code in options.missing_codes("truth")}
-    missing_numbers = set(map(as_number, missing))
+    missing_numbers = set(filter(math.isfinite, map(as_number, missing)))
     truth_of_cell = {}
     number_of_cell = {}
     for cell in dict.fromkeys(answers.cells):

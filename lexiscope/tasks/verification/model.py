@@ -23,6 +23,7 @@ from lexiscope.tasks.verification.grid import JudgedGrid
 from lexiscope.tasks.verification.predicates import Predicate
 
 MIN_TRAINING_CONCEPTS = 10
+MIN_TRAINING_TOPICS = 2
 
 Answer = Literal["yes", "no", "unsure"]
 ANSWER_OF_SIGN: dict[int, Answer] = {1: "yes", -1: "no", 0: "unsure"}
@@ -91,7 +92,7 @@ class VerificationModel(Model[Judgements]):
         """Learn from the concepts that have a vector.
 
         Raises:
-            LexiscopeError: If there are too few of them, or if their judgements are all true or all false.
+            LexiscopeError: If there are too few of them or of their properties, or if all pairs are true or false.
         """
         training = data.subset(np.flatnonzero(resources.covers(data.items)[data.concept_of_pair]))
         if len(training.items) < MIN_TRAINING_CONCEPTS:
@@ -99,6 +100,11 @@ class VerificationModel(Model[Judgements]):
             raise LexiscopeError(
                 f"The judgements leave {len(training.items)} training concepts{with_vectors}, and a model needs "
                 f"{MIN_TRAINING_CONCEPTS}. Add concepts, or use an embedding that has these words."
+            )
+        if len({judged.topic for judged in training.properties}) < MIN_TRAINING_TOPICS:
+            raise LexiscopeError(
+                f"The judgements leave fewer than {MIN_TRAINING_TOPICS} unrelated properties to train on. "
+                "Add properties, or list the table under ratings.datasets, with each property as a scale."
             )
         self.judged = JudgedGrid.of(training)
         clear_truth = self.judged.truth[is_clear(self.judged.truth)]
