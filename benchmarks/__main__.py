@@ -10,6 +10,7 @@ from benchmarks import (
     index,
     mlp,
     new_embedding,
+    page,
     queries,
     readers,
     rehearsal,
@@ -21,7 +22,7 @@ from benchmarks import (
 from benchmarks.table import BenchmarkRow
 from lexiscope.queries.run import Run
 
-DEFAULT_PARTS = ("workflow", "queries", "batches", "evaluate", "bilinear", "mlp", "readers", "index", "scale")
+DEFAULT_PARTS = ("workflow", "queries", "batches", "page", "evaluate", "bilinear", "mlp", "readers", "index", "scale")
 PARTS_ON_REQUEST = ("quick", "study", "rehearsal")  # whole runs of real data
 LAST_RELEASE = "9dc2360"
 
@@ -73,6 +74,8 @@ def _measure_with_run(run: Run, options: argparse.Namespace) -> Iterator[Benchma
         yield design.compare_with_query(run, options.folder)
     if "batches" in parts:
         yield from queries.compare_word_lists(run, options.folder)
+    if "page" in parts:
+        yield from page.compare_with_commands(run, options.folder)
     if "evaluate" in parts:
         yield new_embedding.compare_with_workflow(run, options.config, options.folder)
     if "bilinear" in parts:

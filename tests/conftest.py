@@ -1,5 +1,6 @@
 import gzip
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,8 @@ from lexiscope.language.wordnet import WordNet, WordNetFiles
 from lexiscope.locations import ORDINARY_SENSES
 from lexiscope.modelling.resources import Resources
 from lexiscope.sources import wordnet as wordnet_reader
+
+QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -103,6 +106,18 @@ def starter_run(built_once):
 def small_study(tmp_path):
     """A working folder with a config of one task and its baseline, which has not been run."""
     return Study(tmp_path / "my study", **SMALLEST)
+
+
+@pytest.fixture(scope="module")
+def shared_tab():
+    """One tab for all of a module's tests, since starting one takes longer than loading a page in it."""
+    chromium = shutil.which("chromium")
+    if not chromium:
+        pytest.skip("chromium is not on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM).new_page()
+        tab.set_default_timeout(15_000)
+        yield tab
 
 
 @pytest.fixture(scope="session")

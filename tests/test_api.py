@@ -37,7 +37,7 @@ def results(starter_run):
 
 
 def test_every_query_is_a_command_and_a_method():
-    assert COMMANDS.keys() - {"run", "sources", "cache"} == METHODS.keys() - {"vector"}
+    assert COMMANDS.keys() - {"run", "serve", "sources", "cache"} == METHODS.keys() - {"vector"}
 
 
 @pytest.mark.parametrize("name", sorted(METHODS.keys() - {"vector"}))

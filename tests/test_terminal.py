@@ -14,6 +14,7 @@ import pytest
 from in_process import SMALLEST, Study
 from project import ROOT
 from rich.console import Console
+from serving import serving
 
 from lexiscope.cli import workflow
 from lexiscope.cli.display import Display
@@ -55,6 +56,10 @@ def test_the_wheel_on_one_core_prints_a_few_lines_and_gives_the_same_metrics(sta
     assert "localrule" in (study.results / "logs" / "snakemake.txt").read_text()
     suggested = shlex.split(output.partition("Try:")[2])[1:]
     assert "flamingo" in study.output_of([lexiscope, *suggested], environment=environment)
+    with serving([lexiscope], study.root, environment) as server:
+        assert "has wings" in server.get("/?word=flamingo").text
+        assert server.get("/static/page.js").ok
+        assert server.get("/report").content == (study.results / "report.html").read_bytes()
 
     assert "model-labelled" in (study.results / "report.html").read_text()
     rows = (study.results / "metrics.csv").read_text().splitlines()

@@ -7,7 +7,7 @@ import typer
 from typer import Option
 from typer.core import TyperGroup
 
-from lexiscope.cli import cache, sources
+from lexiscope.cli import cache, serve, sources
 from lexiscope.cli.commands import query_commands
 from lexiscope.cli.interruption import one_line_if_interrupted
 from lexiscope.cli.output import printable
@@ -66,7 +66,7 @@ def run(
     run_workflow(command, verbose=verbose)
 
 
-for commands in (*query_commands(), sources.app, cache.app):
+for commands in (serve.app, *query_commands(), sources.app, cache.app):
     app.add_typer(commands)
 
 

@@ -17,21 +17,8 @@ from lexiscope.report.search import MOST_ROWS
 from lexiscope.tasks.registry import TASKS
 
 HOSTILE = ["<script>alert(1)</script>", "</script><!--", "=1+1", 'a; "b", c', "$x$_%", r"\input{x}", "-2+3", "@x"]
-QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 DESKTOP = {"width": 1280, "height": 720}
 PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def shared_tab():
-    """One tab for all the tests, since starting one takes longer than loading a page in it."""
-    chromium = shutil.which("chromium")
-    if not chromium:
-        pytest.skip("chromium is not on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM).new_page()
-        tab.set_default_timeout(15_000)
-        yield tab
 
 
 @pytest.fixture

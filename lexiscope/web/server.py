@@ -1,0 +1,77 @@
+"""Put the routes together, and listen for this computer's requests."""
+
+import socket
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from threading import Thread
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+
+from lexiscope.errors import LexiscopeError
+from lexiscope.version import __version__
+from lexiscope.web import forms, pages
+from lexiscope.web.guard import LOOPBACK, RESPONSE_HEADERS, guards
+from lexiscope.web.json_api import api_router
+from lexiscope.web.site import Workers, page
+from lexiscope.web.worker import UnavailableError
+
+SECONDS_TO_FINISH = 1  # that a request gets after Ctrl-C
+
+
+def serve(results_folder: Path, port: int, *, opens_browser: bool) -> None:
+    """Serve a run until the process is interrupted. Port 0 takes any that is free."""
+    try:
+        listener = socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        raise LexiscopeError(f"Cannot use port {port}: {error.strerror}. Choose another with --port.") from None
+    address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+    print(f"The run in {results_folder} is at {address}\nKeep this window open. Ctrl-C stops it.", flush=True)
+    if opens_browser:
+        Thread(target=webbrowser.open, args=[address], daemon=True).start()  # some browsers return only when closed
+    config = uvicorn.Config(
+        create_app(results_folder.absolute()),
+        log_level="warning",
+        headers=RESPONSE_HEADERS,
+        timeout_graceful_shutdown=SECONDS_TO_FINISH,
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def create_app(results_folder: Path) -> FastAPI:
+    """Make the application. FastAPI's own documentation pages are left out, since they load from the internet."""
+    app = FastAPI(
+        title="lexiscope",
+        version=__version__,
+        docs_url=None,
+        redoc_url=None,
+        middleware=guards(),
+        exception_handlers={LexiscopeError: _explain},
+        lifespan=_with_workers,
+    )
+    app.state.workers = Workers(results_folder)
+    for router in (pages.router, forms.router, api_router()):
+        app.include_router(router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    return app
+
+
+@asynccontextmanager
+async def _with_workers(app: FastAPI) -> AsyncIterator[None]:
+    workers: Workers = app.state.workers
+    workers.quick.start()
+    yield
+    workers.quick.stop()
+    workers.long.stop()
+
+
+async def _explain(request: Request, error: LexiscopeError) -> Response:
+    """Give the command's own message, as JSON for the API and as a page for a person."""
+    status = 503 if isinstance(error, UnavailableError) else 400
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"detail": str(error)}, status)
+    return page("unavailable.html", status, message=str(error), question=request.url.query)
