@@ -2,8 +2,6 @@
 
 import socket
 import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 from threading import Thread
 
@@ -23,6 +21,19 @@ from lexiscope.web.worker import UnavailableError
 SECONDS_TO_FINISH = 1  # that a request gets after Ctrl-C
 
 
+class _Server(uvicorn.Server):
+    """A server that stops its workers first, so that Ctrl-C need not wait for long work."""
+
+    def __init__(self, config: uvicorn.Config, workers: Workers) -> None:
+        super().__init__(config)
+        self._workers = workers
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._workers.quick.stop()
+        self._workers.long.stop()
+        await super().shutdown(sockets)
+
+
 def serve(results_folder: Path, port: int, *, opens_browser: bool) -> None:
     """Serve a run until the process is interrupted. Port 0 takes any that is free."""
     try:
@@ -33,16 +44,18 @@ def serve(results_folder: Path, port: int, *, opens_browser: bool) -> None:
     print(f"The run in {results_folder} is at {address}\nKeep this window open. Ctrl-C stops it.", flush=True)
     if opens_browser:
         Thread(target=webbrowser.open, args=[address], daemon=True).start()  # some browsers return only when closed
+    workers = Workers(results_folder.absolute())
+    workers.quick.start()
     config = uvicorn.Config(
-        create_app(results_folder.absolute()),
+        create_app(workers),
         log_level="warning",
         headers=RESPONSE_HEADERS,
         timeout_graceful_shutdown=SECONDS_TO_FINISH,
     )
-    uvicorn.Server(config).run([listener])
+    _Server(config, workers).run([listener])
 
 
-def create_app(results_folder: Path) -> FastAPI:
+def create_app(workers: Workers) -> FastAPI:
     """Make the application. FastAPI's own documentation pages are left out, since they load from the internet."""
     app = FastAPI(
         title="lexiscope",
@@ -51,22 +64,12 @@ def create_app(results_folder: Path) -> FastAPI:
         redoc_url=None,
         middleware=guards(),
         exception_handlers={LexiscopeError: _explain},
-        lifespan=_with_workers,
     )
-    app.state.workers = Workers(results_folder)
+    app.state.workers = workers
     for router in (pages.router, forms.router, api_router()):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     return app
-
-
-@asynccontextmanager
-async def _with_workers(app: FastAPI) -> AsyncIterator[None]:
-    workers: Workers = app.state.workers
-    workers.quick.start()
-    yield
-    workers.quick.stop()
-    workers.long.stop()
 
 
 async def _explain(request: Request, error: LexiscopeError) -> Response:

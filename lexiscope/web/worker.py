@@ -96,7 +96,7 @@ class Worker:
                 raise
             except (EOFError, OSError) as error:
                 self.stop()
-                raise UnavailableError("The work was stopped, perhaps for lack of memory. Try again.") from error
+                raise UnavailableError("The work was stopped, by Ctrl-C or for lack of memory. Try again.") from error
         if isinstance(message, LexiscopeError):
             raise message
         return message
