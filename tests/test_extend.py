@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from project import ROOT
-from querying import run_command
+from querying import copy_as_human_data, run_command
 
 import lexiscope
+from benchmarks import language_models
 from lexiscope import LexiscopeError
 from lexiscope.core.items import WordUse
+from lexiscope.core.store import read_table, write_table
+from lexiscope.queries.extend.inputs import signal_resources
 from lexiscope.queries.extend.profiler import Profiler
 from lexiscope.tasks.ratings.model import RatingsModel
 
@@ -59,8 +62,38 @@ def test_borrowed_values_are_the_predictions_made_without_the_word_and_never_its
     profiled = Profiler(results.run).profile([WordUse(word) for word in words])
     borrowed = np.vstack([word.profile.borrowed for word in profiled])
     model = results.run.final_model("ratings", RatingsModel).model
+    borrowed = borrowed[:, : len(model.scales)]  # the properties follow
     in_units = (borrowed * model.scale_deviations + model.scale_means).clip(model.lowest, model.highest)
     assert in_units.ravel() == pytest.approx(results.ratings(words, predicted=True)["score"], abs=1e-3)
+
+
+def test_the_runs_own_ratings_of_a_word_reach_neither_an_extension_nor_the_comparison_with_language_models(
+    starter_run, save, tmp_path
+):
+    def predictions(folder):
+        loaded = lexiscope.load(folder)
+        resources = signal_resources(loaded.run)
+        training = language_models.as_ratings(RATED.set_index("word"), resources)
+        fused = language_models.predict_unseen(training, UNRATED["word"], resources)
+        return [*fused.ravel(), *loaded.extend(save(RATED), UNRATED["word"]).rows["score"]]
+
+    folder = copy_as_human_data(starter_run, tmp_path / "results")
+    before = predictions(folder)
+    (path,) = folder.glob("tables/ratings/*.parquet")
+    table = read_table(path)
+    write_table(table.set_column(table.column_names.index("rating"), "rating", table["rating"][::-1]), path)
+    assert lexiscope.load(folder).ratings("airplane", scale="concreteness")["human"].item() != 6.8
+    assert predictions(folder) == before
+
+
+def test_a_saved_answer_gives_the_same_methods_paragraph_and_references(results, starter_run, save, tmp_path):
+    ratings = save(RATED)
+    extension = results.extend(ratings, "jar")
+    assert "Rasmussen" in extension.methods and extension.references["reference"].str.contains("Gaussian").any()
+    for name in ("saved.csv", "saved.xlsx"):
+        run_command("extend", ratings, "jar", "--results", starter_run, "--output", tmp_path / name)
+        assert results.cite(file=tmp_path / name)["methods"][0] == extension.methods
+    assert pd.read_excel(tmp_path / "saved.xlsx", "methods")["text"][0] == extension.methods
 
 
 def test_unknown_words_are_named_and_keep_their_rows_and_ratings(results, save):
@@ -82,7 +115,8 @@ def test_a_predictor_is_read_from_either_file_and_a_word_without_it_is_predicted
     extension = results.extend(ratings, file=words, scale="luck", predictor="gpt")
     assert np.corrcoef(extension.rows["score"][:-1], secret[40:-1])[0, 1] > 0.95
     accuracy = extension.accuracies["luck"]
-    assert accuracy.r > 0.95 and accuracy.r_without_predictors < 0.4 and accuracy.predictor_r["gpt"] < -0.95
+    assert accuracy.r > 0.95 and accuracy.predictor_r["gpt"] < -0.95
+    assert accuracy.r_without_predictors == results.extend(ratings, scale="luck").accuracies["luck"].r
     last = extension.rows.iloc[-1]
     assert "without predictors" in last["note"] and last["cv_r"] == pytest.approx(accuracy.r_without_predictors)
     with pytest.raises(LexiscopeError, match="40 of the 40 rated words lack a number under gpt"):

@@ -13,7 +13,7 @@ from lexiscope.tasks.ratings.extension.suggestions import most_informative
 def random_words(count, seed=0):
     rng = np.random.default_rng(seed)
     borrowed = rng.normal(size=(count, 30))
-    profiles = Profiles({"word:toy": rng.normal(size=(count, 6)), "borrowed": borrowed}, borrowed)
+    profiles = Profiles({"word:toy": rng.normal(size=(count, 6)), "scales": borrowed}, borrowed, np.ones(30))
     return Words(profiles, [f"word {row}" for row in range(count)], np.empty((count, 0)))
 
 
@@ -36,7 +36,7 @@ def test_the_averaged_regression_is_the_mean_of_gaussian_processes_weighted_by_t
             log_likelihoods.append(-np.linalg.slogdet(covariance)[1] / 2 - 19 / 2 * np.log(targets[:, 0] @ weights))
             predictions.append(kernel[20:, :20] @ weights)
     expected = np.average(predictions, axis=0, weights=np.exp(log_likelihoods))
-    fitted = model_averaging.fit_averaged_regression(inputs[:20], candidates[:20], targets)
+    fitted = model_averaging.fit_averaged_regression(inputs[:20], candidates[:20], np.ones(3), targets)
     assert fitted.predict(inputs[20:], candidates[20:])[:, 0] == pytest.approx(expected, abs=1e-4)
 
 
@@ -115,7 +115,7 @@ def test_a_predictor_counts_as_much_as_it_agrees_with_people():
 def test_suggestions_cover_each_kind_of_word_that_is_not_rated_yet():
     kinds = np.repeat(np.arange(5), [20, 60, 30, 20, 10])
     vectors = np.eye(5)[kinds] + np.random.default_rng(0).normal(0, 0.05, (140, 5))
-    profiles = Profiles({"word:toy": vectors}, np.empty((140, 0)))
+    profiles = Profiles({"word:toy": vectors}, np.empty((140, 0)), np.empty(0))
     families = [f"word {row}" for row in range(140)]
     assert sorted(kinds[most_informative(profiles, families, 5)]) == [0, 1, 2, 3, 4]
     assert sorted(kinds[10:][most_informative(profiles, families, 4, n_rated=10)]) == [1, 2, 3, 4]

@@ -24,6 +24,7 @@ from lexiscope.modelling.resources import Resources
 from lexiscope.runs.datasets import DatasetLoader
 from lexiscope.tasks.base import ScoringContext
 from lexiscope.tasks.ratings.data import Ratings
+from lexiscope.tasks.ratings.word_measures import form_angles, frequency_angles
 from lexiscope.tasks.registry import TASKS
 
 TASK = TASKS["ratings"]
@@ -109,7 +110,32 @@ def test_no_other_data_set_feeds_a_ratings_model():
     assert plan.datasets("ratings") == ["binder", "glasgow", "warriner", "brysbaert", "lancaster", "kuperman"]
     for task in ("ratings", "norms"):
         assert not any(plan.advisers_of(trial) for trial in plan.trials(task))
-    assert not any(plan.sources_of(trial) for trial in plan.trials("ratings"))
+    assert {source for trial in plan.trials("ratings") for source in plan.sources_of(trial)} == {"usf"}  # no ratings
+
+
+def test_the_ablation_of_a_source_predicts_as_a_fit_without_it_does(ratings, resources):
+    source = next(iter(resources.sources))
+    with_source = replace(resources, sources={source: resources.sources[source]})
+    ablated = TASK.predict_ablations(TASK.models["fused"], ratings, with_source, [source], 2)
+    without = TASK.predict_test(TASK.models["fused"], ratings, with_source.without(source), f"without-{source}", 2)
+    pd.testing.assert_frame_equal(ablated, without)
+    assert not ablated["score"].equals(
+        TASK.predict_test(TASK.models["fused"], ratings, with_source, "default", 2)["score"]
+    )
+
+
+def test_a_words_measures_know_its_inflections_its_parts_and_words_that_wordnet_lacks(real_wordnet):
+    language = English(real_wordnet)
+
+    def frequencies(word):
+        return 2 * np.array(frequency_angles(language.item(word), language))
+
+    alone, inflected = frequencies("amaze")
+    assert inflected > alone + 1  # by amazing and amazed
+    assert frequencies("goose")[1] > frequencies("goose")[0] + 0.1  # by geese
+    assert frequencies("because")[0] > 5
+    stem, compound = np.array([form_angles(language.item(word), language)[3:5] for word in ("goldfish", "giraffe")]).T
+    assert stem[0] > stem[1] and compound[0] > compound[1] == 0
 
 
 @pytest.mark.parametrize(

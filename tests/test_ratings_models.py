@@ -9,6 +9,7 @@ from arrays import items, resources_with
 from lexiscope.core.items import texts_of
 from lexiscope.modelling.resources import Fitted
 from lexiscope.modelling.stored import read_model, save_model
+from lexiscope.tasks.ratings.calibration import Calibration
 from lexiscope.tasks.ratings.data import Ratings
 from lexiscope.tasks.registry import TASKS
 
@@ -46,6 +47,19 @@ def test_a_model_learns_each_scale_in_its_unit_and_is_stored_whole(name, tmp_pat
     save_model(Fitted(model, resources), tmp_path / "model.npz")
     stored = read_model(tmp_path / "model.npz", type(model))
     assert (stored.predict(test.items, resources).score == predicted.score).all()
+
+
+def test_calibration_learns_that_one_scale_follows_another_in_a_curve():
+    random = np.random.default_rng(0)
+    valence = random.normal(size=1000)
+    ratings = np.column_stack([valence, np.abs(valence) - 0.8])
+    predicted = np.column_stack([valence + random.normal(0, 0.2, 1000), np.zeros(1000)])
+    # The second fit has no ratings of the second scale to learn from.
+    targets = np.stack([ratings, ratings * [1, np.nan]], axis=1)
+    calibration = Calibration.fit(predicted[:500], targets[:500])
+    corrected = calibration.corrected(np.stack([predicted[500:]] * 2, axis=1))
+    assert np.corrcoef(corrected[:, 0, 1], ratings[500:, 1])[0, 1] > 0.8
+    assert not corrected[:, 1, 1].any()
 
 
 def test_intervals_hold_their_share_where_only_some_words_are_landmarks():

@@ -1,6 +1,7 @@
 """Folders that earlier releases made keep answering, and are brought up to date by their own configs."""
 
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -26,19 +27,23 @@ def cache(tmp_path, monkeypatch):
 def ask(results, released_answer):
     query, *words = released_answer["query"].split()
     top = {"top": 3} if query in ("properties", "evoke") else {}
-    return getattr(results, query)(*words, model=released_answer["model"], **top)
+    weak_guesses = {"predicted": True} if query == "evoke" else {}
+    return getattr(results, query)(*words, model=released_answer["model"], **top, **weak_guesses)
 
 
-def test_every_model_of_format_2_gives_its_releases_answers_without_a_refit(tmp_path, capsys):
+def test_format_2_gives_its_releases_answers_and_refits_only_the_model_whose_signals_have_changed(tmp_path, capsys):
     folder = unpack_frozen(2, tmp_path)
     before = contents(folder.root)
     results = lexiscope.load(tmp_path / "results")
     for released in json.loads((tmp_path / "answers.json").read_text()):
         frame = ask(results, released)
         assert frame[released["column"]].tolist() == released["answers"], released
-        assert frame["score"].tolist() == pytest.approx(released["scores"], abs=1e-3), released
+        # The fused model of ratings is refitted, and advises that of attributes.
+        rests_on_refit = released["model"] == "fused" and released["query"].startswith(("ratings", "explain"))
+        tolerance = 0.3 if rests_on_refit else 1e-3
+        assert frame["score"].tolist() == pytest.approx(released["scores"], abs=tolerance), released
     assert results.pairs("zebra", "horse")["overlap"].notna().all()
-    assert "Refitting" not in capsys.readouterr().err
+    assert re.findall(r"Refitting (\w+) on (\w+)", capsys.readouterr().err) == [("fused", "ratings")]
     assert contents(folder.root) == before
 
 
@@ -121,7 +126,9 @@ def test_a_released_starter_folder_answers_and_belongs_to_its_config(real_data, 
     assert_as_released(results.properties(words, top=top), "property", released["properties"])
     assert_as_released(results.evoke("trust", top=top, predicted=True), "target", released["evoke"])
     if "ratings" in released:
-        assert_as_released(results.ratings(words), "scale", released["ratings"])
+        ratings = results.ratings(words)  # by a refitted model
+        assert ratings["scale"].tolist() == [row["scale"] for row in released["ratings"]]
+        assert ratings["score"].tolist() == pytest.approx([row["score"] for row in released["ratings"]], abs=0.3)
     assert results.explain("zebra", "horse", "stripes")["discriminative"][0]
 
     shutil.move(tmp_path / "results" / f"{name}.yaml", tmp_path)

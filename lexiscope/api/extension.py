@@ -17,10 +17,12 @@ class Extension:
         rows: The answer, with the columns that `Results.extend` describes.
         accuracies: By the scale's name, how well it is predicted. It is empty for suggestions.
         methods: A draft of the paragraph for a Methods section.
+        references: The works behind the answer, with the columns of `Results.cite`.
         notes: What you should know of your files, such as words that were left out.
     """
 
     rows: "DataFrame"
     accuracies: dict[str, ScaleAccuracy]
     methods: str
+    references: "DataFrame"
     notes: list[str]

@@ -320,12 +320,17 @@ class Results:
         run = self.run
         with tuned_for_query():
             if suggest is not None:
-                rows, notes = ask_suggestions(run, given, suggest, rated)
-                return Extension(self._data_frame(rows), {}, suggestion_methods(run, len(rows)), notes)
-            extender = Extender(run, given, rated)
-            accuracies = {accuracy.scale: accuracy for accuracy in extender.accuracies}
-            methods = extension_methods(run, extender.accuracies)
-            return Extension(self._data_frame(extender.rows()), accuracies, methods, extender.notes)
+                suggestions, notes = ask_suggestions(run, given, suggest, rated)
+                rows = self._data_frame(suggestions)
+                accuracies = {}
+                methods = suggestion_methods(run, len(rows))
+            else:
+                extender = Extender(run, given, rated)
+                notes = extender.notes
+                rows = self._data_frame(extender.rows())
+                accuracies = {accuracy.scale: accuracy for accuracy in extender.accuracies}
+                methods = extension_methods(run, extender.accuracies)
+        return Extension(rows, accuracies, methods.paragraph or "", self._data_frame(methods.references), notes)
 
     def evoke(
         self,

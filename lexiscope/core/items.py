@@ -65,6 +65,7 @@ class WordNetEntry(NamedTuple):
     bases: list[str]  # the words that it is an irregular form of: goose, for geese
     zipf: float  # log10 of the spelling's frequency per billion words
     ordinary: str | None = None  # the sense that people think of first, where it is in this part of speech
+    inflected_zipf: float = 0.0  # like `zipf`, for a noun or a verb together with its inflections; else 0
 
 
 class WordUse(NamedTuple):

@@ -64,12 +64,15 @@ class _Products(NamedTuple):
         return cls((candidates**2).sum(axis=0)[:, None], candidates.T @ targets, (targets**2).sum(axis=0))
 
 
-def fit_averaged_regression(features: np.ndarray, candidates: np.ndarray, targets: np.ndarray) -> AveragedRegression:
+def fit_averaged_regression(
+    features: np.ndarray, candidates: np.ndarray, priors: np.ndarray, targets: np.ndarray
+) -> AveragedRegression:
     """Fit each target. One eigendecomposition serves all the targets and hypotheses.
 
     Args:
         features: X, of shape (n_items, n_features).
         candidates: Z, of shape (n_items, n_candidates), each with a variance near 1. Zeros stand for no candidate.
+        priors: How likely each candidate is beforehand to be the one, in any unit, (n_candidates,).
         targets: Shape (n_items, n_targets), in any units and with no missing cells.
     """
     feature_means = features.mean(axis=0)
@@ -103,7 +106,7 @@ def fit_averaged_regression(features: np.ndarray, candidates: np.ndarray, target
             -(degrees_of_freedom * (np.log(noise) + log_unit_variances[level]) + log_complexities) / 2
         )
 
-    posteriors = np.exp(log_likelihoods - log_likelihoods.max(axis=(0, 1)))
+    posteriors = priors[:, None] * np.exp(log_likelihoods - log_likelihoods.max(axis=(0, 1)))
     posteriors /= posteriors.sum(axis=(0, 1))
     noise_posteriors = posteriors.sum(axis=1)
     weighted_slopes = posteriors * slopes

@@ -10,7 +10,9 @@ Items are compared only with a random sample of the training items, the landmark
 (Williams and Seeger 2001). With few training items all are landmarks, and the fit is exact.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +27,9 @@ Views = dict[str, np.ndarray]  # by the view's name, a matrix of shape (n_items,
 MANY_ITEMS = 1000
 GAMMA_FOR_FEW_ITEMS = 1.0
 GAMMA_FOR_MANY_ITEMS = 2.0  # the nearest of many items are near enough for a narrower kernel
+TUNING_ITEMS_FOR_ONE_TARGET = 2000  # several targets need fewer, since their noise averages out
 EXTRA_PENALTY_FOR_MANY_ITEMS = 0.1  # as a share of k(x, x)
+LEAST_VIEW_SHARE = 0.02  # of the kernels' weights; a view with less is dropped, which saves time and memory
 MOST_ITEMS_PER_LANDMARK_FOR_EXACT = 1.5  # up to here the exact fit is the quicker too
 ROWS_AT_ONCE = 512
 
@@ -34,7 +38,7 @@ ROWS_AT_ONCE = 512
 class NystromRidge:
     """A fitted kernel ridge regression, which predicts k(x, landmarks) @ coefficients for an item x."""
 
-    centers: Views  # each view's mean over the training items, (n_dimensions,)
+    centers: Views  # each used view's mean over the training items, (n_dimensions,)
     landmarks: Views  # centred unit vectors, (n_landmarks, n_dimensions)
     gamma: float  # how fast each kernel falls as the cosine does
     kernel_weights: np.ndarray  # the weight of each view's kernel, (n_views,)
@@ -78,7 +82,9 @@ class NystromFit(NamedTuple):
     fitted_values: np.ndarray  # (n_items, n_targets), in the missing cells too
 
 
-def fit_nystrom_ridge(views: Views, targets: np.ndarray, *, max_landmarks: int, n_tuning_targets: int) -> NystromFit:
+def fit_nystrom_ridge(
+    views: Views, targets: np.ndarray, *, max_landmarks: int, n_tuning_targets: int, uncentered: Collection[str] = ()
+) -> NystromFit:
     """Choose the kernels' weights and the penalty, and solve for the coefficients.
 
     Args:
@@ -86,12 +92,17 @@ def fit_nystrom_ridge(views: Views, targets: np.ndarray, *, max_landmarks: int, 
         targets: Standardised values of shape (n_items, n_targets), with NaN in the missing cells.
         max_landmarks: How many training items to keep as landmarks, unless there are few more than that.
         n_tuning_targets: The weights and the penalty minimise the leave-one-out error of so many leading columns.
+        uncentered: The names of the views whose vectors are compared as they are.
     """
     n_items = len(targets)
     has_many_items = n_items > MANY_ITEMS
     gamma = GAMMA_FOR_MANY_ITEMS if has_many_items else GAMMA_FOR_FEW_ITEMS
     centers = {name: mean_row(vectors.astype(np.float32, copy=False)) for name, vectors in views.items()}
+    centers |= {name: np.zeros_like(centers[name]) for name in uncentered}
     kernel_weights, penalty = _tune(views, centers, gamma, targets[:, :n_tuning_targets])
+    is_used = kernel_weights >= LEAST_VIEW_SHARE * kernel_weights.sum()
+    kernel_weights = kernel_weights[is_used]
+    centers = dict(compress(centers.items(), is_used))
     if has_many_items:
         # The tuning sample can be fitted with hardly any penalty, but many items need one.
         penalty += EXTRA_PENALTY_FOR_MANY_ITEMS * float(kernel_weights.sum())
@@ -154,7 +165,9 @@ def _is_exact(n_items: int, max_landmarks: int) -> bool:
 
 def _tune(views: Views, centers: Views, gamma: float, targets: np.ndarray) -> ridge.KernelCombination:
     """Choose the weight of each view's kernel, and the penalty, by leave-one-out error on a sample of the items."""
-    rows = ridge.tuning_sample(len(targets))
+    n_items, n_targets = targets.shape
+    sample_size = max(round(TUNING_ITEMS_FOR_ONE_TARGET / n_targets**0.5), ridge.MAX_TUNING_ITEMS)
+    rows = ridge.tuning_sample(n_items, sample_size)
     kernels = np.empty((len(views), len(rows), len(rows)), np.float32)
     for vectors, kernel in zip(_centered_rows(views, centers, rows).values(), kernels, strict=True):
         _gaussian_kernel(vectors, vectors, gamma, weight=1, out=kernel)

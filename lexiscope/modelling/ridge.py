@@ -36,9 +36,9 @@ class KernelCombination(NamedTuple):
     penalty: float
 
 
-def tuning_sample(n_items: int) -> np.ndarray:
+def tuning_sample(n_items: int, size: int = MAX_TUNING_ITEMS) -> np.ndarray:
     """Return the sorted rows of a fixed random sample of the items, small enough to choose settings on."""
-    return np.sort(np.random.default_rng(0).permutation(n_items)[:MAX_TUNING_ITEMS])
+    return np.sort(np.random.default_rng(0).permutation(n_items)[:size])
 
 
 def gaussian_kernel(cosines: np.ndarray, gamma: float) -> np.ndarray:

@@ -7,6 +7,7 @@ from lexiscope.queries.citing.answer_sources import AnswerSources, own_columns
 from lexiscope.queries.citing.bibliography import Bibliography, Methods
 from lexiscope.queries.citing.references import OWN_KEY
 from lexiscope.queries.citing.saved_answers import read_saved_answer
+from lexiscope.queries.extend.methods import COLUMN_OF_EXTENSIONS, methods_of_saved
 from lexiscope.queries.rows import Record
 from lexiscope.queries.run import Run
 
@@ -49,6 +50,8 @@ def _of_run(run: Run) -> Methods:
 
 
 def _of_answer(run: Run, records: list[Record]) -> Methods:
+    if COLUMN_OF_EXTENSIONS in own_columns(records[0]):
+        return methods_of_saved(run, records)
     sources = AnswerSources(run)
     for record in records:
         sources.add(record)

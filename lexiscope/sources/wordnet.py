@@ -6,7 +6,9 @@ The files' formats are given in WordNet's manual pages wndb(5WN), senseidx(5WN) 
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
+from math import log10
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +18,7 @@ from lexiscope.core.items import Synset, WordNetEntry
 from lexiscope.core.store import write_keyed_rows
 from lexiscope.errors import LexiscopeError
 from lexiscope.language.offence import OFFENSIVE_USAGE_LABELS
+from lexiscope.language.wordnet import SUFFIX_RULES
 from lexiscope.sources.limits import MAX_LINE_BYTES, MEGABYTE
 
 FILE_SUFFIX_BY_POS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
@@ -36,6 +39,7 @@ RELATION_BY_POINTER = {
     ";c": "HasTopic",
     "!": "Antonym",
 }
+INFLECTED_POS = ("n", "v")  # an adjective's rules would make number a form of numb
 HYPERNYM_POINTER = "@"
 INSTANCE_HYPERNYM_POINTER = "@i"
 USAGE_POINTER = ";u"
@@ -71,6 +75,7 @@ WORD_SCHEMA = pa.schema(
         "bases": STRING_LIST,
         "zipf": pa.float32(),
         "ordinary": pa.string(),
+        "inflected_zipf": pa.float32(),
     }
 )
 
@@ -229,6 +234,7 @@ def _read_words(
     zipf_frequencies = _zipf_frequencies()
     tag_counts = _read_tag_counts(database)
     base_forms = _read_base_forms(database)
+    irregular_forms = _forms_by_base(base_forms)
     for word, pos in sense_index | base_forms:
         offsets = [offset for offset in sense_index.get((word, pos), []) if (pos, offset) in synsets]
         synset_names = [synsets[pos, offset].name for offset in offsets]
@@ -241,7 +247,27 @@ def _read_words(
             bases=base_forms.get((word, pos), []),
             zipf=zipf_frequencies.get(word, 0.0),
             ordinary=ordinary_sense if ordinary_sense in synset_names else None,
+            inflected_zipf=_inflected_zipf(word, pos, irregular_forms.get((word, pos), []), zipf_frequencies),
         )
+
+
+def _forms_by_base(base_forms: dict[WordAndPos, list[str]]) -> dict[WordAndPos, list[str]]:
+    """List each word's irregular forms, such as geese for goose."""
+    forms = defaultdict(list)
+    for (form, pos), bases in base_forms.items():
+        for base in bases:
+            forms[base, pos].append(form)
+    return forms
+
+
+def _inflected_zipf(word: str, pos: str, irregular_forms: list[str], zipf_frequencies: dict[str, float]) -> float:
+    """Add up the frequencies of a noun's or a verb's forms. The regular ones come from the lemmatiser's rules."""
+    if pos not in INFLECTED_POS or word not in zipf_frequencies:
+        return 0.0
+    forms = {word, *irregular_forms}
+    for suffix, endings in SUFFIX_RULES[pos].items():
+        forms.update(word.removesuffix(ending) + suffix for ending in endings if word.endswith(ending))
+    return log10(sum(10 ** zipf_frequencies[form] for form in forms if form in zipf_frequencies))
 
 
 def _zipf_frequencies() -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,11 +12,15 @@ from lexiscope.cli import options
 from lexiscope.cli.answers import query_input, write_answer
 from lexiscope.cli.output import check_output, printable
 from lexiscope.cli.tables import Layout, only_columns
-from lexiscope.queries.extend.extend import Extender
+from lexiscope.queries.extend.extend import ExtendedRow, Extender
+from lexiscope.queries.extend.methods import extension_methods, suggestion_methods
 from lexiscope.queries.extend.rated_words import ratings_file
-from lexiscope.queries.extend.suggest import ask_suggestions
+from lexiscope.queries.extend.suggest import SuggestedRow, ask_suggestions
 from lexiscope.queries.reading_options import parse_layout
 from lexiscope.queries.run import Run
+
+SUGGESTIONS_LAYOUT: Layout[SuggestedRow] = Layout(only_columns("rank", "word", "sense"))
+PREDICTIONS_LAYOUT: Layout[ExtendedRow] = Layout(only_columns("word", "scale", "score", "low", "high", "human"))
 
 app = Typer()
 
@@ -47,15 +52,16 @@ def extend(
         check_output(output, format)
     given = query_input(words, file, columns, encoding)
     rated = ratings_file(ratings, scale or (), parse_layout(layout or ()), predictor or ())
+    run = Run(results)
     if suggest is not None:
-        suggestions = ask_suggestions(Run(results), given, suggest, rated)
-        write_answer(suggestions.rows, Layout(only_columns("rank", "word", "sense")), format, output)
+        suggestions = ask_suggestions(run, given, suggest, rated)
+        methods = partial(suggestion_methods, run, len(suggestions.rows))
+        write_answer(suggestions.rows, SUGGESTIONS_LAYOUT, format, output, methods=methods)
         _print_beside_answer(suggestions.notes)
         return
-    extender = Extender(Run(results), given, rated)
-    write_answer(
-        extender.rows(), Layout(only_columns("word", "scale", "score", "low", "high", "human")), format, output
-    )
+    extender = Extender(run, given, rated)
+    methods = partial(extension_methods, run, extender.accuracies)
+    write_answer(extender.rows(), PREDICTIONS_LAYOUT, format, output, methods=methods)
     _print_beside_answer([*extender.notes, *map(str, extender.accuracies)])
 
 

@@ -1,7 +1,6 @@
 """Resolve a user's words, and gather all that a run can say of them without ratings on the user's scales."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from more_itertools import sliced
@@ -10,9 +9,9 @@ from lexiscope.core.items import Disambiguation, Item, WordUse
 from lexiscope.errors import EncoderUnavailableError
 from lexiscope.modelling.resources import Fitted
 from lexiscope.queries.batches import despite_missing_encoder, missing_encoder_note
+from lexiscope.queries.extend.inputs import property_lender, scale_lenders, signal_resources
 from lexiscope.queries.run import Run
 from lexiscope.tasks.ratings.extension.profiles import Profiles, profiles_of
-from lexiscope.tasks.ratings.model import RatingsModel
 
 WORDS_AT_ONCE = 1000
 
@@ -35,14 +34,14 @@ class UnusableWord(NamedTuple):
 
 
 class Profiler:
-    """Describes words by a run's embeddings, and by what all its models of ratings predict for them."""
+    """Describes words by a run's embeddings, and by what its models of ratings and of truth predict for them."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        finals = [run.final_model("ratings", RatingsModel, dataset) for dataset in run.dataset_names("ratings")]
-        self._lenders = [Fitted(final.model, final.resources) for final in finals]
-        embeddings = {name: run.resources.embeddings[name] for name in embeddings_read(run)}
-        self._resources = replace(run.resources, embeddings=embeddings)
+        self._resources = signal_resources(run)
+        self._scale_lenders = [Fitted(final.model, final.resources) for final in scale_lenders(run)]
+        truth = property_lender(run)
+        self._property_lender = Fitted(truth.model, truth.resources) if truth else None
 
     def profile(self, uses: Sequence[WordUse]) -> Iterator[ProfiledWord | UnusableWord]:
         """Yield each word's profile, or why it has none."""
@@ -63,7 +62,8 @@ class Profiler:
 
         words: dict[WordUse, ProfiledWord | UnusableWord] = {use: UnusableWord(use, problems[use]) for use in problems}
         if usable := [use for use in known if use not in problems]:
-            profiles = profiles_of([items[use] for use in usable], self._resources, self._lenders)
+            usable_items = [items[use] for use in usable]
+            profiles = profiles_of(usable_items, self._resources, self._scale_lenders, self._property_lender)
             for row, use in enumerate(usable):
                 profile = profiles.subset(slice(row, row + 1))
                 reading = readings[use]
@@ -74,13 +74,6 @@ class Profiler:
         """Reduce a synset's name, or a word in a sentence, to the word in that sense."""
         item = reading.item
         return self._run.language.as_word(item) if item.is_synset or item.sentence else item
-
-
-def embeddings_read(run: Run) -> list[str]:
-    """Name the embeddings that an extension reads: those of the run's fused models, or else all."""
-    return next(
-        (record.embeddings for record in run.manifest.models if record.is_fused), list(run.resources.embeddings)
-    )
 
 
 def _without_encoder(use: WordUse, error: EncoderUnavailableError) -> UnusableWord:

@@ -170,8 +170,11 @@ class RatingsModel(Model[Ratings]):
 
     def _from_fits(self, estimates: np.ndarray, fits: np.ndarray) -> np.ndarray:
         """Pick each item's z-scores, of shape (n_items, n_scales), from the estimates of all the fits."""
-        by_fit = estimates.reshape(-1, N_FITS, len(self.scales))
-        return np.take_along_axis(by_fit, fits[:, None, None], axis=1)[:, 0]
+        return np.take_along_axis(self._by_fit(estimates), fits[:, None, None], axis=1)[:, 0]
+
+    def _by_fit(self, columns: np.ndarray) -> np.ndarray:
+        """Reshape targets or estimates to (n_items, n_fits, n_scales)."""
+        return columns.reshape(-1, N_FITS, len(self.scales))
 
     def _in_scale_units(self, z_scores: np.ndarray) -> np.ndarray:
         return (z_scores * self.scale_deviations + self.scale_means).clip(self.lowest, self.highest)

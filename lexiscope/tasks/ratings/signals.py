@@ -7,8 +7,9 @@ a static table of words, or an encoder of any text (`reads_sentences`). `languag
 dictionary form (a lemma), first the one that people think of when they see the word alone.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import log1p
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,13 +20,18 @@ from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import Signal
 from lexiscope.tasks.ratings.data import text_shown_to_raters
 from lexiscope.tasks.ratings.hashing import hashed_vectors
+from lexiscope.tasks.ratings.word_measures import form_angles, frequency_angles, on_circles, spread_angles
 from lexiscope.vectors.senses import sense_vectors
 
 Senses = Sequence[Synset]  # all those of one lemma
 
+# These signals hold points on circles, whose cosines mean something only as they are, without centring.
+MEASURE_SIGNALS = ("frequency", "spread", "form")
 MAX_SENSES = 4  # of a bare word, whose definitions and synonyms are used
-N_HASHED_COLUMNS = 128
+N_CATEGORY_COLUMNS = 128
+N_SPELLING_COLUMNS = 256
 SUFFIX_LENGTHS = (2, 3)
+WORD_WEIGHT_AMONG_ASSOCIATES = 0.3  # against 1 for all of them
 SUFFIX_WEIGHT = 0.5  # against 1 for the part of speech and for the WordNet category
 
 
@@ -35,12 +41,10 @@ def signals_of(items: Sequence[Item], resources: Resources) -> Iterator[Signal]:
     has_wordnet = language.code == "en"
     senses = [language.senses(item.lemma) for item in items]
     synonyms = list(map(_synonyms_as_text, items, senses))
+    associates = [_associates(item, resources) for item in items]
     for embedding, embedder in resources.embeddings.items():
-        yield Signal(
-            f"word:{embedding}",
-            _word_vectors(embedder, items, language),
-            means="The vector of the word, in the sense that is meant.",
-        )
+        word_vectors = _word_vectors(embedder, items, language)
+        yield Signal(f"word:{embedding}", word_vectors, means="The vector of the word, in the sense that is meant.")
         if has_wordnet:
             yield Signal(
                 f"gloss:{embedding}",
@@ -53,15 +57,38 @@ def signals_of(items: Sequence[Item], resources: Resources) -> Iterator[Signal]:
                 unit_rows(embedder.embed_texts(synonyms)),
                 means="The vector of the word's synonyms. English only, and not for an encoder.",
             )
+        if resources.sources and not embedder.reads_sentences:
+            yield Signal(
+                f"associates:{embedding}",
+                _associate_vectors(embedder, items, associates, word_vectors),
+                means="The vector of the words that it evokes or is evoked by, in a source of free associations. Not "
+                "for an encoder.",
+            )
+    yield Signal(
+        "frequency",
+        on_circles([frequency_angles(item, language) for item in items]),
+        means="How common the word is, alone and with its inflections, such as kicks, kicked and kicking.",
+    )
+    yield Signal(
+        "spread",
+        on_circles([spread_angles(item, len(words), language) for item, words in zip(items, associates, strict=True)]),
+        means="How many senses the word has as a noun and as a verb, how often WordNet's corpus uses it, how many "
+        "associates it has, how specific its sense is, and whether that is its usual one.",
+    )
     yield Signal(
         "form",
-        _form_vectors(items, senses, language),
-        means="How common and how long the word is, how many senses it has, whether its usual sense is meant, and "
-        "whether it is a phrase.",
+        on_circles([form_angles(item, language) for item in items]),
+        means="The word's length in letters and syllables, how rare its letters are, how common its stem or the halves "
+        "of a compound are, and whether it is a phrase.",
+    )
+    yield Signal(
+        "spelling",
+        unit_rows(hashed_vectors([_spelling_labels(item.word) for item in items], N_SPELLING_COLUMNS)),
+        means="The word's pairs of letters, its start and its ending, which stand for its sound and its affixes.",
     )
     yield Signal(
         "category",
-        unit_rows(hashed_vectors(list(map(_category_labels, items)), N_HASHED_COLUMNS)),
+        unit_rows(hashed_vectors(list(map(_category_labels, items)), N_CATEGORY_COLUMNS)),
         means="The word's part of speech, its WordNet category (such as animal or feeling) and its last letters.",
     )
 
@@ -110,22 +137,28 @@ def _synonyms_as_text(item: Item, senses: Senses) -> str:
     return " ".join(synonyms) or item.word
 
 
-def _form_vectors(items: Sequence[Item], senses: Sequence[Senses], language: Language) -> np.ndarray:
-    """Encode each measure of a word as a point on a circle, so that two words' cosine falls as the measures differ."""
-    angles = np.array(
-        [_form_angles(item, len(its_senses), language) for item, its_senses in zip(items, senses, strict=True)]
-    )
-    return np.hstack([np.cos(angles), np.sin(angles)]).astype(np.float32)
+def _associates(item: Item, resources: Resources) -> list[str]:
+    """List what the sources of free associations link with a word, in any of its senses."""
+    word = Item(item.lemma, word=item.lemma, lemma=item.lemma)
+    return sorted({term for source in resources.sources.values() for term in source.terms(word)})
 
 
-def _form_angles(item: Item, sense_count: int, language: Language) -> list[float]:
-    """Measure a word's form, in radians. The divisors set how much a difference in each measure counts."""
-    log_frequency = language.stored_zipf(item.word)  # log10 of its frequency per billion words, or 0 if unknown
-    log_length = log1p(len(item.word))
-    log_sense_count = log1p(sense_count)
-    has_unusual_sense = not item.is_ordinary  # it is not the sense that people think of first
-    is_phrase = " " in item.word
-    return [log_frequency / 2, log_length, log_sense_count / 3, has_unusual_sense / 2, is_phrase / 2]
+def _associate_vectors(
+    embedder: Embedder, items: Sequence[Item], associates: Sequence[Sequence[str]], word_vectors: np.ndarray
+) -> np.ndarray:
+    """Embed each word's associates, with a little of the word, which stands in where there are none.
+
+    People associate to a word's ordinary sense, so any other sense goes without them.
+    """
+    texts = [" ".join(words) if item.is_ordinary else "" for item, words in zip(items, associates, strict=True)]
+    return unit_rows(_unit_vectors(embedder, texts) + WORD_WEIGHT_AMONG_ASSOCIATES * word_vectors)
+
+
+def _spelling_labels(word: str) -> Counter[str]:
+    """Count a word's pairs of letters, its first two and its last three. "<" and ">" mark its ends."""
+    marked = f"<{word}>"
+    pairs = map("".join, pairwise(marked))
+    return Counter([*pairs, marked[:3], marked[-4:]])
 
 
 def _category_labels(item: Item) -> dict[str, float]:

@@ -79,14 +79,17 @@ class RatingsTask(Task[Ratings, RatingsModel]):
     def predict_ablations(
         self, model: RatingsModel, data: Ratings, resources: Resources, left_out: Sequence[str], repeats: int
     ) -> "DataFrame":
-        """Compute the words' signals once, and leave out those of each embedding in turn."""
+        """Compute the words' signals once, and leave out those of each embedding in turn. A source needs them anew."""
         all_views = model.views_of(data.items, resources)
         frames = []
-        for embedding in with_progress(left_out):
-            remaining = resources.without(embedding)
-            views = {name: view for name, view in all_views.items() if embedding_of(name) != embedding}
+        for resource in with_progress(left_out):
+            remaining = resources.without(resource)
+            if resource in resources.embeddings:
+                views = {name: view for name, view in all_views.items() if embedding_of(name) != resource}
+            else:
+                views = model.views_of(data.items, remaining)
             described_data = replace(data, descriptions=Descriptions(data.items, views, remaining.covers(data.items)))
-            frames.append(self.predict_test(model, described_data, remaining, ABLATION_PREFIX + embedding, repeats))
+            frames.append(self.predict_test(model, described_data, remaining, ABLATION_PREFIX + resource, repeats))
         return join_predictions(frames)
 
     def covered_rows(self, data: Ratings, resources: Resources) -> np.ndarray:

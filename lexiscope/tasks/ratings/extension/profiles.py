@@ -1,7 +1,7 @@
 """What an extension knows of words before anyone has rated them on the new scale.
 
-A *view* is one description of the words, as a matrix with a row for each. A *borrowed* scale is one that a model of the
-run predicts. An item is a word resolved to its sense.
+A *view* is one description of the words, as a matrix with a row for each. A *lender* is a model of the run whose
+predictions are borrowed. An item is a word resolved to its sense.
 """
 
 from collections.abc import Sequence
@@ -13,17 +13,17 @@ from lexiscope.core.items import Item
 from lexiscope.core.protocols import Language
 from lexiscope.modelling.resources import Fitted, Resources
 from lexiscope.tasks.ratings.descriptions import Views, embedding_of
+from lexiscope.tasks.ratings.extension.lenders import predicted_properties, predicted_scales
 from lexiscope.tasks.ratings.hashing import hashed_vectors
 from lexiscope.tasks.ratings.model import RatingsModel
-from lexiscope.tasks.ratings.models.fused import FusedRatings
 from lexiscope.tasks.ratings.signals import signals_of
+from lexiscope.tasks.verification.models.fused import FusedVerification
 
-BORROWED = "borrowed"
-ANCESTORS = "ancestors"
 N_ANCESTOR_COLUMNS = 1024
-# How much each view counts in the likeness of two words. They were chosen on 41 scales of eight data sets.
-VIEW_WEIGHTS = {BORROWED: 0.33, ANCESTORS: 0.1, "form": 0.04, "category": 0.03}
+# How much each view counts in the likeness of two words. They were chosen on scales other than THINGS's.
+VIEW_WEIGHTS = {"scales": 0.33, "properties": 0.25, "ancestors": 0.1, "category": 0.03, "frequency": 0.02, "form": 0.02}
 EMBEDDINGS_WEIGHT = 0.5  # which all the views that read an embedding share
+PROPERTY_PRIOR = 0.05  # against 1 for a rated scale, which a new scale is likelier to restate
 
 
 @dataclass(frozen=True)
@@ -32,25 +32,26 @@ class Profiles:
 
     Attributes:
         views: By name, matrices of shape (n_words, n_dimensions). A row of NaN means that a view lacks the word.
-        borrowed: The predicted z-scores on the borrowed scales, each made without the word's own ratings, of shape
-            (n_words, n_borrowed_scales).
+        borrowed: The lenders' predicted z-scores, of shape (n_words, n_borrowed).
+        priors: How likely a new scale is to follow each of those closely, of shape (n_borrowed,).
     """
 
     views: Views
     borrowed: np.ndarray
+    priors: np.ndarray
 
     def __len__(self) -> int:
         return len(self.borrowed)
 
     def subset(self, rows: np.ndarray | slice) -> "Profiles":
         """Keep some of the words."""
-        return Profiles({name: matrix[rows] for name, matrix in self.views.items()}, self.borrowed[rows])
+        return Profiles({name: matrix[rows] for name, matrix in self.views.items()}, self.borrowed[rows], self.priors)
 
     @classmethod
     def joined(cls, parts: Sequence["Profiles"]) -> "Profiles":
         """Put the words of at least one part together, in order."""
         views = {name: np.vstack([part.views[name] for part in parts]) for name in parts[0].views}
-        return cls(views, np.vstack([part.borrowed for part in parts]))
+        return cls(views, np.vstack([part.borrowed for part in parts]), parts[0].priors)
 
     def view_weights(self) -> dict[str, float]:
         """Give the weight of each view that counts. They sum to 1."""
@@ -60,31 +61,32 @@ class Profiles:
         return {name: weight / sum(weights.values()) for name, weight in weights.items()}
 
 
-def profiles_of(items: Sequence[Item], resources: Resources, lenders: Sequence[Fitted[RatingsModel]]) -> Profiles:
+def profiles_of(
+    items: Sequence[Item],
+    resources: Resources,
+    scale_lenders: Sequence[Fitted[RatingsModel]],
+    property_lender: Fitted[FusedVerification] | None,
+) -> Profiles:
     """Describe some items. An item's profile depends on no other item.
 
     Args:
         items: At least one item.
-        resources: The language and the embeddings.
-        lenders: The models whose scales are borrowed.
+        resources: The language, the embeddings and any sources of free associations.
+        scale_lenders: The run's models of ratings.
+        property_lender: Its model of what is true, if it has one.
     """
     signals = {signal.name: signal.values for signal in signals_of(items, resources)}
-    z_scores = [_held_out_z_scores(lender, items, signals, resources) for lender in lenders]
-    no_scales = np.empty((len(items), 0))
-    views = {**signals, ANCESTORS: _ancestor_vectors(items, resources.language)}
-    if lenders:
+    views = {**signals, "ancestors": _ancestor_vectors(items, resources.language)}
+    borrowed = [predicted_scales(lender, items, signals, resources) for lender in scale_lenders]
+    priors = [1.0] * sum(z_scores.shape[1] for z_scores in borrowed)
+    if scale_lenders:
         # A data set with many scales counts for more than one with few, but not in proportion.
-        views[BORROWED] = np.hstack([scales / scales.shape[1] ** 0.25 for scales in z_scores])
-    return Profiles(views, np.hstack([no_scales, *z_scores]))
-
-
-def _held_out_z_scores(
-    lender: Fitted[RatingsModel], items: Sequence[Item], signals: Views, resources: Resources
-) -> np.ndarray:
-    """Predict a lender's scales, from the signals at hand if it reads just those. A word that it lacks gets 0."""
-    reads_signals = isinstance(lender.model, FusedRatings) and lender.resources.embeddings == resources.embeddings
-    views = signals if reads_signals else lender.model.views_of(items, lender.resources)
-    return np.nan_to_num(lender.model.held_out_z_scores(items, lender.resources, views))
+        views["scales"] = np.hstack([z_scores / z_scores.shape[1] ** 0.25 for z_scores in borrowed])
+    if property_lender:
+        views["properties"] = predicted_properties(property_lender, items)
+        borrowed.append(views["properties"])
+        priors += [PROPERTY_PRIOR] * views["properties"].shape[1]
+    return Profiles(views, np.hstack([np.empty((len(items), 0)), *borrowed]), np.array(priors))
 
 
 def _ancestor_vectors(items: Sequence[Item], language: Language) -> np.ndarray:

@@ -84,8 +84,9 @@ class ScaleExtension:
         self._fold_of_family = _deal_folds(rated.families)
         folds = self._fits_without(rated)
         inputs = self._inputs(rated)
+        priors = np.append(rated.profiles.priors, 1)  # the last is that of no candidate
         self._groups = [
-            _ScaleGroup(columns, _fit_all(inputs, ratings[:, columns], is_rated, folds))
+            _ScaleGroup(columns, _fit_all(inputs, priors, ratings[:, columns], is_rated, folds))
             for is_rated, columns in group_by_known_rows(ratings)
         ]
 
@@ -105,7 +106,7 @@ class ScaleExtension:
         return np.array([self._fold_of_family.get(family, FULL_FIT) for family in words.families])
 
     def _inputs(self, words: Words) -> _Inputs:
-        """Give each predictor as much room as all other features together, and make each borrowed scale a candidate."""
+        """Give each predictor as much room as all other features together, and make each borrowed value a candidate."""
         features = self._space.features(words.profiles)
         predictors = (words.predictors - self._predictor_means) / self._predictor_deviations
         no_candidate = np.zeros((len(predictors), 1))
@@ -138,13 +139,13 @@ def _deal_folds(families: Sequence[str]) -> dict[str, int]:
 
 
 def _fit_all(
-    inputs: _Inputs, ratings: np.ndarray, is_rated: np.ndarray, folds: np.ndarray
+    inputs: _Inputs, priors: np.ndarray, ratings: np.ndarray, is_rated: np.ndarray, folds: np.ndarray
 ) -> dict[int, AveragedRegression]:
     """Fit a regression on all the rated words, and one without each fold."""
     by_fit = {}
     for fit in (FULL_FIT, *np.unique(folds).tolist()):
         rows = is_rated & (folds != fit)
-        by_fit[fit] = fit_averaged_regression(inputs.features[rows], inputs.candidates[rows], ratings[rows])
+        by_fit[fit] = fit_averaged_regression(inputs.features[rows], inputs.candidates[rows], priors, ratings[rows])
     return by_fit
 
 
