@@ -43,7 +43,7 @@ def test_format_2_gives_its_releases_answers_and_refits_only_the_model_whose_sig
         tolerance = 0.3 if rests_on_refit else 1e-3
         assert frame["score"].tolist() == pytest.approx(released["scores"], abs=tolerance), released
     assert results.pairs("zebra", "horse")["overlap"].notna().all()
-    assert re.findall(r"Refitting (\w+) on (\w+)", capsys.readouterr().err) == [("fused", "ratings")]
+    assert re.findall(r"Refitting (\w+) on (\w+)", capsys.readouterr().err) == [("fused", "scales")]
     assert contents(folder.root) == before
 
 
