@@ -17,6 +17,7 @@ from benchmarks import (
     release,
     scale,
     table,
+    verify,
     workflow,
 )
 from benchmarks.table import BenchmarkRow
@@ -74,6 +75,7 @@ def _measure_with_run(run: Run, options: argparse.Namespace) -> Iterator[Benchma
         yield design.compare_with_query(run, options.folder)
     if "batches" in parts:
         yield from queries.compare_word_lists(run, options.folder)
+        yield from verify.compare_with_properties(run, options.folder)
     if "page" in parts:
         yield from page.compare_with_commands(run, options.folder)
     if "evaluate" in parts:

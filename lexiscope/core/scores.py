@@ -161,7 +161,8 @@ class ScoreTables:
 
 def predictions_by_system(predictions: pd.DataFrame) -> dict[System, pd.DataFrame]:
     """Divide predictions by their embedding, model and variant, in alphabetical order."""
-    return {System(*names): frame for names, frame in predictions.groupby(list(System._fields), sort=True)}
+    groups = predictions.groupby(list(System._fields), sort=True, observed=True)
+    return {System(*names): frame for names, frame in groups}
 
 
 def default_predictions(predictions: pd.DataFrame) -> pd.DataFrame:

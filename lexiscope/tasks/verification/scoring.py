@@ -43,6 +43,8 @@ class CalibrationBin(NamedTuple):
 def by_dataset(data: Judgements, predictions: pd.DataFrame) -> Iterator[tuple[str, Judgements, pd.DataFrame]]:
     """Divide the pooled data and its predictions into those of each data set, with the rows numbered anew."""
     names, dataset_of_property = np.unique([judged.dataset for judged in data.properties], return_inverse=True)
+    # There are millions of rows, which are copied several times as they are divided.
+    predictions = predictions.astype(dict.fromkeys([*System._fields, "split"], "category"))
     for position, name in enumerate(names.tolist()):
         is_member = dataset_of_property[data.property_of_pair] == position
         its_predictions = predictions[is_member[predictions["row"]]]
@@ -58,7 +60,7 @@ def score(
     is_common = tables.add_coverage(data.items, context.embeddings)[data.concept_of_pair]
     bootstrap = _PropertyBootstrap(data)
     calibration: list[CalibrationBin] = []
-    for split, split_predictions in predictions.groupby("split"):
+    for split, split_predictions in predictions.groupby("split", observed=True):
         frames = predictions_by_system(split_predictions)
         scores = {system: frame.set_index("row")["score"] for system, frame in frames.items()}
         aucs = {system: _aucs(data, its_scores) for system, its_scores in scores.items()}
@@ -168,10 +170,16 @@ def _with_words_and_labels(predictions: pd.DataFrame, data: Judgements) -> pd.Da
     """Name each prediction's concept and property, and add people's judgement as `gold`."""
     rows = predictions["row"].to_numpy()
     wordings = [judged.wording for judged in data.properties]
-    return predictions[["embedding", "model", "split"]].assign(
+    names = {column: _as_texts(predictions[column].astype("category")) for column in ("embedding", "model", "split")}
+    return pd.DataFrame(names).assign(
         concept=pd.array(texts_of(data.items), "str").take(data.concept_of_pair[rows]),
         property=pd.array(wordings, "str").take(data.property_of_pair[rows]),
         gold=data.truth[rows],
-        score=predictions["score"],
+        score=predictions["score"].to_numpy(),
         answer=pd.array([ANSWER_OF_SIGN[sign] for sign in (-1, 0, 1)], "str").take(predictions["sign"].to_numpy() + 1),
     )
+
+
+def _as_texts(categorical: pd.Series) -> pd.Series:
+    """Do as `astype(str)` does, without making a Python object for each row."""
+    return pd.Series(pd.array(categorical.cat.categories, "str").take(categorical.cat.codes.to_numpy()))
