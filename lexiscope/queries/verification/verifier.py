@@ -27,7 +27,7 @@ from lexiscope.tasks.verification.predicates import Predicate, parse_predicate
 
 TASK = "verification"
 ROUGHLY_TRANSLATED = "leuven"  # the format whose wordings are not fit to be shown
-PAIRS_AT_ONCE = 1000
+PAIRS_AT_ONCE = 500
 GRID_SIDE = 500  # the most items, and the most properties, that a grid is predicted for at once
 WORDINGS_CACHED = 2**15
 ITEMS_CACHED = 2048

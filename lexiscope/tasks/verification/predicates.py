@@ -51,6 +51,7 @@ NEGATION = re.compile(
     rf"^(?P<before>(?:you )?(?:(?:{AUXILIARIES}) )?)(?:not|never) (?:at all |any )?(?!only )"
     r"|^(?P<verb>(?:(?:does|do|can) )?\w+ )no (?!more |longer )"
 )
+BEFORE_SUBJECT = re.compile(rf"(?P<verb>(?:{AUXILIARIES})(?:n't)? )?(?:an? |the )?")
 DUMMY_VERB = re.compile(r"^(?P<you>you )?(?:does|do) (?P<verb>\w+)")
 NEGATIVE_ADJECTIVE = re.compile(r"(?P<copula>is )?(?P<adjective>(?:un|in|im|ir)\w+[ai]ble|\w+less)")
 
@@ -98,15 +99,19 @@ def parse_predicate(wording: str, language: Language, known_keys: Container[str]
 
 def with_pronoun(wording: str, item: Item) -> str:
     """Put "it" or "they" for the subject of a sentence that names the item, such as "Can a penguin fly?"."""
-    forms = "|".join(re.escape(form) for form in (item.word, item.lemma))
-    subject = rf"^(?P<verb>(?:{AUXILIARIES})(?:n't)? )?(?:an? |the )?(?:{forms})(?P<plural>e?s)? (?=\w)"
     text = property_text(wording)
-    match = re.match(subject, text)
-    # In "has a shell on its back", said of a shell, the word is not the subject.
-    if match is None or (match["verb"] and not text.endswith("?")):
+    opening = BEFORE_SUBJECT.match(text)
+    assert opening, "Every part of the pattern is optional."
+    verb = opening["verb"] or ""
+    # In "is a cat toy", said of a cat, the word is not the subject.
+    if verb and not text.endswith("?"):
         return wording
-    is_plural = match["plural"] or (item.word != item.lemma and match[0].endswith(f"{item.word} "))
-    return f"{match['verb'] or ''}{'they' if is_plural else 'it'} {text[match.end() :]}"
+    pronoun_of = {item.word: "they", f"{item.lemma}s": "they", f"{item.lemma}es": "they", item.lemma: "it"}
+    rest = text[opening.end() :]
+    for subject, pronoun in pronoun_of.items():
+        if rest.startswith(f"{subject} "):
+            return f"{verb}{pronoun}{rest.removeprefix(subject)}"
+    return wording
 
 
 def _rewritten(text: str, rules: list[tuple[str, str]]) -> str:
