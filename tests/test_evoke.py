@@ -1,5 +1,8 @@
 """`evoke` gives people's responses first, in the sense that is meant, and guesses only in the gaps."""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 import pytest
 from project import ROOT
@@ -85,7 +88,15 @@ def test_a_link_in_another_sense_has_no_human_strength(results):
 def test_a_guess_must_be_borne_out_by_the_definition(resources):
     asked = resources.language.item("trumpet")
     guesses = [resources.language.item(word) for word in ("saxophone", "brass", "trombone", "truck", "river")]
-    assert Corroboration(resources).bears_out(guesses, asked).tolist() == [True, True, True, False, False]
+    is_strong = np.ones(len(guesses), bool)
+    assert Corroboration(resources).bears_out(guesses, is_strong, asked).tolist() == [True, True, True, False, False]
+
+
+def test_weak_guesses_alone_show_nothing_of_a_word_without_a_definition(resources):
+    undefined = replace(resources.language.item("trumpet"), sense=None)
+    guesses = [resources.language.item("trombone"), resources.language.item("saxophone")]
+    assert Corroboration(resources).bears_out(guesses, np.array([False, True]), undefined)[1]
+    assert not Corroboration(resources).bears_out(guesses, np.array([False, False]), undefined).any()
 
 
 def test_a_list_is_refused_where_one_word_is_wanted(results):

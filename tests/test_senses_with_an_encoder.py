@@ -64,6 +64,11 @@ def test_a_cue_that_no_gloss_has_may_still_fit(quick, text, gloss):
     assert gloss in quick.language.item(text).sense.gloss
 
 
+@pytest.mark.parametrize(("text", "sense"), [("palm (hand)", "palm.n.01"), ("set (group)", "set.n.01")])
+def test_a_cue_from_the_ordinary_senses_gloss_chooses_it(quick, text, sense):
+    assert quick.language.item(text).sense_name == sense
+
+
 @pytest.mark.parametrize(
     ("use", "fitting", "other"),
     [

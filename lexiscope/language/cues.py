@@ -316,6 +316,11 @@ def _weigh_features(features: np.ndarray, weights: CueFeatures, threshold: float
     if is_confirmed.any():
         ceiling = log_odds[is_confirmed].max() - UNFITTING_MARGIN
         log_odds = np.where(fits, log_odds, np.minimum(log_odds, ceiling))
+    # If the likeliest sense is defined by the cue, an embedding alone cannot overturn it: palm (hand) is no verb.
+    if fits[0] and CueFeatures(*features[0]).gloss_overlap == 1:
+        is_outranked = dictionary_evidence <= dictionary_evidence[0]
+        is_outranked[0] = False
+        log_odds = np.where(is_outranked, np.minimum(log_odds, log_odds[0] - UNFITTING_MARGIN), log_odds)
     is_shortlisted = _is_shortlisted(features)
     log_odds = np.where(
         is_shortlisted, log_odds, np.minimum(log_odds, log_odds[is_shortlisted].max() - UNFITTING_MARGIN)

@@ -30,6 +30,7 @@ from lexiscope.queries.tact import Tact
 from lexiscope.tasks.association.model import DIRECTIONS, AssociationModel, Direction
 
 NO_ASSOCIATES = "No associate of '{}' is likely enough to list. --predicted gives the model's best guesses."
+NO_DEFINITION = "The dictionary lacks the word, so a --definition would help."
 SORTED_BY_SENSE = "People were asked about the bare word. Only the links that fit this sense are taken as theirs."
 WITHHELD = "Some links that people gave are left out, since they may offend. --offensive lists them."
 
@@ -243,9 +244,11 @@ class Associates:
         best_first = best_first[findings.shortlist_scores[best_first] > least_score]
         positions = findings.shortlist[best_first].tolist()
         items = take(self._final.model.items, positions)
-        candidates = zip(positions, items, findings.shortlist_scores[best_first].tolist(), strict=True)
+        scores = findings.shortlist_scores[best_first]
+        candidates = zip(positions, items, scores.tolist(), strict=True)
         shown = {partner.item.key for partner in inquiry.partners}
-        is_borne_out = self._predicted or self._corroboration.bears_out(items, word.item)
+        is_strong = scores > self._links.mean_strength
+        is_borne_out = self._predicted or self._corroboration.bears_out(items, is_strong, word.item)
         for position, item, score in compress(candidates, np.logical_and(self._fits(word, items), is_borne_out)):
             is_listed = item.text in inquiry.listed
             if item.key in shown or (is_listed and self._people_first):
@@ -297,8 +300,8 @@ class Associates:
 
     def _without_associates(self, empty: EvokeRow, word: LinkEnd) -> EvokeRow:
         """Make the row of a word that is known, but has no partner to list."""
-        note = join_notes([empty.note, NO_ASSOCIATES.format(empty.cue)])
         gloss = word.item.sense.gloss if word.item.sense else None
+        note = join_notes([empty.note, NO_ASSOCIATES.format(empty.cue), None if gloss else NO_DEFINITION])
         return replace(empty, status="ok", note=note, sense=word.item.sense_name, gloss=gloss)
 
     def _lemmas(self, item: Item) -> list[str]:

@@ -19,7 +19,9 @@ from lexiscope.queries.run import Run
 LEAST_PREVALENCE = 1.88  # known by 97%
 LEAST_ZIPF = 3.0
 LEAST_ZIPF_OF_PREVALENT_WORD = 2.5
-LEAST_RELATEDNESS = 2.7  # to the word's definition, in standard deviations of an unrelated word's
+# To the word's definition, in standard deviations of an unrelated word's.
+LEAST_RELATEDNESS_OF_STRONG_GUESS = 2.5
+LEAST_RELATEDNESS_OF_WEAK_GUESS = 3.5
 LETTERS_OF_LIKE_START = 3
 
 
@@ -76,12 +78,19 @@ class Corroboration:
         self._language = resources.language
         self._relatedness = DefinitionRelatedness(resources)
 
-    def bears_out(self, guesses: Sequence[Item], asked: Item) -> np.ndarray:
-        """Tell for each guess whether the definition names it, or else is related to it and starts differently."""
+    def bears_out(self, guesses: Sequence[Item], is_strong: np.ndarray, asked: Item) -> np.ndarray:
+        """Tell for each guess whether the definition names it, or else is related to it and starts differently.
+
+        A guess that the model expects to be strong needs less support. Without any such guess, and without a
+        definition or a cue, the model has shown no sign of knowing the word, and nothing passes.
+        """
         if not any(guess.sense for guess in guesses):  # the language has no dictionary
             return np.ones(len(guesses), bool)
+        if not (asked.sense or asked.hint or is_strong.any()):
+            return np.zeros(len(guesses), bool)
         defining_terms = set(self._language.terms(asked.gloss_text))
         is_named = np.array([guess.lemma in defining_terms for guess in guesses])
         starts_alike = np.array([guess.word.startswith(asked.word[:LETTERS_OF_LIKE_START]) for guess in guesses])
-        is_unrelated = self._relatedness.of(guesses, [asked.gloss_text])[:, 0] < LEAST_RELATEDNESS
+        least_relatedness = np.where(is_strong, LEAST_RELATEDNESS_OF_STRONG_GUESS, LEAST_RELATEDNESS_OF_WEAK_GUESS)
+        is_unrelated = self._relatedness.of(guesses, [asked.gloss_text])[:, 0] < least_relatedness
         return is_named | ~(starts_alike | is_unrelated)

@@ -87,8 +87,14 @@ class HumanLinks:
     @cached_property
     def threshold(self) -> float:
         """The strength above which a link is an association: half the weakest response's, or else the mean rating."""
-        strengths = numpy_array(self._final.table["strength"])
-        return float(strengths.min() / 2 if self.is_free_association else strengths.mean())
+        if not self.is_free_association:
+            return self.mean_strength
+        return float(numpy_array(self._final.table["strength"]).min() / 2)
+
+    @cached_property
+    def mean_strength(self) -> float:
+        """The mean strength of the links that are listed."""
+        return float(numpy_array(self._final.table["strength"]).mean())
 
     @cached_property
     def unit(self) -> str:
