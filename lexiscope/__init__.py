@@ -59,13 +59,13 @@ def evaluate(
             trained gensim model, a mapping from word to vector, a function from a list of texts to a matrix of shape
             (texts, dimensions), a `SentenceTransformer`, the path of a vector file or of a model's folder, or a name
             from the config, the catalogue or the Hugging Face hub.
-        tasks: One or more of "norms", "ratings", "association" and "attributes". By default, all that the config has
-            data for.
+        tasks: One or more of "norms", "ratings", "association", "verification" and "attributes". By default, all that
+            the config has data for.
         config: The data sets and settings, with the workflow's keys: the path of a YAML file, a mapping, or a list of
             them, of which the later ones win. By default, the config of `lexiscope run --quick`.
         models: One or more names of the tasks' models, or a mapping from a name of your choice to such a name or to a
             scikit-learn regressor, of which copies are fitted. A task that can run none of them runs its quick model,
-            as it does by default: `kernel` for norms and ratings, and `cosine` for association and attributes.
+            as it does by default: `cosine` for association and attributes, and `kernel` for the others.
 
     Returns:
         The scores, paired tests, coverage and predictions. Printing it shows each task's main measure.
