@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from arrays import resources_with
 from sklearn.metrics import f1_score, roc_auc_score
 
 from lexiscope.errors import LexiscopeError
 from lexiscope.language.english import English
 from lexiscope.modelling.resources import Fitted
 from lexiscope.modelling.stored import read_model, save_model
-from lexiscope.sources.schemas import pooled_table
+from lexiscope.sources.schemas import JUDGEMENTS, pooled_table
 from lexiscope.tasks.base import ScoringContext
 from lexiscope.tasks.registry import TASKS
 from lexiscope.tasks.verification.model import Pairs
@@ -215,3 +216,16 @@ def test_each_data_sets_metrics_are_those_of_scikit_learn(data, resources):
         answered = (clear["answer"] != "unsure").groupby(clear["gold"]).mean().mean()
         right = (clear["answer"] == clear["gold"].map({0: "no", 1: "yes"})).groupby(clear["gold"]).mean().mean()
         assert (values["answered"], values["right"]) == pytest.approx((answered, right / answered))
+
+
+def test_a_language_without_a_dictionary_is_fitted_from_vectors_alone():
+    random = np.random.default_rng(0)
+    cluster = np.arange(60) % 3
+    resources = resources_with(random.normal(size=(3, 8))[cluster] + 0.2 * random.normal(size=(60, 8)))
+    rows = [(f"w{word}", f"p{kind}", float(cluster[word] == kind), False) for word in range(57) for kind in range(3)]
+    table = pa.table(list(zip(*rows, strict=True)), schema=JUDGEMENTS)
+    data = TASK.load(pooled_table({"lab": table}), {}, resources.language)
+    model = replace(TASK.models["fused"]).fit(data, resources)
+    pairs = grid_of(["w57", "w58", "w59"], ["¿P0?", "p1", "p2"], resources.language)
+    assert (model.predict(pairs, resources).probabilities.reshape(3, 3).round() == np.eye(3)).all()
+    assert model.speaks_for(pairs.items[0], resources.language)
