@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexiscope.core.items import Item
+from lexiscope.core.matrices import top_k_columns
 from lexiscope.modelling.resources import Resources
 from lexiscope.queries.verification.facts import linked_words, stated_fact
 from lexiscope.queries.verification.people import Said
@@ -20,6 +21,7 @@ from lexiscope.tasks.verification.predicates import Predicate
 
 MOST_NAMED = 3
 NEIGHBORS_SEARCHED = 12
+OTHER_KIND_DISCOUNT = 0.1  # a hospital is near a doctor, but is not a similar thing
 STRONG_LINK = 0.5  # as a share of the most evidence that any concept has
 LEAST_SIMILARITY_OF_PROPERTY = 0.4
 SIMILAR_PROPERTIES_SEARCHED = 3
@@ -31,11 +33,6 @@ class Likeness(NamedTuple):
     concepts: np.ndarray  # each concept's weight among the item's neighbours, (concepts,)
     properties: np.ndarray  # the predicate's similarity to each judged property, (properties,)
     evidence: np.ndarray  # how strongly the sources state the predicate of each concept, (concepts,)
-
-    def neighbors(self) -> np.ndarray:
-        """Find the concepts that are most like the item, the nearest first."""
-        nearest = np.argpartition(-self.concepts, min(NEIGHBORS_SEARCHED, len(self.concepts) - 1))[:NEIGHBORS_SEARCHED]
-        return nearest[np.argsort(-self.concepts[nearest])]
 
 
 def peoples_reason(item: Item, predicate: Predicate, said: Said) -> list[str]:
@@ -75,6 +72,7 @@ class ModelReasons:
         self._judged = judged
         self._resources = resources
         self._is_quotable = np.array([each.dataset in quotable for each in judged.properties])
+        self._categories = np.array([_category_of(concept) for concept in judged.items])
 
     def sentences(
         self, item: Item, predicate: Predicate, sign: int, likeness: Likeness | None, *, may_quote_word: bool
@@ -91,16 +89,16 @@ class ModelReasons:
         fact = stated_fact(item, predicate, self._resources) if sign >= 0 else None
         sentences = [fact.sentence if fact else None]
         if likeness and predicate.key in self._judged.columns_by_key:
-            sentences.append(self._by_similar_words(predicate, sign, likeness))
+            sentences.append(self._by_similar_words(item, predicate, sign, likeness))
         elif likeness and may_quote_word:
             sentences.append(self._by_similar_property(item, sign, likeness))
         if likeness and not any(sentences):
             sentences.append(self._by_sources(item, predicate, sign, likeness))
         return [sentence for sentence in sentences if sentence] or ["This rests on the word's vector alone."]
 
-    def _by_similar_words(self, predicate: Predicate, sign: int, likeness: Likeness) -> str | None:
+    def _by_similar_words(self, item: Item, predicate: Predicate, sign: int, likeness: Likeness) -> str | None:
         """Name the nearest concepts that were judged on the property, with the same outcome as the answer."""
-        rows = likeness.neighbors()
+        rows = self._neighbors(item, likeness)
         truth = self._judged.truth[rows[:, None], self._judged.columns_by_key[predicate.key]]
         counts = (~np.isnan(truth)).sum(axis=1)
         means = np.nansum(truth, axis=1) / np.where(counts, counts, np.nan)
@@ -130,7 +128,7 @@ class ModelReasons:
             return f"The sources link {item.word} with {linked}, though none states the property."
         is_linked = likeness.evidence > STRONG_LINK * likeness.evidence.max()
         is_linked[self._judged.rows_of_word(item)] = False
-        neighbors = likeness.neighbors()
+        neighbors = self._neighbors(item, likeness)
         if sign >= 0 and (names := self._names(neighbors[is_linked[neighbors]])):
             return f"The sources do not state it, but link {quoted(predicate)} with similar things, such as {names}."
         if sign < 0 and not words and is_linked.any() and not is_linked[neighbors].any():
@@ -142,7 +140,18 @@ class ModelReasons:
         fit = "suits" if sign > 0 else "does not suit"
         return f"No source states it. To go by its wording, it {fit} things such as {self._names(neighbors)}."
 
+    def _neighbors(self, item: Item, likeness: Likeness) -> np.ndarray:
+        """Find the concepts that a reader would find most like the item. Those of its WordNet category go first."""
+        is_same_kind = (self._categories == _category_of(item)) | (item.sense is None)
+        weights = np.where(is_same_kind, likeness.concepts, OTHER_KIND_DISCOUNT * likeness.concepts)
+        nearest = top_k_columns(weights[None], NEIGHBORS_SEARCHED)[0]
+        return nearest[weights[nearest] > 0]
+
     def _names(self, rows: Sequence[int] | np.ndarray) -> str:
         """List the first few of some concepts, as in "cat, dog and fox"."""
         *others, last = list(dict.fromkeys(self._judged.items[row].word for row in rows))[:MOST_NAMED] or [""]
         return f"{', '.join(others)} and {last}" if others else last
+
+
+def _category_of(item: Item) -> str:
+    return item.sense.category if item.sense else ""

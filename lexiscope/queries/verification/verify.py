@@ -116,6 +116,9 @@ def _fill_in(row: VerifyRow, verdict: Verdict, verifier: Verifier) -> None:
         row.status = "outside"
         row.note = join_notes([row.note, f"The run's judgements are of other kinds of word than '{row.word}'."])
         return
+    if verdict.item.sense is None and verdict.source != "human" and verifier.final.language.code == "en":
+        caution = f"The dictionary lacks '{row.word}', so it is taken to be a thing. Give --definition to be surer."
+        row.note = join_notes([row.note, caution])
     row.status = "ok"
     row.score = round(verdict.probability, DECIMALS) if is_inside else None
     row.answer = verdict.answer
