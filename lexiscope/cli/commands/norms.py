@@ -104,7 +104,12 @@ def matrix(
 
 def _property_cells(row: PropertyRow) -> Record:
     similar_concepts = [name.replace("_", " ") for name in row.reason.supported_by or ()]
-    return row.result_columns() | {"property": row.property_text, "supported by": similar_concepts or None}
+    dictionaries = [evidence["source"] for evidence in row.reason.evidence or ()] if row.source == "evidence" else []
+    return row.result_columns() | {
+        "property": row.property_text,
+        "distinctiveness": row.property_distinctiveness,
+        "supported by": similar_concepts or dictionaries or None,
+    }
 
 
 def _word_heading(row: WordRow) -> list[str]:

@@ -13,9 +13,10 @@ from lexiscope.evidence.citations import Evidence, as_sentence
 from lexiscope.queries.attributes.answer import Answer, human_evidence
 from lexiscope.queries.attributes.rated_degrees import RatedDegrees
 from lexiscope.queries.final_model import FinalModel
-from lexiscope.queries.norms.testimony import Statement, Testimony
+from lexiscope.queries.norms.testimony import Testimony
 from lexiscope.queries.rows import Source
 from lexiscope.queries.run import Run
+from lexiscope.queries.traits.proposals import listing_clause
 from lexiscope.tasks.attributes.data import Triple
 from lexiscope.tasks.attributes.model import AttributeModel, Verdict
 
@@ -71,14 +72,6 @@ class PeopleFirst:
         if is_believed and testimony.is_opposite(attribute.word):
             return _Finding(False, "evidence", f'The dictionary opposes "{attribute.text}" to {word.text}.', [])
         return None
-
-
-def listing_clause(word: Item, statement: Statement) -> str:
-    """Say who listed a property for a word."""
-    frequency = statement.frequency
-    people = f"{frequency:.0f} people" if frequency > 1 and frequency.is_integer() else "people"
-    manner = "as the opposite of" if statement.is_opposite else "for"
-    return f'{people} listed "{statement.text}" {manner} {word.text} ({statement.dataset})'
 
 
 def _as_labelled(triple: Triple, label: bool, dataset: str, from_words: Answer) -> Answer:

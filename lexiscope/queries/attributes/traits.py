@@ -14,7 +14,7 @@ from lexiscope.core.protocols import Language
 from lexiscope.evidence.citations import clause
 from lexiscope.evidence.facts import combined_strength
 from lexiscope.modelling.resources import Resources
-from lexiscope.queries.attributes.people_first import listing_clause
+from lexiscope.queries.traits.proposals import listing_clause
 from lexiscope.queries.attributes.word_facts import TYPICAL_SHARE, SourcedFact, WordFacts
 from lexiscope.queries.norms.testimony import Statement, Testimony
 

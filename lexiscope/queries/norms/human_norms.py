@@ -84,6 +84,15 @@ class HumanNorms:
             return self._part_that_fits(self._complete_listing(concept.text), item)
         return None
 
+    def model_labels(self, item: Item) -> Mapping[str, float]:
+        """Give the frequencies of an item's properties if a language model wrote them, and otherwise none."""
+        concept = None if self.is_from_people else self._concepts_by_name.get(item.key)
+        return self._complete_listing(concept).frequencies if concept else {}
+
+    @cached_property
+    def _concepts_by_name(self) -> dict[str, str]:
+        return {normalize(concept): concept for concept in self.concepts}
+
     def item_of(self, concept: str) -> Item:
         """Resolve one of the `concepts` to the sense that it has in this data set."""
         item = self._cued_index.spelt_as(WordUse(concept)) if self._cued_index else None
@@ -130,6 +139,18 @@ class HumanNorms:
         frequencies = self._frequencies[:, self.columns_of(properties)].toarray().max(axis=1)
         return {self.concepts[row]: float(frequencies[row]) for row in np.flatnonzero(frequencies)}
 
+    @cached_property
+    def holder_rows(self) -> dict[str, list[int]]:
+        """By the name of each property, the positions among `concepts` of those that have it."""
+        by_property = self._frequencies.tocsc()
+        rows = np.split(by_property.indices, by_property.indptr[1:-1])
+        return {name: its_rows.tolist() for name, its_rows in zip(self.properties.tolist(), rows, strict=True)}
+
+    @cached_property
+    def is_in_phrases(self) -> bool:
+        """Whether most properties are phrases, such as "has wings", and not single words."""
+        return 2 * sum(map(str.isalpha, self.properties.tolist())) < len(self.properties)
+
     def measures(self, concept: str) -> ConceptMeasures:
         """Give a concept's number of properties, and their mean distinctiveness."""
         return ConceptMeasures(*self._measures[self._row_of[concept]].tolist())
@@ -147,6 +168,11 @@ class HumanNorms:
     @cached_property
     def _unit_frequencies(self) -> csr_array:
         return unit_frequencies(self._frequencies)
+
+
+def datasets_in_phrases(run: Run) -> list[str]:
+    """List those of a run's norms whose properties are phrases."""
+    return [dataset for dataset in run.dataset_names("norms") if HumanNorms.of(run, dataset).is_in_phrases]
 
 
 def _stem(word: str) -> str:

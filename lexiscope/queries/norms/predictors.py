@@ -58,11 +58,15 @@ class Predictors:
             self._opened[dataset] = Predictor(final, with_frequencies=self._with_frequencies)
         return self._opened[dataset]
 
-    def only(self, dataset: str) -> "Predictors":
-        """Give the same predictors, but let just one data set answer."""
+    def only(self, *datasets: str) -> "Predictors":
+        """Give the same predictors, but let just some data sets answer."""
         restricted = copy(self)
-        restricted._datasets = [dataset]
+        restricted._datasets = list(datasets)
         return restricted
+
+    @property
+    def datasets(self) -> Sequence[str]:
+        return self._datasets
 
     @property
     def first(self) -> Predictor:
@@ -70,7 +74,11 @@ class Predictors:
 
     def predict(self, uses: Sequence[WordUse]) -> list[Prediction]:
         """Predict each word from the data set that suits it best."""
-        return [group[0] for group in self.predict_groups([[use] for use in uses])]
+        return self.complete(list(self.first.resolve(uses)))
+
+    def complete(self, unscored: Sequence[Prediction]) -> list[Prediction]:
+        """Do as `predict` does, for words that any data set's predictor has resolved."""
+        return [group[0] for group in self._complete_groups({index: [word] for index, word in enumerate(unscored)})]
 
     def predict_groups(self, groups: Sequence[Sequence[WordUse]]) -> list[list[Prediction]]:
         """Predict all words of a group from one data set.
@@ -78,7 +86,9 @@ class Predictors:
         That is the first in which people described them all, or else the first that has them all inside its domain,
         or else the one that covers them best.
         """
-        unscored = _for_all_words(self.first.resolve, dict(enumerate(groups)))
+        return self._complete_groups(_for_all_words(self.first.resolve, dict(enumerate(groups))))
+
+    def _complete_groups(self, unscored: NumberedGroups) -> list[list[Prediction]]:
         items = {prediction.meant for prediction in flatten(unscored.values())}
         testimonies = {item: Testimony.of(item, self._run) for item in items if item}
         chosen = {} if self._predicted else self._score_normed(unscored, testimonies)
@@ -90,7 +100,7 @@ class Predictors:
             chosen[index] = max(candidates, key=_worst_coverage)  # the first of equals
         return [
             [self._withheld_if_outside(self._with_testimony(prediction, testimonies)) for prediction in chosen[index]]
-            for index in range(len(groups))
+            for index in unscored
         ]
 
     def _score_normed(self, groups: NumberedGroups, testimonies: Mapping[Item, Testimony]) -> NumberedGroups:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from lexiscope.core.items import WordUse
 from lexiscope.queries.batches import answer_in_batches
 from lexiscope.queries.norms.predictions import Prediction
 from lexiscope.queries.norms.predictors import Predictors
@@ -57,6 +58,7 @@ def answer_from_predictions(
     predictors: Predictors,
     rows_of: Callable[[Sequence[Prediction]], Iterable[list[NormsRow]]],
     empty_row: Callable[[Prediction], NormsRow],
+    predict: Callable[[Sequence[WordUse]], Sequence[Prediction]] | None = None,
 ) -> Iterator[NormsRow]:
     """Predict the norms of the questions' words, and yield a query's rows about them.
 
@@ -65,10 +67,11 @@ def answer_from_predictions(
         predictors: The data sets that may answer.
         rows_of: Gives a list of rows for each prediction of a batch.
         empty_row: Gives the row of a word without scores.
+        predict: Chooses the data sets in place of `predictors.predict`.
     """
 
     def answer(batch: Sequence[Question]) -> Iterable[list[NormsRow]]:
-        return rows_of(predictors.predict([question.use for question in batch]))
+        return rows_of((predict or predictors.predict)([question.use for question in batch]))
 
     def unanswered(question: Question, note: str) -> NormsRow:
         return empty_row(Prediction(question.use, predictors.first.final, note))

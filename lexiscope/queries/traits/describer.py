@@ -1,0 +1,234 @@
+"""Describe words by their traits: what people said, what the dictionaries say, and the guesses that are found true.
+
+An *item* is a word resolved to its sense. A *phrase* is a property worded so that it can follow a subject, and a *term*
+is a content word in its dictionary form. Some norms keep only single words, which are called *roots* here.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from more_itertools import partition, sliced
+
+from lexiscope.core.items import Item
+from lexiscope.language.english import English
+from lexiscope.language.lemmas import NEGATED_PHRASE
+from lexiscope.queries.norms.denials import Denials
+from lexiscope.queries.norms.human_norms import datasets_in_phrases
+from lexiscope.queries.norms.predictions import Prediction
+from lexiscope.queries.norms.testimony import Testimony
+from lexiscope.queries.run import Run
+from lexiscope.queries.tact import Tact
+from lexiscope.queries.traits.facts import FactFinder
+from lexiscope.queries.traits.proposals import NormsProposer, stems
+from lexiscope.queries.traits.trait import Ground, Trait
+from lexiscope.queries.traits.truth import Truth, TruthChecker
+from lexiscope.tasks.norms.data import property_text
+from lexiscope.tasks.verification.model import LEAST_PROBABILITY_OF_YES, MOST_PROBABILITY_OF_NO
+
+WORDS_AT_ONCE = 250
+FEWEST_GUESSES = 20  # that are checked for each word
+
+# The least probability of truth for a guess to be a trait.
+SURELY_TRUE = 0.75
+POSSIBLY_TRUE = 0.3  # is enough for the root that most people listed
+
+LEAST_SALIENCE_OF_GUESS = 0.1  # below this, people are too unlikely to list it
+LEAST_SALIENCE_OF_UNCHECKED = 0.4  # for a guess that no model of truth can check
+SALIENCE_OF_ROOT = 0.8  # at least, of a guess that words that root
+SALIENCE_OF_JUDGED = 0.3  # at most, of a judged property that the norms do not suggest
+COMMON_BASE_RATE = 0.1  # which halves that
+LEAST_SHARE_OF_LEADING_ROOT = 0.4
+
+
+class Subject(NamedTuple):
+    """A word to describe."""
+
+    item: Item
+    testimony: Testimony  # what people listed, as far as it may be used
+    prediction: Prediction | None  # by norms that are in phrases
+    keeps_to_norms: bool = False  # whether only their properties may be traits
+    further: Sequence[Trait] = ()  # proposals of the caller's
+
+
+class Description(NamedTuple):
+    """What can be said of a word."""
+
+    item: Item
+    testimony: Testimony
+    traits: list[Trait]  # people's first, and then the most salient
+    truths: Mapping[str, Truth]  # of all the wordings that were checked
+
+
+class Describer:
+    """Finds words' traits, leaving out any that would give offence.
+
+    Attributes:
+        checker: The run's model of truth, if it has one.
+        proposer: What makes traits of the norms' properties.
+    """
+
+    def __init__(self, run: Run, tact: Tact, *, predicted: bool) -> None:
+        """Open a run's sources. With `predicted`, people's judgements of the words are not used."""
+        self.checker = TruthChecker.of(run, predicted=predicted)
+        self.proposer = NormsProposer(run.language)
+        self._run = run
+        self._language = run.language
+        self._tact = tact
+        self._in_phrases = set(datasets_in_phrases(run))
+        self._facts = FactFinder(run.language, run.resources) if isinstance(run.language, English) else None
+
+    def describe(self, subjects: Sequence[Subject], count: int = 0) -> Iterator[Description]:
+        """Yield each word's description. `count` is how many of its traits the caller hopes for."""
+        for batch in sliced(subjects, WORDS_AT_ONCE):
+            proposals = [self._proposals(subject, max(FEWEST_GUESSES, 2 * count)) for subject in batch]
+            for subject, proposed, truths in zip(batch, proposals, self._check(batch, proposals), strict=True):
+                yield Description(subject.item, subject.testimony, self._traits(subject, proposed, truths), truths)
+
+    def is_tactful(self, trait: Trait, item: Item) -> bool:
+        """Tell whether a trait may be shown. This is slow, so it is left until a trait is about to be."""
+        text = trait.terms[0] if trait.ground is Ground.ASSOCIATED else trait.phrase
+        return self._tact.allows(Item(text, word=text, lemma=text), item, was_said=trait.frequency > 0)
+
+    def wording_to_check(self, trait: Trait) -> str | None:
+        """Give the wording by which a trait can be checked without an encoder, if there is one."""
+        if self.checker is None or trait.ground is Ground.ASSOCIATED:
+            return None
+        is_from_norms = trait.ground in (Ground.LISTED, Ground.GUESS)
+        wording = property_text(trait.name) if is_from_norms else trait.phrase
+        if self.checker.is_quick(wording, is_stored=is_from_norms):
+            return wording
+        # An edge is doubtful enough to be checked by its last word alone.
+        last_term = trait.terms[-1] if trait.ground is Ground.FACT and trait.terms else ""
+        return last_term if self.checker.is_quick(last_term, is_stored=last_term in self._everyday_words) else None
+
+    @cached_property
+    def _everyday_words(self) -> set[str]:
+        return self._run.everyday_words()
+
+    def _proposals(self, subject: Subject, guess_count: int) -> list[Trait]:
+        proposals = list(self.proposer.listed(subject.item, subject.testimony, self._in_phrases))
+        roots = [trait.terms[0] for trait in proposals if trait.ground is Ground.ASSOCIATED]
+        if subject.prediction:
+            proposals += self.proposer.guessed(subject.prediction, guess_count, roots)
+        if self._facts:
+            proposals += self._facts.traits(subject.item)
+        return [*proposals, *subject.further]
+
+    def _check(self, subjects: Sequence[Subject], proposals: Sequence[list[Trait]]) -> list[dict[str, Truth]]:
+        if self.checker is None:
+            return [{} for _ in subjects]
+        telling = self.checker.telling_properties
+        wordings = [[*filter(None, map(self.wording_to_check, proposed)), *telling] for proposed in proposals]
+        return self.checker.check([subject.item for subject in subjects], wordings)
+
+    def _traits(self, subject: Subject, proposals: list[Trait], truths: Mapping[str, Truth]) -> list[Trait]:
+        """Keep the proposals that are true, word people's roots with them, and rank them without repetitions."""
+        item = subject.item
+        shares = {trait.terms[0]: trait.share for trait in proposals if trait.ground is Ground.ASSOCIATED}
+        negations = [trait.phrase for trait in proposals if trait.evidence and NEGATED_PHRASE.search(trait.phrase)]
+        denials = Denials(negations, self._language)
+
+        kept = []
+        for trait in [*proposals, *self._judged_properties(item, truths)]:
+            truth = truths.get(self.wording_to_check(trait) or "")
+            trait.truth = truth.probability if truth else None
+            if trait.frequency:
+                kept.append(trait)
+            elif _passes(trait, truth, shares) and not self._is_ruled_out(trait, subject, denials):
+                kept.append(self._as_peoples(trait, item, truth))
+        if subject.keeps_to_norms:
+            kept = [trait for trait in kept if trait.ground in (Ground.LISTED, Ground.GUESS)]
+        phrases, roots = map(list, partition(lambda trait: trait.ground is Ground.ASSOCIATED, kept))
+        phrases.sort(key=_rank)
+        unworded = [root for root in roots if not _put_into_words(root, phrases)]
+        return _without_repetitions(sorted([*phrases, *unworded], key=_rank))
+
+    def _judged_properties(self, item: Item, truths: Mapping[str, Truth]) -> Iterator[Trait]:
+        """Propose the judged properties that the item probably has. The rarest are the most salient."""
+        if not (self.checker and truths):
+            return
+        for phrase, base_rate in self.checker.telling_properties.items():
+            # One rater may have slipped, or had another sense in mind, so the model must agree.
+            if min(truths[phrase].best, truths[phrase].probability) >= LEAST_PROBABILITY_OF_YES:
+                because = f'people would probably judge "{phrase}" true of {item.text}'
+                salience = SALIENCE_OF_JUDGED / (1 + base_rate / COMMON_BASE_RATE)
+                terms = tuple(self._language.terms(phrase))
+                yield Trait(phrase, phrase, terms, Ground.JUDGED_PROPERTY, "predicted", because, salience)
+
+    def _is_ruled_out(self, trait: Trait, subject: Subject, denials: Denials) -> bool:
+        """Tell whether a trait only names the word, or is denied by people or by the word's definition."""
+        if trait.terms == (self._language.term(subject.item.lemma),):
+            return True
+        if subject.testimony.listings and subject.testimony.denial_of(trait.phrase):
+            return True
+        return trait.source == "predicted" and denials.denial_of(trait.phrase) is not None
+
+    def _as_peoples(self, trait: Trait, item: Item, truth: Truth | None) -> Trait:
+        """Credit people with a guess that they judged true."""
+        if not (self.checker and truth and truth.is_peoples and trait.source == "predicted"):
+            return trait
+        datasets = self.checker.datasets_judging(item, trait.phrase)
+        return replace(trait, source="human", because=f'people judged "{trait.phrase}" true of {item.text} ({datasets})')
+
+
+def _passes(trait: Trait, truth: Truth | None, shares: Mapping[str, float]) -> bool:
+    """Tell whether a trait that nobody listed is true enough, and weigh its salience by that.
+
+    A source's word stands unless the trait is found false. A guess must be found true, though less surely if it says
+    just a root that people listed, whose `shares` are given. That does not hold for a kind: soup is no vegetable.
+    """
+    if trait.source == "evidence":
+        return truth is None or truth.best > MOST_PROBABILITY_OF_NO
+    if truth is None:
+        return trait.salience >= LEAST_SALIENCE_OF_UNCHECKED
+    share = max(shares.get(stem, 0) for stem in stems(trait.terms[0])) if trait.is_simple else 0
+    if trait.ground is Ground.GUESS and trait.salience < LEAST_SALIENCE_OF_GUESS and not share:
+        return False
+    trait.salience = max(trait.salience, SALIENCE_OF_ROOT * share) * (truth.best + truth.probability) / 2
+    leniency = 0 if trait.is_kind else share
+    return truth.best >= SURELY_TRUE - leniency * (SURELY_TRUE - POSSIBLY_TRUE)
+
+
+def _put_into_words(root: Trait, traits: Iterable[Trait]) -> bool:
+    """Credit a root's listing to the first trait that says just that, and tell whether there is one."""
+    for trait in traits:
+        if trait.is_simple and root.terms[0] in stems(trait.terms[0]):
+            if not trait.frequency:
+                trait.source = "human"
+                trait.because = root.because
+                trait.frequency = root.frequency
+                trait.share = root.share
+            return True
+    return False
+
+
+def _rank(trait: Trait) -> tuple[int, float]:
+    """Put the listed phrases first, then those that word a root which many people gave, and then the most salient."""
+    if trait.ground is Ground.LISTED:
+        return 0, 0  # they keep their order
+    if trait.share >= LEAST_SHARE_OF_LEADING_ROOT and trait.ground is not Ground.ASSOCIATED:
+        return 1, -trait.frequency
+    return 2, -trait.salience
+
+
+def _without_repetitions(traits: Iterable[Trait]) -> list[Trait]:
+    """Drop each trait whose point an earlier one has made, as "has hair" has that of "is hairy".
+
+    One that people listed goes only if it is the very same, and a definition's only if it says no more.
+    """
+    kept: list[Trait] = []
+    points: set[str] = set()
+    for trait in traits:
+        point = stems(trait.terms[-1]) if trait.terms else {trait.phrase}
+        if trait.ground is Ground.LISTED:
+            is_repetition = any(earlier.name == trait.name for earlier in kept)
+        elif trait.ground in (Ground.DEFINITION, Ground.ASSOCIATED):
+            is_repetition = any(earlier.implies(trait) for earlier in kept)
+        else:
+            is_repetition = not points.isdisjoint(point)
+        if not is_repetition:
+            kept.append(trait)
+            points |= point
+    return kept

@@ -1,0 +1,161 @@
+"""Take traits from a word's definitions, and from the edges of knowledge sources.
+
+An *item* is a word resolved to its sense. A *phrase* is a property worded so that it can follow a subject, and a *term*
+is a content word in its dictionary form.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+from more_itertools import unique_everseen
+
+from lexiscope.core.items import Item, Synset
+from lexiscope.evidence.citations import Evidence, citation
+from lexiscope.evidence.facts import Fact, Support
+from lexiscope.evidence.index_reader import IndexReader
+from lexiscope.evidence.plainness import WELL_ATTESTED, says_plainly
+from lexiscope.evidence.source import Source
+from lexiscope.language.english import English
+from lexiscope.language.words import normalize
+from lexiscope.modelling.resources import Resources
+from lexiscope.queries.traits.definitions import DefinitionParser
+from lexiscope.queries.traits.grammar import ARTICLES, noun_sense, with_article
+from lexiscope.queries.traits.trait import Ground, Trait
+from lexiscope.tasks.verification.domain import PHYSICAL_ENTITY
+
+WORDNET = "wordnet"
+GLOSSES_CACHED = 4096
+MOST_EDGES = 6
+MOST_PARTS = 3
+MOST_WORDS_IN_EDGE = 3
+LEAST_ZIPF_OF_PART = 3.0
+
+# The salience of each sort of trait. In a definition, or among edges, each counts for less than the one before it.
+SALIENCE_OF_KIND = 0.8
+SALIENCE_OF_MODIFIER = 0.75
+SALIENCE_OF_ADJECTIVE = 0.3
+SALIENCE_OF_EDGE = 0.55
+SALIENCE_OF_LINK = 0.22
+DECAY = 0.88
+SECOND_DICTIONARY = 0.7  # a factor, since its sense may not be the same
+
+VERB_OF_LINK = {"HasPart": "has", "PartOf": "is part of"}
+VERB_OF_RELATION = {
+    **{"CapableOf": "can", "HasA": "has", "HasProperty": "is", "MadeOf": "is made of", "PartOf": "is part of"},
+    **{"AtLocation": "is found in", "ReceivesAction": "can be", "UsedFor": "is used for"},
+}
+RELATIONS_TO_A_NOUN = {"HasA", "PartOf", "AtLocation"}
+
+
+class FactFinder:
+    """Reads what a run's English dictionaries and commonsense sources say of things."""
+
+    def __init__(self, language: English, resources: Resources) -> None:
+        self._language = language
+        self._parse = lru_cache(maxsize=GLOSSES_CACHED)(DefinitionParser(language).phrases)
+        others = [source for source in resources.sources.values() if not source.name.startswith(WORDNET)]
+        self._dictionaries = {source: IndexReader(source.path) for source in others if source.kind == "definition"}
+        self._graphs = {source: IndexReader(source.path) for source in others if source.kind == "commonsense"}
+
+    def traits(self, item: Item) -> list[Trait]:
+        """List what the sources say of an item. Only WordNet tells senses apart, so the others speak for the usual one."""
+        sense = item.sense
+        if sense is None:
+            return []
+        dictionary = "your definition" if sense.is_user_defined else WORDNET
+        if not (sense.is_user_defined or PHYSICAL_ENTITY in self._language.ancestors(sense)):
+            # The parts of an abstract word's definition say little by themselves.
+            meaning = f'means "{sense.gloss.partition(";")[0]}"'
+            return [self._trait(meaning, Ground.DEFINITION, _definition(item, sense.gloss, dictionary), 1.0)]
+        traits = [*self._defined(item, sense.gloss, dictionary), *self._linked(item, sense)]
+        if item.is_ordinary and not sense.is_user_defined:
+            traits += self._defined_elsewhere(item, sense)
+            traits += self._stated(item)
+        return traits
+
+    def _defined(self, item: Item, gloss: str, dictionary: str, weight: float = 1.0) -> Iterator[Trait]:
+        for position, phrase in enumerate(self._parse(gloss)):
+            if phrase.is_kind:
+                salience = SALIENCE_OF_KIND
+            elif phrase.text.count(" ") == 1 and phrase.text.startswith("is "):
+                salience = SALIENCE_OF_ADJECTIVE
+            else:
+                salience = SALIENCE_OF_MODIFIER * DECAY ** max(position - 1, 0)
+            yield self._trait(phrase.text, Ground.DEFINITION, _definition(item, gloss, dictionary), weight * salience)
+
+    def _defined_elsewhere(self, item: Item, sense: Synset) -> Iterator[Trait]:
+        """Read each other dictionary's first definition of the noun, if it shares a term with WordNet's."""
+        known_terms = set(self._language.terms(sense.gloss)) - {item.lemma}
+        for source, index in self._dictionaries.items():
+            nouns = (rows for rows in index.senses(item.lemma).values() if rows.pos == "n")
+            if (rows := next(nouns, None)) and not known_terms.isdisjoint(rows.terms):
+                (fact,) = index.facts(rows, range(1))
+                yield from self._defined(item, fact.value, source.name, SECOND_DICTIONARY)
+
+    def _linked(self, item: Item, sense: Synset) -> Iterator[Trait]:
+        """Yield the parts and the wholes that WordNet gives a sense, if they have common names."""
+        language = self._language
+        for relation, verb in VERB_OF_LINK.items():
+            targets = {normalize(target.lemmas[0]): target for target in map(language.synset, sense.linked(relation))}
+            for name in [name for name in targets if self._is_usual_name(name, targets[name])][:MOST_PARTS]:
+                phrase = f"{verb} {with_article(name, targets[name], language)}"
+                clause = f"{item.text} {phrase} ({WORDNET})"
+                edge = f"{item.lemma} {relation} {name}"
+                evidence: Evidence = {"word": item.word, "source": WORDNET, "text": edge, "clause": clause}
+                yield self._trait(phrase, Ground.FACT, evidence, SALIENCE_OF_LINK)
+
+    def _is_usual_name(self, word: str, sense: Synset) -> bool:
+        """Tell whether a word is common, and is understood in the sense: the hip of a rose is not."""
+        if sense.is_instance or self._language.stored_zipf(word) < LEAST_ZIPF_OF_PART:
+            return False
+        return sense in self._language.senses(word)[:1]
+
+    def _stated(self, item: Item) -> Iterator[Trait]:
+        """Yield the best attested of the edges that describe the word and that several people gave."""
+        for source, index in self._graphs.items():
+            facts = [
+                fact
+                for rows in index.senses(item.lemma).values()
+                for fact in index.facts(rows, range(rows.end - rows.start))
+                if fact.weight >= WELL_ATTESTED and fact.relation in VERB_OF_RELATION and not fact.backward
+            ]
+            facts.sort(key=lambda fact: -fact.weight)
+            plain = (fact for fact in facts if self._is_plain(fact, item, source))
+            for position, fact in enumerate(islice(unique_everseen(plain, lambda fact: fact.value), MOST_EDGES)):
+                evidence = citation(item.word, _as_support(fact), source)
+                yield self._trait(self._phrase_of(fact), Ground.FACT, evidence, SALIENCE_OF_EDGE * DECAY**position)
+
+    def _is_plain(self, fact: Fact, item: Item, source: Source) -> bool:
+        terms = self._language.terms(fact.value)
+        is_short = bool(terms) and len(fact.value.split()) <= MOST_WORDS_IN_EDGE
+        return is_short and says_plainly(_as_support(fact), item, terms, source, self._language)
+
+    def _phrase_of(self, fact: Fact) -> str:
+        """Word an edge. Its sources leave out the articles."""
+        language = self._language
+        words = fact.value.split()
+        verb = VERB_OF_RELATION[fact.relation]
+        if fact.relation == "AtLocation" and words[0] in ("in", "at", "on", "under") and len(words) > 1:
+            verb = f"is found {words.pop(0)}"
+        first_sense = next(iter(language.senses(words[0])), None)
+        if fact.relation == "UsedFor" and first_sense and first_sense.pos == "v" and not words[0].endswith("ing"):
+            verb = "is used to"
+        text = " ".join(words)
+        noun = noun_sense(words[-1], language) if language.headword(words[-1]) == words[-1] else None
+        if fact.relation in RELATIONS_TO_A_NOUN and noun and words[0] not in ARTICLES:
+            text = with_article(text, noun, language)
+        return f"{verb} {text}"
+
+    def _trait(self, phrase: str, ground: Ground, evidence: Evidence, salience: float) -> Trait:
+        terms = tuple(self._language.terms(phrase))
+        return Trait(phrase, phrase, terms, ground, "evidence", evidence["clause"], salience, evidence=[evidence])
+
+
+def _definition(item: Item, gloss: str, dictionary: str) -> Evidence:
+    clause = f'{item.text} is defined as "{gloss}" ({dictionary})'
+    return {"word": item.word, "source": dictionary, "text": gloss, "clause": clause}
+
+
+def _as_support(fact: Fact) -> Support:
+    return Support(fact, fact.weight, depth=0, is_meant_sense=True)

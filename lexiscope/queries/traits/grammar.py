@@ -1,0 +1,104 @@
+"""The little English grammar that turns properties into phrases and sentences.
+
+A *phrase* is a property worded so that it can follow a singular subject: "has a hump", or "is made of wood".
+"""
+
+import re
+
+from lexiscope.core.items import Item, Synset
+from lexiscope.core.protocols import Language
+
+ARTICLES = ("a", "an", "the")
+FINITE_VERBS = ("is", "has", "can", "cannot", "does", "doesn't", "was", "may", "must")
+PLURAL_VERBS = {"is": "are", "has": "have", "does": "do", "doesn't": "don't", "was": "were"}
+ADVERBS = ("usually", "often", "typically")
+# WordNet does not say which nouns are uncountable. Most of those are of these kinds.
+UNCOUNTABLE_KINDS = {
+    *("beverage.n.01", "foodstuff.n.02", "meat.n.01", "condiment.n.01", "fabric.n.01", "substance.n.01"),
+    *("fluid.n.01", "pasta.n.02", "bread.n.01", "soup.n.01", "drug.n.01", "medicine.n.02", "body_substance.n.01"),
+}
+UNCOUNTABLE_NOUNS = {
+    *("equipment", "furniture", "clothing", "footwear", "food", "fruit", "jewelry", "machinery", "luggage", "baggage"),
+    *("underwear", "headwear", "ware", "silverware", "apparel", "attire", "money", "land", "grass", "hair", "skin"),
+    *("fur", "flesh", "tissue", "matter", "rice", "corn", "snow", "rain", "ice", "candy", "poultry", "seafood"),
+    *("hardware", "software", "weaponry", "armor", "livestock", "vegetation", "foliage", "wildlife", "stationery"),
+}
+COUNTABLE_NOUNS = {"beverage", "drink", "drug", "medicine", "substance", "material", "fluid", "liquid", "element"}
+SILENT_OR_CONSONANT_VOWEL = re.compile(r"uni|use|ute|uk|eu|ewe|one\b")
+
+
+def as_phrase(text: str) -> str:
+    """Give a verb to a property of some norms, such as "an animal" or "used for cutting"."""
+    first, _, rest = text.partition(" ")
+    if first in FINITE_VERBS or (first.endswith("s") and not first.endswith(("ss", "ous"))):
+        return text
+    if first == "different":
+        return f"comes in {text}"
+    if first in ARTICLES and rest in UNCOUNTABLE_NOUNS - {"fruit", "food"}:
+        return f"is {rest}"
+    return f"is a {text}" if first == "symbol" else f"is {text}"
+
+
+def third_person(verb: str) -> str:
+    """Give the form of a verb that follows "it"."""
+    if irregular := {"are": "is", "have": "has", "were": "was"}.get(verb):
+        return irregular
+    if verb in FINITE_VERBS:
+        return verb
+    if re.search("[^aeiou]y$", verb):
+        return f"{verb[:-1]}ies"
+    return f"{verb}es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) else f"{verb}s"
+
+
+def with_article(noun_phrase: str, sense: Synset | None, language: Language) -> str:
+    """Put "a" or "an" before a singular noun phrase, unless its noun, which has the sense, is uncountable."""
+    if _is_uncountable(noun_phrase.split()[-1], sense, language):
+        return noun_phrase
+    return f"{indefinite_article(noun_phrase)} {noun_phrase}"
+
+
+def indefinite_article(following: str) -> str:
+    """Choose between "a" and "an"."""
+    following = following.lower()
+    starts_with_vowel = following[0] in "aeiou" and not SILENT_OR_CONSONANT_VOWEL.match(following)
+    return "an" if starts_with_vowel or following.startswith("hour") else "a"
+
+
+def noun_sense(noun: str, language: Language) -> Synset | None:
+    """Give the first sense that a word has as a noun."""
+    return next((sense for sense in language.senses(noun) if sense.pos == "n"), None)
+
+
+def as_statement(item: Item, phrase: str, language: Language) -> str:
+    """Make a sentence of a word and a phrase: "A camel has a hump.", or "Scissors are sharp."."""
+    noun = item.compound or item.word
+    if _is_plural(noun, language):
+        sentence = f"{noun} {_for_plural_subject(phrase, language)}."
+    elif item.sense and item.sense.is_instance:
+        sentence = f"{noun.title()} {phrase}."
+    else:
+        sentence = f"{with_article(noun, item.sense, language)} {phrase}."
+    return sentence[0].upper() + sentence[1:]
+
+
+def _is_uncountable(noun: str, sense: Synset | None, language: Language) -> bool:
+    if noun in UNCOUNTABLE_NOUNS or noun in COUNTABLE_NOUNS or sense is None:
+        return noun in UNCOUNTABLE_NOUNS
+    is_material = sense.category == "noun.substance"
+    return is_material or not UNCOUNTABLE_KINDS.isdisjoint([sense.name, *language.ancestors(sense)])
+
+
+def _is_plural(noun: str, language: Language) -> bool:
+    """Tell plurals, with those that a dictionary lists as they are, such as scissors, from nouns such as lens."""
+    last = noun.split()[-1]
+    if language.headword(last) != last:
+        return True
+    return last.endswith("s") and not last.endswith(("ss", "us", "is")) and language.is_word(last[:-1])
+
+
+def _for_plural_subject(phrase: str, language: Language) -> str:
+    verb, _, rest = phrase.partition(" ")
+    if verb in ADVERBS:
+        return f"{verb} {_for_plural_subject(rest, language)}"
+    plural = PLURAL_VERBS.get(verb) or (verb if verb in FINITE_VERBS else language.term(verb))
+    return f"{plural} {rest}".strip()
