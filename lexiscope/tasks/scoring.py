@@ -12,7 +12,7 @@ import pandas as pd
 from lexiscope.core.items import Item
 from lexiscope.core.metrics import Score
 from lexiscope.core.protocols import Dataset
-from lexiscope.core.trials import Trial
+from lexiscope.core.trials import ALL_DATASETS, Trial
 from lexiscope.errors import LexiscopeError
 from lexiscope.modelling.resources import Resources
 from lexiscope.tasks.base import ScoringContext, Task, join_predictions
@@ -67,7 +67,7 @@ def _advisers_items(task: Task, datasets: Mapping[str, Mapping[str, Dataset]]) -
     for adviser in task.advisers:
         for dataset, data in sorted(datasets[adviser].items()):
             if data.claims():  # pairs of an item and what is said of it, such as zebra and stripes
-                items_by_dataset[dataset] = data.items
+                items_by_dataset[adviser if dataset == ALL_DATASETS else dataset] = data.items
     return items_by_dataset
 
 

@@ -62,7 +62,7 @@ def contrast(
     run = Run(results)
     rows = ask_contrast(run, given, choice, top=top, offensive=offensive, predicted=predicted)
     write_answer(
-        rows, Layout(only_columns("attribute", "score", "source", "because"), _side_heading), format, output, run=run
+        rows, Layout(only_columns("property", "source", "explanation"), _side_heading), format, output, run=run
     )
 
 

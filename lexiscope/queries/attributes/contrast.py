@@ -1,24 +1,16 @@
 """The query `contrast`: what each of two words has that the other lacks, and what they share.
 
-Norms and knowledge sources propose each word's traits (`traits.py`). A trait that both have is shared. One that the
-other word could not have is a difference, if `explain` would agree.
+Each word is described by its traits, which are phrases that were found true of it (`queries/traits`). One that both
+words have is shared, and one that is found false of the other word is a difference (`differences.py`).
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain, compress
-from math import inf
-from typing import NamedTuple
+from itertools import islice
 
-from lexiscope.core.items import Item, WordUse
-from lexiscope.queries.attributes.answer import Answer
-from lexiscope.queries.attributes.describer import Describer
-from lexiscope.queries.attributes.labels import human_labels
-from lexiscope.queries.attributes.people_first import PeopleFirst
-from lexiscope.queries.attributes.traits import POSSIBLE_PROBABILITY, Description
-from lexiscope.queries.attributes.word_facts import LIKELY_PROBABILITY
+from lexiscope.core.items import WordUse
+from lexiscope.evidence.citations import as_sentence
+from lexiscope.queries.attributes.differences import Difference, DifferenceFinder, shared_traits
 from lexiscope.queries.batches import answer_in_batches
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.questions import PAIR_COLUMNS, QueryInput, Question, read_questions
@@ -26,43 +18,22 @@ from lexiscope.queries.ranking import row_limit
 from lexiscope.queries.rows import Row, Source, join_notes
 from lexiscope.queries.run import Run
 from lexiscope.queries.tact import Tact
-from lexiscope.tasks.attributes.data import Triple
-from lexiscope.tasks.attributes.model import AttributeModel, Verdict
+from lexiscope.queries.traits.describer import Describer, Description
+from lexiscope.queries.traits.subjects import SubjectMaker
+from lexiscope.queries.traits.trait import Trait
+from lexiscope.tasks.attributes.model import AttributeModel
 
 PAIRS_AT_ONCE = 200
-FEWEST_PROPOSALS = 15  # of each word's traits go to the model, however few rows are wanted
-LEAST_LOG_ODDS = 0.7  # for a difference, by the fused model; other models' scores are no log-odds
-SHORTEST_STEM = 4  # letters
 BOTH = "both"
-NO_VERDICT = Verdict(discriminative=False, score=-inf, sentences=[], evidence=[])
-
-
-class _Pair(NamedTuple):
-    """Two words that the model can answer for, with the triples that may set either apart from the other."""
-
-    first: Description
-    second: Description
-    proposals: list[Triple]
-
-
-class _Difference(NamedTuple):
-    """A trait that sets one word apart from another."""
-
-    term: str
-    score: float | None  # the model's, if it was asked
-    answer: Answer
-
-
-Differences = Mapping[tuple[Item, Item], list[_Difference]]  # by the word that has them, and the other
 
 
 @dataclass
 class ContrastRow(Row):
-    """One attribute of either word, or of both."""
+    """One property of either word, or of both."""
 
     first: str
     second: str
-    attribute: str | None = None
+    attribute: str | None = None  # the word that the property turns on
     side: str | None = None  # the word that has it, or `BOTH`
     score: float | None = None
     because: str | None = None  # what attests that the word has it
@@ -70,12 +41,13 @@ class ContrastRow(Row):
     source: Source | None = None
     first_sense: str | None = None
     second_sense: str | None = None
+    property: str | None = None  # as a phrase
 
 
 def ask_contrast(
     run: Run, given: QueryInput, choice: ModelChoice, *, top: int, offensive: bool, predicted: bool
 ) -> Iterator[ContrastRow]:
-    """Yield each pair's differences and shared attributes. `Results.contrast` describes the arguments."""
+    """Yield each pair's differences and shared properties. `Results.contrast` describes the arguments."""
     limit = row_limit(top)
     questions = read_questions(given, PAIR_COLUMNS, run.language.code)
     contraster = _Contraster(run, choice, limit, Tact(run, offensive=offensive), predicted=predicted)
@@ -83,163 +55,84 @@ def ask_contrast(
 
 
 class _Contraster:
-    """The models and the vocabulary with which pairs of words are contrasted."""
+    """The models with which pairs of words are contrasted."""
 
     def __init__(self, run: Run, choice: ModelChoice, limit: int, tact: Tact, *, predicted: bool) -> None:
         """Open the models. `limit` is the most rows for each word, and for what they share."""
-        self._run = run
         self._limit = limit
         self._final = choice.final_model(run, "attributes", AttributeModel)
-        self._people = None if predicted else PeopleFirst(run, self._final)
-        self._describer = Describer(run, tact, self._people.testimony if self._people else None)
-        self._least_score = LEAST_LOG_ODDS if self._final.record.is_fused else -inf
+        self._describer = Describer(run, tact, predicted=predicted)
+        self._subjects = SubjectMaker(run, self._describer.proposer, predicted=predicted)
+        self._finder = DifferenceFinder(run, self._describer, self._final)
 
     def answer(self, batch: Sequence[Question]) -> Iterator[list[ContrastRow]]:
         """Yield each pair's rows, or else one row that says why there are none."""
         words = list(dict.fromkeys(word for question in batch for word in question.words))
         resolved_uses = dict(zip(words, self._final.resolve([WordUse(word) for word in words]), strict=True))
         items = {word: resolved.item for word, resolved in resolved_uses.items() if resolved.is_answerable}
-        descriptions = dict(zip(items, self._describer.describe(list(items.values())), strict=True))
-        pairs = {
-            question.words: self._pair(*(descriptions[word] for word in question.words))
-            for question in batch
-            if items.keys() >= set(question.words)
-        }
-        differences = self._differences(list(dict.fromkeys(chain(*(pair.proposals for pair in pairs.values())))))
-        senses = {word: item.sense_name for word, item in items.items()}
+        subjects = self._subjects.of([WordUse(word) for word in items], list(items.values()))
+        descriptions = dict(zip(items, self._describer.describe(subjects), strict=True))
+        known_pairs = (question.words for question in batch if items.keys() >= set(question.words))
+        ordered = list(dict.fromkeys(each for one, other in known_pairs for each in ((one, other), (other, one))))
+        found = self._finder.differences([(descriptions[one], descriptions[other]) for one, other in ordered])
+        differences = dict(zip(ordered, found, strict=True))
+
         for question in batch:
+            first, second = question.words
             empty = self.unanswered(question, join_notes(resolved_uses[word].note for word in question.words))
-            empty.first_sense = senses.get(empty.first)
-            empty.second_sense = senses.get(empty.second)
-            if question.words not in pairs:
+            empty.first_sense = items[first].sense_name if first in items else None
+            empty.second_sense = items[second].sense_name if second in items else None
+            if (first, second) not in differences:
                 yield [empty]
-            elif rows := self._rows(pairs[question.words], differences, replace(empty, status="ok")):
-                yield rows
-            else:
-                yield [replace(empty, note=f"The sources say too little of {empty.first} and {empty.second}.")]
+                continue
+            template = replace(empty, status="ok")
+            rows = [
+                *self._difference_rows(template, descriptions[first], differences[first, second]),
+                *self._difference_rows(template, descriptions[second], differences[second, first]),
+                *self._shared_rows(template, descriptions[first], descriptions[second]),
+            ]
+            yield rows or [replace(empty, note=f"The sources say too little of {first} and {second}.")]
 
     def unanswered(self, question: Question, note: str | None) -> ContrastRow:
         """Make a pair's row without any results."""
         first, second = question.words
         return ContrastRow(first, second, origin=self._final.origin, status="unknown", note=note)
 
-    def _rows(self, pair: _Pair, differences: Differences, template: ContrastRow) -> list[ContrastRow]:
-        """List the first word's differences, then the second's, then what they share, as copies of `template`."""
-        rows = []
-        for word, comparison in ((pair.first, pair.second), (pair.second, pair.first)):
-            best_first = sorted(differences.get((word.item, comparison.item), []), key=partial(_rank, word))
-            rows += [_difference_row(template, word, difference) for difference in best_first[: self._limit]]
-        shared_terms = self._shared_terms(pair.first, pair.second)
-        return rows + [_shared_row(template, pair.first, pair.second, term) for term in shared_terms]
+    def _difference_rows(
+        self, template: ContrastRow, word: Description, differences: Sequence[Difference]
+    ) -> Iterator[ContrastRow]:
+        tactful = (each for each in differences if self._describer.is_tactful(each.trait, word.item))
+        for difference in islice(tactful, self._limit):
+            yield replace(
+                template,
+                attribute=difference.term,
+                property=difference.trait.phrase,
+                side=word.item.text,
+                score=difference.score,
+                because=difference.trait.because,
+                explanation=f"{as_sentence(difference.trait.because)} {as_sentence(difference.lack)}",
+                source=difference.trait.source,
+            )
 
-    def _pair(self, first: Description, second: Description) -> _Pair:
-        """Propose each word's differences from the other, among the traits that are not names for either of them."""
-        names = self._names_for(first.item) | self._names_for(second.item)
-        first = first.without_traits(names)
-        second = second.without_traits(names)
-        proposals = self._proposed_differences(first, second) + self._proposed_differences(second, first)
-        return _Pair(first, second, proposals)
-
-    def _names_for(self, item: Item) -> set[str]:
-        synonyms = item.sense.lemmas if item.sense else []
-        return {self._run.language.term(name.lower()) for name in (item.lemma, *synonyms)}
-
-    def _proposed_differences(self, word: Description, comparison: Description) -> list[Triple]:
-        """Ask about the word's best attested traits that nothing suggests of the comparison."""
-
-        def could_differ(term: str) -> bool:
-            # Where people described both words, it takes more than a faint prediction to outweigh their silence.
-            both_were_described = word.traits[term].is_human and comparison.testimony.listings
-            return not comparison.may_have(term, LIKELY_PROBABILITY if both_were_described else POSSIBLE_PROBABILITY)
-
-        terms = _one_per_stem(filter(could_differ, word.traits))[: max(FEWEST_PROPOSALS, self._limit)]
-        return [Triple(word.item, comparison.item, self._run.language.item(term)) for term in terms]
-
-    def _differences(self, proposals: Sequence[Triple]) -> Differences:
-        """Keep the proposals that people's data settle, and those that the model is sure of in that direction."""
-        verdicts = self._verdicts([*proposals, *map(_reversed, proposals)])
-        labels = human_labels(self._final, proposals) if self._people else {}
-        differences = defaultdict(list)
-        for triple in proposals:
-            verdict = verdicts.get(triple, NO_VERDICT)
-            least_score = max(verdicts.get(_reversed(triple), NO_VERDICT).score, self._least_score)
-            people = self._people
-            answer = people.answer(triple, verdict, labels.get(triple)) if people else Answer.of_model(verdict)
-            if answer.discriminative and (answer.source == "human" or verdict.score > least_score):
-                score = verdict.score if triple in verdicts else None
-                differences[triple.pivot, triple.comparison].append(_Difference(triple.attribute.text, score, answer))
-        return differences
-
-    def _verdicts(self, triples: Sequence[Triple]) -> dict[Triple, Verdict]:
-        """Ask the model about the triples whose attribute has a vector and, being common, needs no encoder."""
-        final = self._final
-        attributes = dict.fromkeys(triple.attribute for triple in triples)
-        everyday = [attribute for attribute in attributes if attribute.text in self._describer.everyday_words]
-        known = set(compress(everyday, final.resources.covers(everyday)))
-        asked = [triple for triple in dict.fromkeys(triples) if triple.attribute in known]
-        return dict(zip(asked, final.model.predict(asked, final.resources), strict=True)) if asked else {}
-
-    def _shared_terms(self, first: Description, second: Description) -> list[str]:
-        """List the traits of both words, people's first and then the best attested."""
-        shared = [term for term in first.traits if term in second.traits]
-        shared.sort(key=lambda term: (not _is_human(first, second, term), -_shared_weight(first, second, term)))
-        return _one_per_stem(shared)[: self._limit]
+    def _shared_rows(self, template: ContrastRow, first: Description, second: Description) -> Iterator[ContrastRow]:
+        is_tactful = self._describer.is_tactful
+        shared = shared_traits(first, second)
+        tactful = (pair for pair in shared if is_tactful(pair[0], first.item) and is_tactful(pair[1], second.item))
+        for of_first, of_second in islice(tactful, self._limit):
+            plainer = of_second if of_first.implies(of_second) else of_first
+            because = "; ".join(dict.fromkeys([of_first.because, of_second.because]))
+            yield replace(
+                template,
+                attribute=plainer.terms[-1],
+                property=plainer.phrase,
+                side=BOTH,
+                score=min(of_first.salience, of_second.salience),
+                because=because,
+                explanation=f"Both have it: {because}.",
+                source=_weaker_source(of_first, of_second),
+            )
 
 
-def _reversed(triple: Triple) -> Triple:
-    return Triple(triple.comparison, triple.pivot, triple.attribute)
-
-
-def _rank(word: Description, difference: _Difference) -> tuple[bool, float]:
-    """Put people's differences first, by how many listed each, and then the others by their scores."""
-    if difference.answer.source == "human":
-        return False, -word.traits[difference.term].frequency
-    return True, -(difference.score or 0)
-
-
-def _is_human(first: Description, second: Description, term: str) -> bool:
-    return first.traits[term].is_human and second.traits[term].is_human
-
-
-def _shared_weight(first: Description, second: Description, term: str) -> float:
-    """Weigh a shared trait by the word for which it is less well attested."""
-    return min(first.traits[term].weight, second.traits[term].weight)
-
-
-def _difference_row(template: ContrastRow, word: Description, difference: _Difference) -> ContrastRow:
-    return replace(
-        template,
-        attribute=difference.term,
-        side=word.item.text,
-        score=difference.score,
-        because=word.traits[difference.term].because,
-        explanation=difference.answer.explanation,
-        source=difference.answer.source,
-    )
-
-
-def _shared_row(template: ContrastRow, first: Description, second: Description, term: str) -> ContrastRow:
-    because = f"{first.traits[term].because}; {second.traits[term].because}"
-    return replace(
-        template,
-        attribute=term,
-        side=BOTH,
-        score=_shared_weight(first, second, term),
-        because=because,
-        explanation=f"Both have it: {because}.",
-        source="human" if _is_human(first, second, term) else "evidence",
-    )
-
-
-def _one_per_stem(terms: Iterable[str]) -> list[str]:
-    """Keep only the first of terms such as curved and curve."""
-    kept: list[str] = []
-    for term in terms:
-        if not any(_share_a_stem(term, earlier) for earlier in kept):
-            kept.append(term)
-    return kept
-
-
-def _share_a_stem(first: str, second: str) -> bool:
-    shorter, longer = sorted([first, second], key=len)
-    return len(shorter) >= SHORTEST_STEM and longer.startswith(shorter)
+def _weaker_source(first: Trait, second: Trait) -> Source:
+    strongest_first: list[Source] = ["human", "evidence", "predicted"]
+    return max(first.source, second.source, key=strongest_first.index)

@@ -2,7 +2,8 @@
 
 A *triple* asks whether one word, the *pivot*, has an attribute that another, the *comparison*, lacks. In property
 norms, people may have listed the attribute for a word, or denied it ("cannot fly"). Not to list it is no denial: nobody
-says that a horse has eyes. So where they spoke of one word only, the model's belief about the other decides.
+says that a horse has eyes. They may also have judged the attribute true or false of a word. Where they spoke of one word
+only, the model's belief about the other decides.
 """
 
 from functools import lru_cache, partial
@@ -17,10 +18,16 @@ from lexiscope.queries.norms.testimony import Testimony
 from lexiscope.queries.rows import Source
 from lexiscope.queries.run import Run
 from lexiscope.queries.traits.proposals import listing_clause
+from lexiscope.queries.verification.reasons import peoples_reason
+from lexiscope.queries.verification.verifier import Verifier
 from lexiscope.tasks.attributes.data import Triple
-from lexiscope.tasks.attributes.model import AttributeModel, Verdict
+from lexiscope.tasks.attributes.model import AttributeModel, Belief, Verdict
 
 WORDS_CACHED = 4096
+# These probabilities of truth settle whether a word has an attribute, whatever else the model of attributes found.
+SURELY_TRUE = 0.85
+SURELY_FALSE = 0.08
+UNSURE_READINGS = ("is a ", "is an ", "is made of ")
 
 
 class _Finding(NamedTuple):
@@ -42,6 +49,7 @@ class PeopleFirst:
     def __init__(self, run: Run, final: FinalModel[AttributeModel]) -> None:
         self._dataset = final.record.dataset
         self.testimony = lru_cache(maxsize=WORDS_CACHED)(partial(Testimony.of, run=run))
+        self._verifier = Verifier.of(run) if Verifier.is_in(run) else None
         self._degrees = RatedDegrees(run, final.resources)
 
     def answer(self, triple: Triple, verdict: Verdict, label: bool | None) -> Answer:
@@ -56,6 +64,8 @@ class PeopleFirst:
         of_comparison = self._finding(triple.comparison, triple.attribute, verdict.of_comparison.has_it)
         if answer := _settled_by_norms(triple, of_pivot, of_comparison) or self._degrees.answer(triple):
             return answer
+        if answer := _settled_by_truth(triple, of_pivot, of_comparison, verdict):
+            return answer
         if of_pivot:
             return _given_that_pivot_has_it(triple, of_pivot, verdict)
         if of_comparison:
@@ -69,9 +79,28 @@ class PeopleFirst:
             clause = listing_clause(word, said.statement)
             evidence = human_evidence(word.text, said.statement.dataset, clause)
             return _Finding(said.holds, "human", as_sentence(clause), [evidence])
+        if judged := self._judgement(word, attribute):
+            return judged
         if is_believed and testimony.is_opposite(attribute.word):
             return _Finding(False, "evidence", f'The dictionary opposes "{attribute.text}" to {word.text}.', [])
         return None
+
+    def _judgement(self, word: Item, attribute: Item) -> _Finding | None:
+        """Look up whether people judged an attribute true of a word.
+
+        A bare noun is read in one way, as "is a tree" or "is made of water". That this is false does not mean that the
+        word has nothing to do with it, so only a denied part, quality or ability counts.
+        """
+        verifier = self._verifier
+        if not (verifier and verifier.is_judged(attribute.word) and verifier.final.model.judged.rows_of_word(word)):
+            return None
+        said = verifier.said(word, attribute.word)
+        predicate = verifier.parse(attribute.word)
+        if not (said and said.judged_sign) or (said.judged_sign < 0 and predicate.phrase.startswith(UNSURE_READINGS)):
+            return None
+        sentence = " ".join(peoples_reason(word, predicate, said))
+        evidence = [human_evidence(word.text, dataset, sentence) for dataset in said.judgements]
+        return _Finding((said.judged_sign > 0) != predicate.is_negated, "human", sentence, evidence)
 
 
 def _as_labelled(triple: Triple, label: bool, dataset: str, from_words: Answer) -> Answer:
@@ -106,6 +135,33 @@ def _settled_by_norms(triple: Triple, of_pivot: _Finding | None, of_comparison: 
         sentences=[opening, *(finding.sentence for finding in findings)],
         evidence=[evidence for finding in findings for evidence in finding.evidence],
     )
+
+
+def _settled_by_truth(
+    triple: Triple, of_pivot: _Finding | None, of_comparison: _Finding | None, verdict: Verdict
+) -> Answer | None:
+    """Answer if the model of truth is sure of the comparison, of which people said nothing.
+
+    That the pivot surely lacks the attribute settles nothing, as the attribute may have been read in another way.
+    """
+    truth = verdict.of_comparison.truth
+    if truth is None or of_comparison:
+        return None
+    reason_for_pivot = of_pivot.sentence if of_pivot else _sure_reason(verdict.of_pivot)
+    evidence = of_pivot.evidence if of_pivot else []
+    if reason := _sure_reason(verdict.of_comparison):
+        opening = (
+            "No: it probably holds for both." if reason_for_pivot else f"No: it does not set {triple.pivot.text} apart."
+        )
+        return Answer(False, "predicted", list(filter(None, [opening, reason_for_pivot, reason])), evidence)
+    if truth <= SURELY_FALSE and reason_for_pivot:
+        sentences = ["Yes.", reason_for_pivot, f"People would probably judge that false of {triple.comparison.text}."]
+        return Answer(True, of_pivot.source if of_pivot else "predicted", sentences, evidence)
+    return None
+
+
+def _sure_reason(belief: Belief) -> str | None:
+    return belief.reason if belief.truth is not None and belief.truth >= SURELY_TRUE else None
 
 
 def _given_that_pivot_has_it(triple: Triple, listed: _Finding, verdict: Verdict) -> Answer:

@@ -106,7 +106,9 @@ class _Lister:
         things = [word for word in resolved if self._is_thing(word)]
         of_things = iter(self.predictors.only(*self._in_phrases).complete(things))
         of_others = iter(self.predictors.complete([word for word in resolved if not self._is_thing(word)]))
-        return [self._uncautioned(next(of_things), word) if self._is_thing(word) else next(of_others) for word in resolved]
+        return [
+            self._uncautioned(next(of_things), word) if self._is_thing(word) else next(of_others) for word in resolved
+        ]
 
     def _is_thing(self, word: Prediction) -> bool:
         """Tell whether a word gets traits. One without a sense does if the norms have it or might, as in Dutch."""

@@ -170,7 +170,9 @@ class Describer:
         if not (self.checker and truth and truth.is_peoples and trait.source == "predicted"):
             return trait
         datasets = self.checker.datasets_judging(item, trait.phrase)
-        return replace(trait, source="human", because=f'people judged "{trait.phrase}" true of {item.text} ({datasets})')
+        return replace(
+            trait, source="human", because=f'people judged "{trait.phrase}" true of {item.text} ({datasets})'
+        )
 
 
 def _passes(trait: Trait, truth: Truth | None, shares: Mapping[str, float]) -> bool:

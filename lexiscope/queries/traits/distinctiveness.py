@@ -37,7 +37,9 @@ class Distinctiveness:
         """
         holders = [self._holders_by_term.get(term, set()) for term in self._language.terms(phrase)]
         base_rate = self._checker.base_rate(phrase) if self._checker else None
-        return max(len(set.intersection(*holders)) if holders else 0, round((base_rate or 0) * len(self._norms.concepts)))
+        return max(
+            len(set.intersection(*holders)) if holders else 0, round((base_rate or 0) * len(self._norms.concepts))
+        )
 
     @cached_property
     def _holders_by_term(self) -> dict[str, set[int]]:

@@ -90,7 +90,9 @@ class NormsProposer:
         """Yield the properties that a language model wrote for an item. They count as a knowledge source's facts do."""
         frequencies = norms.model_labels(item)
         for name, frequency in frequencies.items():
-            trait = self.trait(name, Ground.GUESS, f'the norms list "{plain_text(name)}" for {item.text} ({norms.dataset})')
+            trait = self.trait(
+                name, Ground.GUESS, f'the norms list "{plain_text(name)}" for {item.text} ({norms.dataset})'
+            )
             yield replace(trait, source="evidence", salience=frequency / max(frequencies.values()))
 
     def _association(self, root: str, because: str, salience: float) -> Trait:

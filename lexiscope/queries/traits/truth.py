@@ -50,7 +50,9 @@ class TruthChecker:
         self._language = run.language
         self._judged = self.verifier.final.model.judged
         self._records = {record.name: record for record in run.manifest.datasets if record.role == TASK}
-        self._is_peoples = np.array([not self._records[each.dataset].model_labelled for each in self._judged.properties])
+        self._is_peoples = np.array(
+            [not self._records[each.dataset].model_labelled for each in self._judged.properties]
+        )
 
     @classmethod
     def of(cls, run: Run, *, predicted: bool) -> "TruthChecker | None":

@@ -108,8 +108,8 @@ def _without_normed_concepts(study: Study) -> Section:
         column_of=lambda score: f"{score.subset} (n = {triple_counts[score.subset]:,})",
     )
     lead = (
-        "A fused model can take advice from one trained on property norms, which a triple may restate. "
-        "The subset keeps only the triples where neither word is a normed concept."
+        "A fused model can take advice from one trained on property norms or on judgements of truth, which a triple "
+        "may restate. Each subset keeps only the triples where neither word is a concept of those data."
     )
     return Section(title, [table], lead=lead)
 

@@ -4,8 +4,8 @@ A triple asks whether one word, the pivot, has an attribute that another, the co
 signals, which are its named inputs. They come in groups, one for each knowledge source, embedding or other model.
 
 A group's measurement is what it found for one word and the attribute: a list of facts (those of `PlainFacts` say the
-attribute outright), some cosines, a `PredictedProperty` that people would list, or a `Degree` on scales of ratings. A
-`Verdict` holds the answer, its log-odds, the sentences, and the evidence.
+attribute outright), some cosines, a `PredictedProperty` that people would list, a `PredictedTruth`, or a `Degree` on
+scales of ratings. A `Verdict` holds the answer, its log-odds, the sentences, and the evidence.
 """
 
 from collections.abc import Iterable, Sequence
@@ -19,8 +19,10 @@ from lexiscope.tasks.attributes.signals.group import SignalGroup, WordAndAttribu
 from lexiscope.tasks.attributes.signals.knowledge import PlainFacts
 from lexiscope.tasks.attributes.signals.properties import PredictedProperty
 from lexiscope.tasks.attributes.signals.ratings import Degree
+from lexiscope.tasks.attributes.signals.truth import PredictedTruth
 
 LEAST_PROBABILITY = 0.4  # of a predicted property that is given as a reason
+LEAST_TRUTH = 0.75  # of an attribute, for that to be given as a reason
 # Two words' ratings are given as the reason if they differ by this many standard deviations.
 LEAST_GAP_ON_EXACT_SCALE = 0.1
 LEAST_GAP_ON_RELATED_SCALE = 1.0
@@ -103,16 +105,22 @@ def _sentences_for_no(triple: Triple, opening: str, of_pivot: Belief, of_compari
 
 
 def _belief_about(word: Item, contributions: Sequence[Contribution], sign: int) -> Belief:
-    """Judge whether a word has the attribute. The reason is the first plain fact, or else a likely property.
+    """Judge whether a word has the attribute. The reason is the first plain fact, or else a likely property or truth.
 
     `sign` is 1 if the word's having it counts for yes, and -1 if that counts for no.
     """
     of_word = [contribution for contribution in contributions if contribution.pair.word == word]
+    measurements = (contribution.measurement for contribution in of_word)
+    truth = next(
+        (each.probability for each in measurements if isinstance(each, PredictedTruth) and each.is_judged), None
+    )
     reasons = [contribution for contribution in of_word if isinstance(contribution.group, PlainFacts)]
     reasons += [contribution for contribution in of_word if _is_likely_property(contribution.measurement)]
+    if truth is not None and truth >= LEAST_TRUTH:
+        reasons += [contribution for contribution in of_word if isinstance(contribution.measurement, PredictedTruth)]
     if reasons:
-        return Belief(has_it=True, reason=as_sentence(reasons[0].evidence()["clause"]))
-    return Belief(has_it=sign * sum(contribution.log_odds for contribution in of_word) >= CLOSE_TIE_LOG_ODDS)
+        return Belief(True, as_sentence(reasons[0].evidence()["clause"]), truth)
+    return Belief(sign * sum(contribution.log_odds for contribution in of_word) >= CLOSE_TIE_LOG_ODDS, truth=truth)
 
 
 def _is_likely_property(measurement: object) -> bool:

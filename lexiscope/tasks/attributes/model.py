@@ -32,6 +32,7 @@ class Belief(NamedTuple):
 
     has_it: bool = False
     reason: str | None = None  # a sentence that says so, if a source or a prediction does outright
+    truth: float | None = None  # the probability that it is true, where people judged it for other words
 
 
 class Verdict(NamedTuple):

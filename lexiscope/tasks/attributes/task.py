@@ -48,7 +48,7 @@ class AttributesTask(Task[Triples, AttributeModel]):
     choosing_split = VALIDATION_SPLIT
     gap_explanation = "The score is the share of test triples that are answered rightly."
     analyses = ("categories", "overlaps", "errors")
-    advisers = ("norms", "ratings")
+    advisers = ("norms", "ratings", "verification")
     label_files = (LABELS / "semeval-categories.csv",)
 
     def load(self, table: pa.Table, options: Mapping[str, object], language: Language) -> Triples:

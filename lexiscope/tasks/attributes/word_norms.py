@@ -1,7 +1,7 @@
 """Ask a model of property norms about words, and remember its last answers.
 
-Predicting a word's norms is much of the work of judging a triple, and `contrast` has predicted its words' norms before
-it asks about their attributes. An item is a word resolved to its sense.
+Predicting a word's norms is much of the work of judging a triple, and a test asks about the same words in every fold. An
+item is a word resolved to its sense.
 """
 
 from collections.abc import Sequence

@@ -36,7 +36,7 @@ SIGN_OF_SIDE = np.array([1, -1])[:, None, None]  # the pivot's, and the comparis
 
 @dataclass
 class FusedAttributes(AttributeModel):
-    """A model that weighs all knowledge sources and embeddings, and the predictions of norms and of ratings."""
+    """A model that weighs all knowledge sources and embeddings, and the predictions of norms, ratings and truth."""
 
     embeddings = ALL_EMBEDDINGS
 

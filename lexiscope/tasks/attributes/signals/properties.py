@@ -19,8 +19,8 @@ from lexiscope.language.words import lookup_terms
 from lexiscope.modelling.resources import Fitted, dataset_of
 from lexiscope.modelling.signals import Signal
 from lexiscope.tasks.attributes.signals.group import MeasuredPairs, SignalGroup, WordAndAttribute
-from lexiscope.tasks.attributes.word_norms import NormsPredictor
 from lexiscope.tasks.norms.data import property_text
+from lexiscope.tasks.norms.domain import DomainZone
 from lexiscope.tasks.norms.models.fused import FusedNorms
 
 PROBABILITY_FLOOR = 1e-3  # added before the log is taken
@@ -51,10 +51,10 @@ class PredictedProperties(SignalGroup[Fitted[FusedNorms], PredictedProperty | No
         columns_saying = {attribute: self._columns_saying(attribute, columns_with_term) for attribute in attributes}
 
         words = dict.fromkeys(word for word, attribute in pairs if columns_saying[attribute])
-        norms = NormsPredictor.of(model, self.origin.resources).predict(list(words))
+        norms = self._predict(list(dict.fromkeys(word.canonical for word in words)))  # one spelling for each meaning
 
         def likeliest(word: Item, columns: Sequence[int]) -> PredictedProperty:
-            probabilities, is_in_domain = norms[word]
+            probabilities, is_in_domain = norms[word.canonical]
             best = max(columns, key=lambda column: probabilities[column])
             return PredictedProperty(property_text(model.properties[best]), float(probabilities[best]), is_in_domain)
 
@@ -62,6 +62,18 @@ class PredictedProperties(SignalGroup[Fitted[FusedNorms], PredictedProperty | No
             likeliest(word, columns_saying[attribute]) if columns_saying[attribute] else None
             for word, attribute in pairs
         ]
+
+    def _predict(self, words: Sequence[Item]) -> dict[Item, tuple[np.ndarray, bool]]:
+        """Give each word's probabilities, and whether the norms were collected on words of its kind, or nearly so."""
+        if not words:
+            return {}
+        model = self.origin.model
+        resources = self.origin.resources
+        probabilities = model.predict(words, resources)  # (words, properties)
+        are_in_domain = [
+            check.zone > DomainZone.OUTSIDE for check in model.check_domain(words, probabilities, resources)
+        ]
+        return dict(zip(words, zip(probabilities, are_in_domain, strict=True), strict=True))
 
     def _columns_saying(self, attribute: Item, columns_with_term: Mapping[str, set[int]]) -> list[int]:
         """Find the properties that say the attribute or, if none does, a synonym of an adjective: large for big."""

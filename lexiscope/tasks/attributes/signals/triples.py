@@ -19,6 +19,7 @@ from lexiscope.tasks.attributes.signals.knowledge import DefinitionMentions, Pla
 from lexiscope.tasks.attributes.signals.properties import PredictedProperties
 from lexiscope.tasks.attributes.signals.ratings import PredictedDegrees
 from lexiscope.tasks.attributes.signals.similarity import EmbeddingSimilarity
+from lexiscope.tasks.attributes.signals.truth import PredictedTruths
 
 
 class TripleSignals:
@@ -62,6 +63,7 @@ def _signal_groups(resources: Resources) -> list[SignalGroup]:
     advisers = cast(dict[str, Fitted], resources.advisers)
     models_of_ratings = {name: model for name, model in advisers.items() if task_of(name) == "ratings"}
     models_of_norms = {name: model for name, model in advisers.items() if task_of(name) == "norms"}
+    models_of_truth = {name: model for name, model in advisers.items() if task_of(name) == "verification"}
     stating_sources = {name: source for name, source in sources.items() if source.kind not in KINDS_THAT_STATE_NOTHING}
     dictionaries = {name: source for name, source in sources.items() if source.kind == "definition"}
 
@@ -70,6 +72,7 @@ def _signal_groups(resources: Resources) -> list[SignalGroup]:
     groups += [DefinitionMentions(name, source, language) for name, source in dictionaries.items()]
     groups += [EmbeddingSimilarity(name, embedder, language) for name, embedder in resources.embeddings.items()]
     groups += [PredictedProperties(name, model, language) for name, model in models_of_norms.items()]
+    groups += [PredictedTruths(name, model, language) for name, model in models_of_truth.items()]
     if models_of_ratings:
         groups.append(PredictedDegrees(models_of_ratings, language))
     return groups

@@ -1,0 +1,158 @@
+"""Find which of one word's traits another word lacks, and which it shares.
+
+A *trait* is a phrase that was found true of a word, and a *term* is a content word in its dictionary form. The word that
+has the trait is the *pivot*, and the other is the *comparison*.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import compress
+from typing import NamedTuple
+
+from more_itertools import flatten, unique_everseen
+
+from lexiscope.queries.final_model import FinalModel
+from lexiscope.queries.run import Run
+from lexiscope.queries.traits.describer import Describer, Description
+from lexiscope.queries.traits.proposals import listing_clause, stems
+from lexiscope.queries.traits.trait import Ground, Trait
+from lexiscope.queries.traits.truth import Truth
+from lexiscope.tasks.attributes.data import Triple
+from lexiscope.tasks.attributes.model import AttributeModel, Decisions
+
+MOST_TRAITS = 24  # of the pivot's, which are tried on the comparison
+# A trait whose truth for the comparison lies between these is left to the model of attributes.
+MOST_TRUTH_OF_LACKED = 0.25
+LEAST_TRUTH_OF_HELD = 0.7
+LEAST_SHARE_OF_TYPICAL = 0.4  # of the frequency of a word's commonest property
+
+Pair = tuple[Description, Description]  # the pivot and the comparison
+
+
+class Candidate(NamedTuple):
+    """A trait of the pivot that is not among the comparison's."""
+
+    trait: Trait
+    term: str  # its last term that no trait of the comparison has
+    denial: str | None  # the clause in which people denied it of the comparison
+
+
+class Difference(NamedTuple):
+    """A trait that sets the pivot apart."""
+
+    trait: Trait
+    term: str
+    score: float | None  # for the term, by the model of attributes, if that was asked
+    lack: str  # a clause that says why the comparison is taken to lack it
+
+
+class DifferenceFinder:
+    """Tries traits on other words: by what people said, then by the model of truth, then by that of attributes."""
+
+    def __init__(self, run: Run, describer: Describer, final: FinalModel[AttributeModel]) -> None:
+        self._run = run
+        self._describer = describer
+        self._final = final
+
+    def differences(self, pairs: Sequence[Pair]) -> Iterator[list[Difference]]:
+        """Yield each pair's differences, in the order of the pivot's traits."""
+        candidates = [list(self._candidates(*pair)) for pair in pairs]
+        truths = self._truths(pairs, candidates)
+        verdicts = self._verdicts(pairs, candidates)
+        for (pivot, comparison), of_pair, truth_of in zip(pairs, candidates, truths, strict=True):
+            differences = []
+            for candidate in of_pair:
+                trait, term, _ = candidate
+                is_discriminative, score = verdicts.get(self._triple(pivot, comparison, term), (None, None))
+                truth = truth_of.get(self._describer.wording_to_check(trait) or "")
+                if lack := self._lack(candidate, comparison, truth, is_discriminative):
+                    differences.append(Difference(trait, term, score, lack))
+            yield list(unique_everseen(differences, lambda difference: difference.term))
+
+    def _candidates(self, pivot: Description, comparison: Description) -> Iterator[Candidate]:
+        """Yield the pivot's traits that people denied of the comparison, or that turn on a term which it lacks."""
+        language = self._run.language
+        names = {language.term(word.item.lemma) for word in (pivot, comparison)}
+        sense = comparison.item.sense
+        kinds = [language.synset(name).lemmas[0] for name in language.ancestors(sense)] if sense else []
+        held_terms = [*flatten(trait.terms for trait in comparison.traits), *flatten(map(language.terms, kinds))]
+        held = set(flatten(map(stems, held_terms)))
+        for trait in pivot.traits[:MOST_TRAITS]:
+            if not trait.terms or trait.terms[-1] in names:
+                continue
+            denial = comparison.testimony.denial_of(trait.phrase) if comparison.testimony.listings else None
+            lacked = [term for term in trait.terms if held.isdisjoint(stems(term))]
+            if denial:
+                yield Candidate(trait, trait.terms[-1], listing_clause(comparison.item, denial))
+            elif lacked and (lacked[-1] == trait.terms[-1] or trait.ground is Ground.DEFINITION):
+                yield Candidate(trait, lacked[-1], None)
+
+    def _truths(self, pairs: Sequence[Pair], candidates: Sequence[list[Candidate]]) -> list[dict[str, Truth]]:
+        """Check each pair's candidates on the comparison."""
+        if self._describer.checker is None:
+            return [{} for _ in pairs]
+        to_wording = self._describer.wording_to_check
+        wordings = [filter(None, (to_wording(each.trait) for each in of_pair)) for of_pair in candidates]
+        return self._describer.checker.check([comparison.item for _, comparison in pairs], wordings)
+
+    def _verdicts(
+        self, pairs: Sequence[Pair], candidates: Sequence[list[Candidate]]
+    ) -> dict[Triple, tuple[bool, float]]:
+        """Ask the model of attributes about the terms that have a vector and, being common, need no encoder."""
+        triples = [
+            self._triple(*pair, candidate.term)
+            for pair, of_pair in zip(pairs, candidates, strict=True)
+            for candidate in of_pair
+            if candidate.term in self._everyday_words
+        ]
+        resources = self._final.resources
+        asked = list(compress(triples, resources.covers([triple.attribute for triple in triples]))) if triples else []
+        if not asked:
+            return {}
+        decisions: Decisions = self._final.model.decide(asked, resources)
+        return dict(
+            zip(asked, zip(decisions.discriminative.tolist(), decisions.scores.tolist(), strict=True), strict=True)
+        )
+
+    @cached_property
+    def _everyday_words(self) -> set[str]:
+        return self._run.everyday_words()
+
+    def _triple(self, pivot: Description, comparison: Description, term: str) -> Triple:
+        return Triple(pivot.item, comparison.item, self._run.language.item(term))
+
+    def _lack(
+        self, candidate: Candidate, comparison: Description, truth: Truth | None, is_discriminative: bool | None
+    ) -> str | None:
+        """Say why the comparison lacks a trait, or give None if it may have it."""
+        trait = candidate.trait
+        word = comparison.item.text
+        checker = self._describer.checker
+        if candidate.denial:
+            return candidate.denial
+        if truth and truth.best >= LEAST_TRUTH_OF_HELD:
+            return None
+        if checker and truth and truth.is_peoples:
+            datasets = checker.datasets_judging(comparison.item, self._describer.wording_to_check(trait) or "")
+            return f"people judged that false of {word} ({datasets})"
+        if truth and truth.best <= MOST_TRUTH_OF_LACKED and is_discriminative is not False:
+            return f"that is probably false of {word}"
+        if trait.share >= LEAST_SHARE_OF_TYPICAL and comparison.testimony.listings and is_discriminative is not False:
+            return f"nobody listed that for {word}"
+        # A definition is written to tell a word from its neighbours, so it stands unless a model speaks against it.
+        is_defining = trait.ground is Ground.DEFINITION and (
+            is_discriminative is None or trait.phrase.startswith("means ")
+        )
+        return f"nothing says that of {word}" if is_discriminative or is_defining else None
+
+
+def shared_traits(first: Description, second: Description) -> Iterator[tuple[Trait, Trait]]:
+    """Pair the traits that say the same of two words, or of which one says more, with the best attested first."""
+    pairs = [
+        (one, other)
+        for one in first.traits
+        for other in second.traits
+        if one.terms and other.terms and (one.implies(other) or other.implies(one))
+    ]
+    pairs.sort(key=lambda pair: (-min(trait.share for trait in pair), -min(trait.salience for trait in pair)))
+    return unique_everseen(pairs, lambda pair: min(pair, key=lambda trait: len(trait.terms)).terms[-1])
