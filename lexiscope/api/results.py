@@ -34,6 +34,7 @@ from lexiscope.queries.run import Run
 from lexiscope.queries.senses import ask_senses
 from lexiscope.queries.similarity import ask_similarity
 from lexiscope.queries.uses import ask_uses
+from lexiscope.queries.verification.statements import ask_statements
 from lexiscope.queries.verification.verify import ask_verify
 
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ class Results:
         model: str | None = None,
         embedding: str | None = None,
     ) -> "DataFrame":
-        """List what each word is like: the properties that people listed, and then its likeliest other ones.
+        """List what each word is like: the properties that people listed, and then others that are found true.
 
         Args:
             word: A word, or a list or Series of words.
@@ -112,10 +113,12 @@ class Results:
             embedding: The embedding that it reads. By default, the best for the model.
 
         Returns:
-            A row for each word and property, with `word`, `sense`, `rank`, `property`, `score` (a probability, for the
-            fused model), `human` (how many people listed it), `source` ("human" or "predicted"), `property_text` (in
-            plain words), `opposite` (whether it stands for its own negation), `supported_by` (similar concepts that
-            have it) and `evidence` (facts that state it). These describe the word: `gloss`, `concept`, `in_training`,
+            A row for each word and property, with `word`, `sense`, `rank`, `property`, `score` (for the fused model,
+            the probability that people list it), `human` (how many did), `source` ("human", "predicted" or "evidence"),
+            `property_text` (in plain words), `opposite` (whether it stands for its own negation), `supported_by`
+            (similar concepts that have it), `evidence` (facts that state it), `truth` (the probability that it is
+            true), `property_distinctiveness` (1 divided by the number of concepts that have it) and `because`.
+            These describe the word: `gloss`, `concept`, `in_training`,
             `nearest`, `distance`, `far`, `features`, `distinctiveness`, `human_features` and `human_distinctiveness`.
             If any word has a sentence, that is a column too.
 
@@ -430,6 +433,46 @@ class Results:
         choice = ModelChoice(dataset, model, embedding)
         return self._data_frame(ask_verify(self.run, given, choice, sentence=sentence, pos=pos, predicted=predicted))
 
+    def statements(
+        self,
+        word: Words | None = None,
+        *more_words: Words,
+        sentence: str | None = None,
+        pos: str | None = None,
+        definition: str | None = None,
+        top: int = DEFAULT_TOP,
+        offensive: bool = False,
+        file: str | Path | None = None,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+    ) -> "DataFrame":
+        """Write true sentences about each thing, and plausible false ones, for a feature verification task.
+
+        Args:
+            word: A word, or a list or Series of words.
+            *more_words: Further words.
+            sentence: The sentence that the word stands in, which chooses its sense.
+            pos: The word's part of speech: n, v, a or r.
+            definition: Your own definition, for a word or a sense that WordNet lacks.
+            top: The most statements for each word. Half of them are false.
+            offensive: Whether to use vulgar and offensive words too.
+            file: A table to read in place of the words, with the column `word`, and perhaps `sentence`, `pos` and
+                `definition`.
+            columns: The file's header for each of those columns that it names otherwise.
+            encoding: The file's text encoding, such as `cp1250`.
+
+        Returns:
+            A row for each statement, with `word`, `sense`, `property`, `statement` (the sentence), `answer` ("yes" or
+            "no"), `distinctiveness` (1 divided by the number of concepts that have the property), `source`, `score`
+            (the model's probability that it is true) and `because`.
+
+        Example:
+            >>> results.statements("camel", "hammer", top=4)
+        """
+        given = QueryInput(_all_words(word, more_words), file, columns, encoding, definition)
+        rows = ask_statements(self.run, given, sentence=sentence, pos=pos, top=top, offensive=offensive)
+        return self._data_frame(rows)
+
     def explain(
         self,
         pivot: str | None = None,
@@ -502,7 +545,8 @@ class Results:
             embedding: The embedding that it reads. By default, the best for the model.
 
         Returns:
-            A row for each attribute, with `first`, `second`, `attribute`, `side` (the word that has it, or "both"),
+            A row for each property, with `first`, `second`, `property` (a phrase), `attribute` (the word in it that
+            matters), `side` (the word that has it, or "both"),
             `score`, `because` (what attests it), `explanation`, `source`, `first_sense` and `second_sense`.
 
         Example:
@@ -577,7 +621,7 @@ class Results:
         A word must meet all that is given.
 
         Args:
-            property: A property of the run's norms, such as `has wings`.
+            property: A property in any wording, such as `has wings`. Without a model of truth, one of the norms'.
             where: Ranges of a scale of ratings, or of `length`, `frequency` (wordfreq's, on the Zipf scale),
                 `syllables`, `phonemes` or `old20`, such as `3 <= length < 7 and concreteness > 4`.
             pos: The part of speech of their senses: n, v, a or r.

@@ -1,7 +1,7 @@
 """Find which of one word's traits another word lacks, and which it shares.
 
-A *trait* is a phrase that was found true of a word, and a *term* is a content word in its dictionary form. The word that
-has the trait is the *pivot*, and the other is the *comparison*.
+A *trait* is a phrase that was found true of a word, and a *term* is a content word in its dictionary form. The word
+that has the trait is the *pivot*, and the other is the *comparison*.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,8 @@ from more_itertools import flatten, unique_everseen
 from lexiscope.queries.final_model import FinalModel
 from lexiscope.queries.run import Run
 from lexiscope.queries.traits.describer import Describer, Description
-from lexiscope.queries.traits.proposals import listing_clause, stems
+from lexiscope.queries.traits.grammar import kind_terms
+from lexiscope.queries.traits.proposals import EXAMPLE, listing_clause, stems
 from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.queries.traits.truth import Truth
 from lexiscope.tasks.attributes.data import Triple
@@ -24,7 +25,9 @@ MOST_TRAITS = 24  # of the pivot's, which are tried on the comparison
 # A trait whose truth for the comparison lies between these is left to the model of attributes.
 MOST_TRUTH_OF_LACKED = 0.25
 LEAST_TRUTH_OF_HELD = 0.7
-LEAST_SHARE_OF_TYPICAL = 0.4  # of the frequency of a word's commonest property
+# These are shares of the frequency of a word's commonest property.
+LEAST_SHARE = 0.25
+LEAST_SHARE_OF_TYPICAL = 0.4
 
 Pair = tuple[Description, Description]  # the pivot and the comparison
 
@@ -73,12 +76,10 @@ class DifferenceFinder:
         """Yield the pivot's traits that people denied of the comparison, or that turn on a term which it lacks."""
         language = self._run.language
         names = {language.term(word.item.lemma) for word in (pivot, comparison)}
-        sense = comparison.item.sense
-        kinds = [language.synset(name).lemmas[0] for name in language.ancestors(sense)] if sense else []
-        held_terms = [*flatten(trait.terms for trait in comparison.traits), *flatten(map(language.terms, kinds))]
+        held_terms = [*flatten(trait.terms for trait in comparison.traits), *kind_terms(comparison.item, language)]
         held = set(flatten(map(stems, held_terms)))
         for trait in pivot.traits[:MOST_TRAITS]:
-            if not trait.terms or trait.terms[-1] in names:
+            if not trait.terms or trait.terms[-1] in names or _is_incidental(trait):
                 continue
             denial = comparison.testimony.denial_of(trait.phrase) if comparison.testimony.listings else None
             lacked = [term for term in trait.terms if held.isdisjoint(stems(term))]
@@ -132,7 +133,7 @@ class DifferenceFinder:
             return candidate.denial
         if truth and truth.best >= LEAST_TRUTH_OF_HELD:
             return None
-        if checker and truth and truth.is_peoples:
+        if checker and truth and truth.is_peoples and truth.probability < LEAST_TRUTH_OF_HELD:
             datasets = checker.datasets_judging(comparison.item, self._describer.wording_to_check(trait) or "")
             return f"people judged that false of {word} ({datasets})"
         if truth and truth.best <= MOST_TRUTH_OF_LACKED and is_discriminative is not False:
@@ -144,6 +145,13 @@ class DifferenceFinder:
             is_discriminative is None or trait.phrase.startswith("means ")
         )
         return f"nothing says that of {word}" if is_discriminative or is_defining else None
+
+
+def _is_incidental(trait: Trait) -> bool:
+    """Tell whether a trait is an example, or was listed by too few people to be typical of its word."""
+    if trait.ground is Ground.ASSOCIATED:
+        return trait.share < LEAST_SHARE_OF_TYPICAL
+    return trait.ground is Ground.LISTED and (trait.share < LEAST_SHARE or EXAMPLE.match(trait.name) is not None)
 
 
 def shared_traits(first: Description, second: Description) -> Iterator[tuple[Trait, Trait]]:

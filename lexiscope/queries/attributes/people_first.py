@@ -1,9 +1,9 @@
 """Answer a triple by what people said of its words, and by the model only where they were silent.
 
 A *triple* asks whether one word, the *pivot*, has an attribute that another, the *comparison*, lacks. In property
-norms, people may have listed the attribute for a word, or denied it ("cannot fly"). Not to list it is no denial: nobody
-says that a horse has eyes. They may also have judged the attribute true or false of a word. Where they spoke of one word
-only, the model's belief about the other decides.
+norms, people may have listed the attribute for a word, or denied it ("cannot fly"). They may also have judged it true
+or false. Not to list it is no denial: nobody says that a horse has eyes. So where they spoke of one word only, the
+models' belief about the other decides.
 """
 
 from functools import lru_cache, partial
@@ -17,6 +17,7 @@ from lexiscope.queries.final_model import FinalModel
 from lexiscope.queries.norms.testimony import Testimony
 from lexiscope.queries.rows import Source
 from lexiscope.queries.run import Run
+from lexiscope.queries.traits.definitions import terms_denied_by
 from lexiscope.queries.traits.proposals import listing_clause
 from lexiscope.queries.verification.reasons import peoples_reason
 from lexiscope.queries.verification.verifier import Verifier
@@ -49,6 +50,7 @@ class PeopleFirst:
     def __init__(self, run: Run, final: FinalModel[AttributeModel]) -> None:
         self._dataset = final.record.dataset
         self.testimony = lru_cache(maxsize=WORDS_CACHED)(partial(Testimony.of, run=run))
+        self._language = run.language
         self._verifier = Verifier.of(run) if Verifier.is_in(run) else None
         self._degrees = RatedDegrees(run, final.resources)
 
@@ -75,7 +77,11 @@ class PeopleFirst:
     def _finding(self, word: Item, attribute: Item, is_believed: bool) -> _Finding | None:
         """Look up what people said. Failing that, check the model's belief, as opposites are easily confused."""
         testimony = self.testimony(word)
-        if testimony.listings and (said := testimony.verdict(attribute.word)):
+        said = testimony.verdict(attribute.word) if testimony.listings else None
+        # A lone word may have been "no shell", so it does not outweigh the definition as a listed phrase does.
+        if not (said and " " in said.statement.text) and (denial := self._denial_by_definition(word, attribute)):
+            return denial
+        if said:
             clause = listing_clause(word, said.statement)
             evidence = human_evidence(word.text, said.statement.dataset, clause)
             return _Finding(said.holds, "human", as_sentence(clause), [evidence])
@@ -84,6 +90,11 @@ class PeopleFirst:
         if is_believed and testimony.is_opposite(attribute.word):
             return _Finding(False, "evidence", f'The dictionary opposes "{attribute.text}" to {word.text}.', [])
         return None
+
+    def _denial_by_definition(self, word: Item, attribute: Item) -> _Finding | None:
+        if word.sense is None or self._language.term(attribute.word) not in terms_denied_by(word.sense, self._language):
+            return None
+        return _Finding(False, "evidence", f'The definition of {word.text} denies it: "{word.sense.gloss}".', [])
 
     def _judgement(self, word: Item, attribute: Item) -> _Finding | None:
         """Look up whether people judged an attribute true of a word.

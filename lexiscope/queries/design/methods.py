@@ -14,6 +14,7 @@ from lexiscope.queries.design.paradigm import DesignRow, Paradigm, Sets
 from lexiscope.queries.design.property_measure import Property
 from lexiscope.queries.design.spec import DesignSpec
 from lexiscope.queries.design.word_pool import WordPool
+from lexiscope.queries.verification.verifier import Verifier
 from lexiscope.tasks.norms.model import NormsModel
 from lexiscope.tasks.ratings.model import RatingsModel
 from lexiscope.version import __version__
@@ -114,9 +115,14 @@ def _unit_sentence(cited: Bibliography, rating: Rating, values: Sequence[Value])
 
 
 def _property_origin(cited: Bibliography, measure: Property, source: str | None, dataset: str) -> str:
+    run = measure.pool.run
+    if dataset not in run.dataset_names("norms"):
+        if source == "human" and dataset in run.dataset_names("verification"):
+            return f"settled by people's judgements ({cited.source('verification', dataset)})"
+        return f"judged by a model ({cited.model(Verifier.of(run).final.record)})"
     if source == "human":
         return f"settled by people's listings ({cited.source('norms', dataset)})"
-    return f"judged by a model ({cited.model(measure.pool.run.final_model('norms', NormsModel, dataset).record)})"
+    return f"judged by a model ({cited.model(run.final_model('norms', NormsModel, dataset).record)})"
 
 
 def _with_counts(origins: Mapping[str, int]) -> str:

@@ -11,7 +11,7 @@ from lexiscope.language.words import bare_word
 from lexiscope.queries.batches import despite_missing_encoder
 from lexiscope.queries.design.measures import Effort, Measure, Value
 from lexiscope.queries.design.word_pool import WordPool
-from lexiscope.queries.find.has_property import HasProperty
+from lexiscope.queries.find.has_property import property_criterion
 from lexiscope.queries.find.judgement import Judgement, unknown_word
 from lexiscope.queries.find.sieve import SearchedWord
 from lexiscope.queries.find.word_list import ListedWord, WordList
@@ -30,7 +30,7 @@ class Property(Measure):
     effort = Effort.MODELLED
 
     def __init__(self, text: str, pool: WordPool) -> None:
-        self._has_property = HasProperty(pool.run, ModelChoice(), text, predicted=False)
+        self._has_property = property_criterion(pool.run, ModelChoice(), text, predicted=False)
         super().__init__(self._has_property.text, pool)
 
     @cached_property

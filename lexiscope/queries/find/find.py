@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from more_itertools import flatten
 
-from lexiscope.queries.find.has_property import PROPERTY_COLUMNS
-from lexiscope.queries.find.judgement import Judgement
+from lexiscope.queries.find.judgement import PROPERTY_COLUMNS, Judgement
 from lexiscope.queries.find.search import Search, SearchTerms
 from lexiscope.queries.find.sieve import SearchedWord
 from lexiscope.queries.find.word_list import EverydayWords, WordList

@@ -1,47 +1,87 @@
 """The criterion of `find PROPERTY`."""
 
+import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from more_itertools import map_reduce
 
 from lexiscope.core.items import Item, WordUse
-from lexiscope.queries.find.judgement import Judgement
+from lexiscope.queries.find.is_true import IsTrue
+from lexiscope.queries.find.judgement import PROPERTY_COLUMNS, Judgement
 from lexiscope.queries.find.property_guesses import PropertyGuesser
-from lexiscope.queries.find.property_names import matching_properties
+from lexiscope.queries.find.property_names import PropertiesByDataset, matching_properties, unknown_property
 from lexiscope.queries.find.sieve import SearchedWord
 from lexiscope.queries.find.word_list import WordList
 from lexiscope.queries.model_choice import ModelChoice
-from lexiscope.queries.norms.human_norms import HumanNorms
+from lexiscope.queries.norms.human_norms import HumanNorms, datasets_in_phrases
 from lexiscope.queries.norms.predictions import Prediction
 from lexiscope.queries.norms.predictors import Predictors
 from lexiscope.queries.rows import Record
 from lexiscope.queries.run import Run
+from lexiscope.queries.verification.verifier import Verifier
+from lexiscope.queries.verification.verify import faults_of_wordings
 from lexiscope.tasks.norms.data import property_text
 
-PROPERTY_COLUMNS = ("property", "probability", "human", "source", "dataset")
 LEAST_SHARE = 0.15  # of the score of the word's likeliest property
+LEAST_TRUTH = 0.5  # of a guess about a thing
+
+
+def property_criterion(run: Run, choice: ModelChoice, wanted: str, *, predicted: bool) -> "HasProperty | IsTrue":
+    """Make the criterion for a property: by the norms that have it, or else by the run's model of truth."""
+    text = property_text(wanted)
+    language = run.language
+    norms_choice = choice.for_task(run, "norms")
+    verifier = Verifier.of(run, predicted=predicted) if Verifier.is_in(run) else None
+    if verifier is None:
+        run.require_task("norms")
+    datasets = norms_choice.datasets(run, "norms")
+    if verifier and " " in text and not norms_choice.dataset:
+        # Norms of single words have "fish" for a lake too, so they cannot say what "is a fish".
+        datasets = datasets_in_phrases(run)
+    all_properties = {dataset: HumanNorms.of(run, dataset).properties.tolist() for dataset in datasets}
+    key_of = (lambda wording: verifier.parse(wording).key) if verifier else None
+    if properties := matching_properties(text, all_properties, language, key_of):
+        return HasProperty(run, norms_choice, text, properties, None if predicted else verifier, predicted=predicted)
+    if verifier is None or norms_choice.dataset or faults_of_wordings(verifier, [text]):
+        raise unknown_property(text, all_properties, language)
+    predicate = verifier.parse(text)
+    reading = f"{'not: ' if predicate.is_negated else ''}{predicate.phrase}"
+    print(f"No norms have the property {text!r}, so things are judged on {reading!r}.", file=sys.stderr)
+    return IsTrue(run, verifier, text, predicted=predicted)
 
 
 class HasProperty:
     """Words for which people listed a property, or among whose likely properties it is, scored by its probability.
 
-    Attributes:
+    Args:
+        run: The run.
+        choice: The model of norms.
         text: The property in the user's words.
+        properties: Those that it means, by data set. Only these data sets will answer.
+        verifier: Checks the guesses about things.
+        predicted: Whether to go by the model of norms alone.
     """
 
-    def __init__(self, run: Run, choice: ModelChoice, wanted: str, *, predicted: bool) -> None:
-        """Find the wanted property in the norms. Only the data sets that have it will answer."""
-        choice = choice.for_task(run, "norms")
-        run.require_task("norms")
-        self.text = property_text(wanted)
+    def __init__(
+        self,
+        run: Run,
+        choice: ModelChoice,
+        text: str,
+        properties: PropertiesByDataset,
+        verifier: Verifier | None,
+        *,
+        predicted: bool,
+    ) -> None:
+        self.text = text
         self._run = run
+        self._verifier = verifier
         self._predicted = predicted
-        self._norms = {dataset: HumanNorms.of(run, dataset) for dataset in choice.datasets(run, "norms")}
-        all_properties = {dataset: norms.properties.tolist() for dataset, norms in self._norms.items()}
-        self._properties = matching_properties(self.text, all_properties, run.language)
-        self._predictors = Predictors(run, choice, list(self._properties), predicted=predicted)
+        self._properties = properties
+        self._norms = {dataset: HumanNorms.of(run, dataset) for dataset in properties}
+        self._predictors = Predictors(run, choice, list(properties), predicted=predicted)
         self._dataset_listing = cache(self._find_dataset_listing)
 
     def listed_concepts(self) -> dict[Item, float]:
@@ -75,7 +115,24 @@ class HasProperty:
         for dataset, uses in uses_by_dataset.items():
             predictors = self._predictors.only(dataset) if dataset else self._predictors
             predictions |= zip(uses, predictors.predict(uses), strict=True)
-        return (self._judgement(predictions[word.use]) for word in words)
+        judgements = [self._judgement(predictions[word.use]) for word in words]
+        return iter(self._verified(words, judgements) if self._verifier else judgements)
+
+    def _verified(self, words: Sequence[SearchedWord], judgements: list[Judgement]) -> list[Judgement]:
+        """Fail the guesses about things that are probably false."""
+        verifier = self._verifier
+        assert verifier
+        guesses = {
+            position: (word.item, property_text(str(judgement.columns["property"])))
+            for position, (word, judgement) in enumerate(zip(words, judgements, strict=True))
+            if judgement.passes and not judgement.human_factor and verifier.speaks_for(word.item)
+        }
+        for position, verdict in zip(guesses, verifier.verdicts(list(guesses.values())), strict=True):
+            # The model is unsure of most properties that nobody judged, so there it takes a no.
+            is_doubtful = verifier.is_judged(verdict.predicate.phrase) and verdict.probability < LEAST_TRUTH
+            if verdict.answer == "no" or (is_doubtful and verdict.answer != "yes"):
+                judgements[position] = replace(judgements[position], passes=False, note="Probably false of it.")
+        return judgements
 
     def _judgement(self, prediction: Prediction) -> Judgement:
         if prediction.status != "ok" or prediction.testimony is None:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from lexiscope.queries.rows import Record, Status
 
+PROPERTY_COLUMNS = ("property", "probability", "human", "source", "dataset")  # of a judgement on a property
+
 
 @dataclass(frozen=True)
 class Judgement:

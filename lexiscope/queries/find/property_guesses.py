@@ -9,12 +9,11 @@ from lexiscope.core.items import Item
 from lexiscope.core.matrices import unit_rows
 from lexiscope.modelling.resources import Resources
 from lexiscope.queries.find.joint_vectors import joint_vectors
-from lexiscope.queries.norms.human_norms import HumanNorms
 from lexiscope.tasks.norms.data import property_text
 
 RIDGE_PENALTY = 1.0
 
-_GUESSERS: WeakKeyDictionary[HumanNorms, "PropertyGuesser"] = WeakKeyDictionary()
+_GUESSERS: WeakKeyDictionary[object, "PropertyGuesser"] = WeakKeyDictionary()
 
 
 class PropertyGuesser:
@@ -24,17 +23,22 @@ class PropertyGuesser:
         self._resources = resources
         self._row_of = {concept.text: row for row, concept in enumerate(concepts)}
         centered = joint_vectors(resources, concepts)
-        centered -= centered.mean(axis=0)
+        self._mean = centered.mean(axis=0)
+        centered -= self._mean
         penalty = RIDGE_PENALTY * np.eye(centered.shape[1], dtype=np.float32)
         # What each concept adds to the weights of a property that it has, of shape (n_concepts, n_dimensions).
         self._contributions = centered @ np.linalg.inv(centered.T @ centered + penalty)
 
     @classmethod
-    def of(cls, norms: HumanNorms, concepts: Sequence[Item], resources: Resources) -> "PropertyGuesser":
-        """Solve the regression for a data set's concepts, or give the one that an earlier search solved."""
-        if norms not in _GUESSERS:
-            _GUESSERS[norms] = cls(concepts, resources)
-        return _GUESSERS[norms]
+    def of(cls, owner: object, concepts: Sequence[Item], resources: Resources) -> "PropertyGuesser":
+        """Solve the regression for a data set's concepts, once for as long as its `owner` is open."""
+        if owner not in _GUESSERS:
+            _GUESSERS[owner] = cls(concepts, resources)
+        return _GUESSERS[owner]
+
+    def typicality(self, vectors: np.ndarray) -> np.ndarray:
+        """Give some words' z-scores for their likeness to the mean of the concepts."""
+        return _z_scores(vectors @ self._mean)
 
     def guess(self, vectors: np.ndarray, name: str, holders: Sequence[str]) -> np.ndarray:
         """Score some words for a property.

@@ -12,7 +12,8 @@ from lexiscope.core.items import Item, WordUse
 from lexiscope.errors import LexiscopeError
 from lexiscope.language.words import bare_word
 from lexiscope.queries.find.conditions import Condition, parse_conditions
-from lexiscope.queries.find.has_property import HasProperty
+from lexiscope.queries.find.has_property import HasProperty, property_criterion
+from lexiscope.queries.find.is_true import IsTrue
 from lexiscope.queries.find.judgement import Judgement, unknown_word
 from lexiscope.queries.find.likeness import LikeExample, UnassociatedWithExample
 from lexiscope.queries.find.pool import Pool, Screen
@@ -65,7 +66,7 @@ class Search:
         self._terms = terms
         self._has_property = None
         if wanted_property:
-            self._has_property = HasProperty(run, choice, wanted_property, predicted=terms.predicted)
+            self._has_property = property_criterion(run, choice, wanted_property, predicted=terms.predicted)
         self._screens: list[Screen] = []  # applied to every word
         self._criteria: list[Criterion] = []  # applied until enough words have passed
         self._rating_ranges: list[RatingRange] = []
@@ -160,7 +161,9 @@ class Search:
             screen.narrow(pool)
         return pool
 
-    def _best_guesses(self, has_property: HasProperty, pool: Pool, sieve: Sieve, limit: int) -> list[SearchedWord]:
+    def _best_guesses(
+        self, has_property: HasProperty | IsTrue, pool: Pool, sieve: Sieve, limit: int
+    ) -> list[SearchedWord]:
         """Judge the words in the order of a quick guess at their scores, until a whole batch adds none to the best."""
         vectors = pool.embed()
         if len(vectors) == 0:

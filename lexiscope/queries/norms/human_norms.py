@@ -79,15 +79,15 @@ class HumanNorms:
             return None
         index = self._cued_index or ConceptIndex([self._language.item(name) for name in sorted(alike)], self._language)
         if concept := index.meant_by(item) or index.of_related_sense(item):
-            return self._complete_listing(concept.text)
+            return self.listing_of_concept(concept.text)
         if concept := index.of_all_senses(item):
-            return self._part_that_fits(self._complete_listing(concept.text), item)
+            return self._part_that_fits(self.listing_of_concept(concept.text), item)
         return None
 
     def model_labels(self, item: Item) -> Mapping[str, float]:
         """Give the frequencies of an item's properties if a language model wrote them, and otherwise none."""
         concept = None if self.is_from_people else self._concepts_by_name.get(item.key)
-        return self._complete_listing(concept).frequencies if concept else {}
+        return self.listing_of_concept(concept).frequencies if concept else {}
 
     @cached_property
     def _concepts_by_name(self) -> dict[str, str]:
@@ -115,7 +115,8 @@ class HumanNorms:
         without_vector = sorted(self._row_of.keys() - {concept.text for concept in modelled})
         return ConceptIndex([*modelled, *map(self._language.item, without_vector)], self._language)
 
-    def _complete_listing(self, concept: str) -> Listing:
+    def listing_of_concept(self, concept: str) -> Listing:
+        """Give all that was listed for one of the `concepts`."""
         row = self._row_of[concept]
         start, end = self._frequencies.indptr[row : row + 2]
         names = self.properties[self._frequencies.indices[start:end]].tolist()

@@ -1,35 +1,40 @@
 """The query `properties`: what a thing is like.
 
 A physical thing is described by its traits, which are plain phrases that were found true (`queries/traits`). Any other
-word, and every word of a run without a model of truth, gets the properties of the norms that suit it.
+word gets the properties of the norms that suit it. So does every word if the run has no model of truth, or if the user
+names a model or a data set.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain, islice
 
-from lexiscope.core.items import Item, WordUse
+from more_itertools import partition, sliced
+
+from lexiscope.core.items import Item, WordUse, take
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.norms.human_norms import HumanNorms, datasets_in_phrases
 from lexiscope.queries.norms.predictions import Prediction
 from lexiscope.queries.norms.predictors import Predictors
 from lexiscope.queries.norms.reasons import Reason, reason_for
-from lexiscope.queries.norms.testimony import Testimony
 from lexiscope.queries.norms.word_rows import WordRow, answer_from_predictions
 from lexiscope.queries.questions import WORD_COLUMNS, QueryInput, read_questions
 from lexiscope.queries.ranking import descending, row_limit
 from lexiscope.queries.rows import Record, Source
 from lexiscope.queries.run import Run
 from lexiscope.queries.tact import Tact
+from lexiscope.queries.traits.definitions import terms_denied_by
 from lexiscope.queries.traits.describer import Describer, Description, Subject
 from lexiscope.queries.traits.distinctiveness import Distinctiveness
 from lexiscope.queries.traits.proposals import plain_text
 from lexiscope.queries.traits.trait import Ground, Trait
-from lexiscope.queries.verification.verifier import Verifier
+from lexiscope.queries.traits.truth import Truth, TruthChecker
 from lexiscope.tasks.norms.data import property_text
 
 DECIMALS = 4
+CHECKED_PER_ROW = 6  # guesses, since many are found false
+PAIRS_AT_ONCE = 5000  # of a word and a row
 
 
 @dataclass
@@ -90,64 +95,68 @@ class _Lister:
         self._limit = limit
         self._tact = tact
         self._predicted = predicted
-        self._keeps_to_norms = choice != ModelChoice()  # who names a model or a data set wants its properties
-        self._in_phrases = [dataset for dataset in datasets_in_phrases(run) if dataset in self.predictors.datasets]
-        has_traits = self._in_phrases and Verifier.is_in(run) and not predicted
+        self._checker = None if predicted else TruthChecker.of(run, predicted=False)
+        self._in_phrases = datasets_in_phrases(run)
+        # Who names a model or a data set wants its properties, and no others.
+        has_traits = self._checker and self._in_phrases and choice == ModelChoice()
         self._describer = Describer(run, tact, predicted=False) if has_traits else None
         self._distinctiveness = cache(self._open_distinctiveness)
 
     def _open_distinctiveness(self, dataset: str) -> Distinctiveness:
-        checker = self._describer.checker if self._describer else None
-        return Distinctiveness(HumanNorms.of(self._run, dataset), self._run.language, checker)
+        return Distinctiveness(HumanNorms.of(self._run, dataset), self._run.language, self._checker)
 
     def predict(self, uses: Sequence[WordUse]) -> list[Prediction]:
         """Predict things by the norms that are in phrases, and other words by any."""
         resolved = list(self.predictors.first.resolve(uses))
-        things = [word for word in resolved if self._is_thing(word)]
+        others, things = map(list, partition(self._gets_traits, resolved))
         of_things = iter(self.predictors.only(*self._in_phrases).complete(things))
-        of_others = iter(self.predictors.complete([word for word in resolved if not self._is_thing(word)]))
+        of_others = iter(self.predictors.complete(others))
+        # A thing that no norms cover needs no note on that, since its definition describes it.
         return [
-            self._uncautioned(next(of_things), word) if self._is_thing(word) else next(of_others) for word in resolved
+            replace(next(of_things), note=word.note) if self._gets_traits(word) else next(of_others)
+            for word in resolved
         ]
 
-    def _is_thing(self, word: Prediction) -> bool:
-        """Tell whether a word gets traits. One without a sense does if the norms have it or might, as in Dutch."""
-        if not (self._describer and self._describer.checker and word.item):
+    def _gets_traits(self, word: Prediction) -> bool:
+        """Tell whether a word is a thing that has a definition."""
+        if not (self._describer and self._checker and word.item and word.item.sense):
             return False
-        if word.item.sense is None:
-            return len(self._in_phrases) == len(self.predictors.datasets)
-        return self._describer.checker.verifier.speaks_for(word.item)
-
-    def _uncautioned(self, prediction: Prediction, resolved: Prediction) -> Prediction:
-        """Drop the note that no norms cover a thing, since its definition describes it."""
-        is_defined = prediction.item and prediction.item.sense and not self._keeps_to_norms
-        return replace(prediction, note=resolved.note) if is_defined else prediction
+        return self._checker.verifier.speaks_for(word.item)
 
     def rows_of(self, predictions: Sequence[Prediction]) -> list[list[PropertyRow]]:
         """Give each word's rows, or one that says why it has none."""
         # The evidence is stored in alphabetical order, so going through the words in that order reads it once.
         alphabetical = sorted(range(len(predictions)), key=lambda position: predictions[position].use.text.lower())
-        things = [position for position in alphabetical if self._is_thing(predictions[position])]
-        descriptions = dict(zip(things, self._describe([predictions[position] for position in things]), strict=True))
-        rows_by_position = {}
-        for position in alphabetical:
-            prediction = predictions[position]
-            description = descriptions.get(position)
-            rows = self._trait_rows(prediction, description) if description else self._norms_rows(prediction)
-            rows_by_position[position] = _ranked(rows, self._limit) or [_without_properties(prediction)]
-        return [rows_by_position[position] for position in range(len(predictions))]
+        others, things = map(list, partition(lambda position: self._gets_traits(predictions[position]), alphabetical))
+        rows = {}
+        for position, description in zip(things, self._describe(take(predictions, things)), strict=True):
+            rows[position] = _ranked(self._trait_rows(predictions[position], description), self._limit)
+        for position, truths in zip(others, self._check_guesses(take(predictions, others)), strict=True):
+            rows[position] = _ranked(self._norms_rows(predictions[position], truths), self._limit)
+        return [rows[position] or [_without_properties(word)] for position, word in enumerate(predictions)]
 
     def _describe(self, things: Sequence[Prediction]) -> Iterable[Description]:
-        return self._describer.describe(list(map(self._subject, things)), self._limit) if self._describer else ()
+        subjects = [Subject(thing.item, thing.testimony, thing) for thing in things if thing.item and thing.testimony]
+        return self._describer.describe(subjects) if self._describer else ()
 
-    def _subject(self, thing: Prediction) -> Subject:
-        assert thing.item, "only a word that is known is a thing"
-        assert thing.testimony
-        testimony = thing.testimony
-        if self._keeps_to_norms:
-            listings = {thing.dataset: thing.listing} if thing.listing else {}
-            testimony = Testimony(thing.item, listings, self._run.language)
-        return Subject(thing.item, testimony, thing, keeps_to_norms=self._keeps_to_norms)
+    def _check_guesses(self, predictions: Sequence[Prediction]) -> Iterator[Mapping[str, Truth]]:
+        """Check the guesses that may be shown, where they are phrases about a thing."""
+        checker = self._checker
+        for batch in sliced(predictions, max(PAIRS_AT_ONCE // self._limit, 1)):
+            items = {
+                position: word.item
+                for position, word in enumerate(batch)
+                if word.item and word.dataset in self._in_phrases
+            }
+            truths = {}
+            if checker:
+                wordings = [self._likeliest_wordings(batch[position], checker) for position in items]
+                truths = dict(zip(items, checker.check(list(items.values()), wordings), strict=True))
+            yield from (truths.get(position, {}) for position in range(len(batch)))
+
+    def _likeliest_wordings(self, prediction: Prediction, checker: TruthChecker) -> list[str]:
+        wordings = map(property_text, islice(_guessed(prediction), CHECKED_PER_ROW * self._limit))
+        return [wording for wording in wordings if checker.is_quick(wording, is_stored=True)]
 
     def _trait_rows(self, prediction: Prediction, description: Description) -> Iterator[PropertyRow]:
         assert self._describer, "only a describer makes descriptions"
@@ -168,17 +177,29 @@ class _Lister:
             row.property_distinctiveness = None
         return row
 
-    def _norms_rows(self, prediction: Prediction) -> Iterator[PropertyRow]:
-        """Rank what people listed, the commonest first, and then the model's guesses that they did not deny."""
-        testimony = prediction.testimony
-        if testimony is None:
-            return
+    def _norms_rows(self, prediction: Prediction, truths: Mapping[str, Truth]) -> Iterator[PropertyRow]:
+        """Rank what people listed, the commonest first, and then the guesses that are not denied or found false."""
         listed = prediction.listing.frequencies if prediction.listing and not self._predicted else {}
         guesses = (name for name in _guessed(prediction) if name not in listed)
-        undenied = (name for name in guesses if self._predicted or not testimony.denial_of(property_text(name)))
-        for name in chain(listed, undenied):
-            if _is_tactful(name, prediction, self._tact):
-                yield self._row(prediction, name, "human" if name in listed else "predicted")
+        if truths:
+            guesses = islice(guesses, max(CHECKED_PER_ROW * self._limit - len(listed), 0))
+        for name in chain(listed, guesses):
+            truth = truths.get(property_text(name))
+            is_kept = name in listed or self._predicted or not self._is_false(name, prediction, truth)
+            if is_kept and _is_tactful(name, prediction, self._tact):
+                row = self._row(prediction, name, "human" if name in listed else "predicted")
+                row.truth = round(truth.probability, DECIMALS) if truth else None
+                yield row
+
+    def _is_false(self, name: str, prediction: Prediction, truth: Truth | None) -> bool:
+        assert prediction.testimony, "only a word that is known has properties"
+        text = property_text(name)
+        if prediction.testimony.denial_of(text):
+            return True
+        if not (self._checker and truth and prediction.item):
+            return False
+        denied = terms_denied_by(prediction.item.sense, self._run.language)
+        return self._checker.is_doubtful(text, truth) or not denied.isdisjoint(self._run.language.terms(text)[-1:])
 
     def _row(self, prediction: Prediction, name: str, source: Source) -> PropertyRow:
         assert prediction.testimony, "only a word that is known has properties"

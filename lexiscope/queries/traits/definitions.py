@@ -10,6 +10,10 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from more_itertools import flatten
+
+from lexiscope.core.items import Synset
+from lexiscope.core.protocols import Language
 from lexiscope.evidence.roles.lexicon import Lexicon
 from lexiscope.evidence.roles.word_classes import classes_in_context
 from lexiscope.language.english import English
@@ -44,6 +48,11 @@ SOMEONE = re.compile(r"^(?:one|someone|somebody) (?!of )", re.IGNORECASE)
 JOB = re.compile(r"whose (?:\w+ ){1,2}(?:it )?is to (?P<verb>\w+)")
 SAME_SUBJECT = re.compile(r"^ *(?:it|this \w+) ")
 ABOUT_THE_WORD = re.compile(r"\b(?:terms?|names?|word|trademark|slang)\b.* (?:for|of)\b")
+LACKED = re.compile(
+    r"\b(?:no|without|lacking|lacks) (?!longer|more )([\w -]+?)"
+    r"(?=[,;:]|$| (?:and|with|that|which|used|in|on|of|for|to)\b)"
+)
+WITHOUT_SUFFIX = re.compile(r"\b(\w{3,})less\b")
 
 IN_HEAD = {"noun", "adjective", "participle", "gerund", "adverb", "possessive", "numeral", "verb"}
 JOINING = {"conjunction", "punctuation"}
@@ -114,7 +123,7 @@ class DefinitionParser:
         ]
 
     def _kinds(self, head: Tokens, complement: Tokens) -> Iterator[DefiningPhrase]:
-        """Name the kind, with a complement such as "of water" if it has one. A mere range of places is no part of it."""
+        """Name the kind, with any complement such as "of water", unless that only says where it is found."""
         *before, last = head
         noun = self._language.headword(last.text) if last.is_plural else last.text
         classifiers = list(takewhile(self._is_classifier, reversed(before)))[:1]
@@ -190,13 +199,24 @@ class DefinitionParser:
         return bool(words) and all(zipf >= LEAST_ZIPF_OF_PLAIN_WORD for zipf in zipfs)
 
 
+def terms_denied_by(sense: Synset | None, language: Language) -> set[str]:
+    """Collect what a noun's definition says that it lacks: shell for "no external shell", and tail for "tailless"."""
+    if sense is None or sense.pos != "n":
+        return set()
+    definition = LEFT_OUT.sub("", sense.gloss)
+    lacked = [*WITHOUT_SUFFIX.findall(definition), *flatten(text.split(" or ") for text in LACKED.findall(definition))]
+    return {term for text in lacked for term in language.terms(text)[-1:]}
+
+
 def _text(tokens: Tokens) -> str:
     return " ".join(token.text for token in tokens).replace(" ,", ",")
 
 
 def _ends_noun_phrase(classes: Sequence[str], position: int) -> bool:
     """Tell whether a word that is usually no noun must be one here, as in "a large building with a dome"."""
-    is_followed = any(following in ("noun", "adjective", *JOINING) for following in classes[position + 1 :][:1])
+    is_followed = any(
+        following in ("noun", "adjective", "gerund", *JOINING) for following in classes[position + 1 :][:1]
+    )
     has_opening = classes[0] == "determiner" and set(classes[1:position]) <= {"adjective"}
     return classes[position] in ("gerund", "adjective") and has_opening and not is_followed
 

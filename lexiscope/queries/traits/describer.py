@@ -13,28 +13,25 @@ from more_itertools import partition, sliced
 
 from lexiscope.core.items import Item
 from lexiscope.language.english import English
-from lexiscope.language.lemmas import NEGATED_PHRASE
-from lexiscope.queries.norms.denials import Denials
 from lexiscope.queries.norms.human_norms import datasets_in_phrases
 from lexiscope.queries.norms.predictions import Prediction
 from lexiscope.queries.norms.testimony import Testimony
 from lexiscope.queries.run import Run
 from lexiscope.queries.tact import Tact
+from lexiscope.queries.traits.definitions import terms_denied_by
 from lexiscope.queries.traits.facts import FactFinder
-from lexiscope.queries.traits.proposals import NormsProposer, stems
+from lexiscope.queries.traits.proposals import LEAST_PROBABILITY_OF_GUESS, NormsProposer, stems
 from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.queries.traits.truth import Truth, TruthChecker
 from lexiscope.tasks.norms.data import property_text
 from lexiscope.tasks.verification.model import LEAST_PROBABILITY_OF_YES, MOST_PROBABILITY_OF_NO
 
 WORDS_AT_ONCE = 250
-FEWEST_GUESSES = 20  # that are checked for each word
 
 # The least probability of truth for a guess to be a trait.
 SURELY_TRUE = 0.75
 POSSIBLY_TRUE = 0.3  # is enough for the root that most people listed
 
-LEAST_SALIENCE_OF_GUESS = 0.1  # below this, people are too unlikely to list it
 LEAST_SALIENCE_OF_UNCHECKED = 0.4  # for a guess that no model of truth can check
 SALIENCE_OF_ROOT = 0.8  # at least, of a guess that words that root
 SALIENCE_OF_JUDGED = 0.3  # at most, of a judged property that the norms do not suggest
@@ -48,7 +45,6 @@ class Subject(NamedTuple):
     item: Item
     testimony: Testimony  # what people listed, as far as it may be used
     prediction: Prediction | None  # by norms that are in phrases
-    keeps_to_norms: bool = False  # whether only their properties may be traits
     further: Sequence[Trait] = ()  # proposals of the caller's
 
 
@@ -79,17 +75,17 @@ class Describer:
         self._in_phrases = set(datasets_in_phrases(run))
         self._facts = FactFinder(run.language, run.resources) if isinstance(run.language, English) else None
 
-    def describe(self, subjects: Sequence[Subject], count: int = 0) -> Iterator[Description]:
-        """Yield each word's description. `count` is how many of its traits the caller hopes for."""
+    def describe(self, subjects: Sequence[Subject]) -> Iterator[Description]:
+        """Yield each word's description."""
         for batch in sliced(subjects, WORDS_AT_ONCE):
-            proposals = [self._proposals(subject, max(FEWEST_GUESSES, 2 * count)) for subject in batch]
+            proposals = list(map(self._proposals, batch))
             for subject, proposed, truths in zip(batch, proposals, self._check(batch, proposals), strict=True):
                 yield Description(subject.item, subject.testimony, self._traits(subject, proposed, truths), truths)
 
     def is_tactful(self, trait: Trait, item: Item) -> bool:
         """Tell whether a trait may be shown. This is slow, so it is left until a trait is about to be."""
         text = trait.terms[0] if trait.ground is Ground.ASSOCIATED else trait.phrase
-        return self._tact.allows(Item(text, word=text, lemma=text), item, was_said=trait.frequency > 0)
+        return self._tact.allows(Item(text, word=text, lemma=text), item, was_said=trait.ground is Ground.LISTED)
 
     def wording_to_check(self, trait: Trait) -> str | None:
         """Give the wording by which a trait can be checked without an encoder, if there is one."""
@@ -107,11 +103,11 @@ class Describer:
     def _everyday_words(self) -> set[str]:
         return self._run.everyday_words()
 
-    def _proposals(self, subject: Subject, guess_count: int) -> list[Trait]:
+    def _proposals(self, subject: Subject) -> list[Trait]:
         proposals = list(self.proposer.listed(subject.item, subject.testimony, self._in_phrases))
         roots = [trait.terms[0] for trait in proposals if trait.ground is Ground.ASSOCIATED]
         if subject.prediction:
-            proposals += self.proposer.guessed(subject.prediction, guess_count, roots)
+            proposals += self.proposer.guessed(subject.prediction, roots)
         if self._facts:
             proposals += self._facts.traits(subject.item)
         return [*proposals, *subject.further]
@@ -127,19 +123,16 @@ class Describer:
         """Keep the proposals that are true, word people's roots with them, and rank them without repetitions."""
         item = subject.item
         shares = {trait.terms[0]: trait.share for trait in proposals if trait.ground is Ground.ASSOCIATED}
-        negations = [trait.phrase for trait in proposals if trait.evidence and NEGATED_PHRASE.search(trait.phrase)]
-        denials = Denials(negations, self._language)
+        denied = terms_denied_by(item.sense, self._language)
 
         kept = []
         for trait in [*proposals, *self._judged_properties(item, truths)]:
             truth = truths.get(self.wording_to_check(trait) or "")
             trait.truth = truth.probability if truth else None
-            if trait.frequency:
+            if trait.ground is Ground.LISTED:
                 kept.append(trait)
-            elif _passes(trait, truth, shares) and not self._is_ruled_out(trait, subject, denials):
+            elif _passes(trait, truth, shares) and not self._is_ruled_out(trait, subject, denied):
                 kept.append(self._as_peoples(trait, item, truth))
-        if subject.keeps_to_norms:
-            kept = [trait for trait in kept if trait.ground in (Ground.LISTED, Ground.GUESS)]
         phrases, roots = map(list, partition(lambda trait: trait.ground is Ground.ASSOCIATED, kept))
         phrases.sort(key=_rank)
         unworded = [root for root in roots if not _put_into_words(root, phrases)]
@@ -157,13 +150,17 @@ class Describer:
                 terms = tuple(self._language.terms(phrase))
                 yield Trait(phrase, phrase, terms, Ground.JUDGED_PROPERTY, "predicted", because, salience)
 
-    def _is_ruled_out(self, trait: Trait, subject: Subject, denials: Denials) -> bool:
+    def _is_ruled_out(self, trait: Trait, subject: Subject, denied: set[str]) -> bool:
         """Tell whether a trait only names the word, or is denied by people or by the word's definition."""
         if trait.terms == (self._language.term(subject.item.lemma),):
             return True
-        if subject.testimony.listings and subject.testimony.denial_of(trait.phrase):
+        if (
+            trait.ground is not Ground.ASSOCIATED
+            and subject.testimony.listings
+            and subject.testimony.denial_of(trait.phrase)
+        ):
             return True
-        return trait.source == "predicted" and denials.denial_of(trait.phrase) is not None
+        return trait.source != "evidence" and not denied.isdisjoint(trait.terms[-1:])
 
     def _as_peoples(self, trait: Trait, item: Item, truth: Truth | None) -> Trait:
         """Credit people with a guess that they judged true."""
@@ -178,19 +175,20 @@ class Describer:
 def _passes(trait: Trait, truth: Truth | None, shares: Mapping[str, float]) -> bool:
     """Tell whether a trait that nobody listed is true enough, and weigh its salience by that.
 
-    A source's word stands unless the trait is found false. A guess must be found true, though less surely if it says
-    just a root that people listed, whose `shares` are given. That does not hold for a kind: soup is no vegetable.
+    People's roots and a source's word stand unless the trait is found false. A guess must be found true, though less
+    surely if it says just a root, whose `shares` are given. That does not hold for a kind: soup is no vegetable.
     """
-    if trait.source == "evidence":
+    if trait.source != "predicted":
         return truth is None or truth.best > MOST_PROBABILITY_OF_NO
     if truth is None:
         return trait.salience >= LEAST_SALIENCE_OF_UNCHECKED
     share = max(shares.get(stem, 0) for stem in stems(trait.terms[0])) if trait.is_simple else 0
-    if trait.ground is Ground.GUESS and trait.salience < LEAST_SALIENCE_OF_GUESS and not share:
+    if trait.ground is Ground.GUESS and trait.salience < LEAST_PROBABILITY_OF_GUESS and not share:
         return False
     trait.salience = max(trait.salience, SALIENCE_OF_ROOT * share) * (truth.best + truth.probability) / 2
     leniency = 0 if trait.is_kind else share
-    return truth.best >= SURELY_TRUE - leniency * (SURELY_TRUE - POSSIBLY_TRUE)
+    least_truth = SURELY_TRUE - leniency * (SURELY_TRUE - POSSIBLY_TRUE)
+    return truth.best >= least_truth and truth.probability >= POSSIBLY_TRUE * (1 - leniency)
 
 
 def _put_into_words(root: Trait, traits: Iterable[Trait]) -> bool:

@@ -59,14 +59,14 @@ class FactFinder:
         self._graphs = {source: IndexReader(source.path) for source in others if source.kind == "commonsense"}
 
     def traits(self, item: Item) -> list[Trait]:
-        """List what the sources say of an item. Only WordNet tells senses apart, so the others speak for the usual one."""
+        """List what the sources say of an item. All but WordNet are taken to speak of its word's ordinary sense."""
         sense = item.sense
         if sense is None:
             return []
         dictionary = "your definition" if sense.is_user_defined else WORDNET
         if not (sense.is_user_defined or PHYSICAL_ENTITY in self._language.ancestors(sense)):
             # The parts of an abstract word's definition say little by themselves.
-            meaning = f'means "{sense.gloss.partition(";")[0]}"'
+            meaning = f'means "{sense.gloss}"'
             return [self._trait(meaning, Ground.DEFINITION, _definition(item, sense.gloss, dictionary), 1.0)]
         traits = [*self._defined(item, sense.gloss, dictionary), *self._linked(item, sense)]
         if item.is_ordinary and not sense.is_user_defined:

@@ -7,6 +7,7 @@ import re
 
 from lexiscope.core.items import Item, Synset
 from lexiscope.core.protocols import Language
+from lexiscope.language.words import normalize
 
 ARTICLES = ("a", "an", "the")
 FINITE_VERBS = ("is", "has", "can", "cannot", "does", "doesn't", "was", "may", "must")
@@ -32,6 +33,8 @@ def as_phrase(text: str) -> str:
     first, _, rest = text.partition(" ")
     if first in FINITE_VERBS or (first.endswith("s") and not first.endswith(("ss", "ous"))):
         return text
+    if first in ARTICLES and (young := re.fullmatch(r"baby is (an? .+)", rest)):
+        return f"has {young[1]} as its young"
     if first == "different":
         return f"comes in {text}"
     if first in ARTICLES and rest in UNCOUNTABLE_NOUNS - {"fruit", "food"}:
@@ -69,6 +72,12 @@ def noun_sense(noun: str, language: Language) -> Synset | None:
     return next((sense for sense in language.senses(noun) if sense.pos == "n"), None)
 
 
+def kind_terms(item: Item, language: Language) -> set[str]:
+    """Collect the last terms of the names of all that the dictionary makes an item a kind of."""
+    ancestors = map(language.synset, language.ancestors(item.sense)) if item.sense else ()
+    return {language.term(normalize(name).split()[-1]) for ancestor in ancestors for name in ancestor.lemmas}
+
+
 def as_statement(item: Item, phrase: str, language: Language) -> str:
     """Make a sentence of a word and a phrase: "A camel has a hump.", or "Scissors are sharp."."""
     noun = item.compound or item.word
@@ -78,7 +87,7 @@ def as_statement(item: Item, phrase: str, language: Language) -> str:
         sentence = f"{noun.title()} {phrase}."
     else:
         sentence = f"{with_article(noun, item.sense, language)} {phrase}."
-    return sentence[0].upper() + sentence[1:]
+    return sentence[0].upper() + sentence[1:].replace("..", ".")
 
 
 def _is_uncountable(noun: str, sense: Synset | None, language: Language) -> bool:

@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import islice
 
 import numpy as np
 
@@ -18,12 +17,12 @@ from lexiscope.core.protocols import Language
 from lexiscope.queries.norms.human_norms import HumanNorms
 from lexiscope.queries.norms.predictions import Prediction
 from lexiscope.queries.norms.testimony import Statement, Testimony
-from lexiscope.queries.ranking import descending
 from lexiscope.queries.traits.grammar import as_phrase
 from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.tasks.norms.data import property_text
 from lexiscope.tasks.norms.model import NormsModel
 
+LEAST_PROBABILITY_OF_GUESS = 0.1  # that people would list it
 NAMES_CACHED = 2**14
 WORDINGS_PER_ROOT = 3
 SHORTEST_STEM = 4  # letters
@@ -108,12 +107,12 @@ class NormsProposer:
         commonest = max((root.removesuffix("e") + ending for ending in CUT_ENDINGS), key=zipf)
         return commonest if zipf(commonest) >= zipf(root) + LEAST_ZIPF_GAIN else root
 
-    def guessed(self, prediction: Prediction, count: int, roots: list[str]) -> Iterator[Trait]:
-        """Yield a model's `count` likeliest properties, and its likeliest ways to word each of some roots."""
+    def guessed(self, prediction: Prediction, roots: list[str]) -> Iterator[Trait]:
+        """Yield a model's likely properties, and its likeliest ways to word each of some roots."""
         model = prediction.final.model
         # Norms that do not cover a word have no guesses for it, but can still word its roots.
         scores = np.zeros(len(model.properties)) if prediction.scores is None else prediction.scores
-        columns = [] if prediction.scores is None else list(islice(descending(scores), count))
+        columns = np.flatnonzero(scores >= LEAST_PROBABILITY_OF_GUESS).tolist()
         index = self._indexes.setdefault(prediction.dataset, _RootIndex(model, self._language))
         for root in roots:
             columns += sorted(index.columns.get(root, ()), key=lambda column: -scores[column])[:WORDINGS_PER_ROOT]

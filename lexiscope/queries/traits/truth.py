@@ -16,7 +16,7 @@ from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.run import Run
 from lexiscope.queries.verification.verifier import ROUGHLY_TRANSLATED, TASK, Verifier
 from lexiscope.tasks.verification.data import LEAST_TRUTH_OF_TRUE, MOST_TRUTH_OF_FALSE
-from lexiscope.tasks.verification.model import Pairs
+from lexiscope.tasks.verification.model import MOST_PROBABILITY_OF_NO, Pairs
 from lexiscope.tasks.verification.predicates import PRONOUNS, Predicate
 
 MOST_BASE_RATE = 0.3  # a judged property that is true of more things than this says little of any
@@ -66,7 +66,11 @@ class TruthChecker:
         for judged, base_rate in zip(self._judged.properties, self._judged.base_rates.tolist(), strict=True):
             phrase = judged.predicate.phrase
             words = phrase.split()
-            is_plain = words[0] not in PRONOUNS and {"it", "than"}.isdisjoint(words) and {"/", "("}.isdisjoint(phrase)
+            is_plain = (
+                words[0] not in PRONOUNS
+                and {"it", "than", "some", "when"}.isdisjoint(words)
+                and {"/", "("}.isdisjoint(phrase)
+            )
             is_quotable = self._records[judged.dataset].format != ROUGHLY_TRANSLATED
             if is_plain and is_quotable and base_rate <= MOST_BASE_RATE and self.verifier.is_judged(phrase):
                 by_key.setdefault(judged.predicate.key, (phrase, base_rate))
@@ -88,6 +92,10 @@ class TruthChecker:
     def is_quick(self, wording: str, *, is_stored: bool) -> bool:
         """Tell whether a property can be checked without an encoder, given whether its own vector `is_stored`."""
         return self.verifier.is_judged(wording) or (is_stored and self.verifier.parse(wording).text == wording)
+
+    def is_doubtful(self, wording: str, truth: Truth) -> bool:
+        """Tell whether a guess is probably false. Of a property that nobody judged, the model must be sure of that."""
+        return truth.best < 0.5 if self.verifier.is_judged(wording) else truth.best <= MOST_PROBABILITY_OF_NO
 
     def datasets_judging(self, item: Item, wording: str) -> str:
         """Name the data sets in which people judged a property of an item."""

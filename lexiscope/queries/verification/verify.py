@@ -58,8 +58,8 @@ def _word_and_wording(question: Question) -> tuple[str, str]:
 def _verify(verifier: Verifier, batch: Sequence[Question]) -> list[list[VerifyRow]]:
     rows = []
     answerable: list[tuple[VerifyRow, Item, str]] = []
-    faults = _faults_of_wordings(verifier, [_word_and_wording(question)[1] for question in batch])
-    for question, resolved in zip(batch, _resolve_as_things(verifier, batch), strict=True):
+    faults = faults_of_wordings(verifier, [_word_and_wording(question)[1] for question in batch])
+    for question, resolved in zip(batch, resolve_as_things(verifier, batch), strict=True):
         row = _unanswered(verifier, question, resolved.note)
         rows.append([row])
         row.note = join_notes([row.note, faults.get(row.property)])
@@ -74,7 +74,7 @@ def _verify(verifier: Verifier, batch: Sequence[Question]) -> list[list[VerifyRo
     return rows
 
 
-def _resolve_as_things(verifier: Verifier, batch: Sequence[Question]) -> list[ResolvedUse]:
+def resolve_as_things(verifier: Verifier, batch: Sequence[Question]) -> list[ResolvedUse]:
     """Resolve the words. One such as fly, which is a verb when it stands alone, is taken as the thing."""
     resolved = verifier.final.resolve([question.use for question in batch])
     doubtful = [
@@ -89,7 +89,7 @@ def _resolve_as_things(verifier: Verifier, batch: Sequence[Question]) -> list[Re
     return resolved
 
 
-def _faults_of_wordings(verifier: Verifier, wordings: Sequence[str]) -> dict[str, str]:
+def faults_of_wordings(verifier: Verifier, wordings: Sequence[str]) -> dict[str, str]:
     """Give a note for each wording that is empty, far too long, or has a word that the run does not know."""
     faults = {}
     words_of = {}
