@@ -24,7 +24,7 @@ from lexiscope.queries.traits.proposals import LEAST_PROBABILITY_OF_GUESS, Norms
 from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.queries.traits.truth import Truth, TruthChecker
 from lexiscope.tasks.norms.data import property_text
-from lexiscope.tasks.verification.model import LEAST_PROBABILITY_OF_YES, MOST_PROBABILITY_OF_NO
+from lexiscope.tasks.verification.model import LEAST_PROBABILITY_OF_YES_IF_JUDGED, MOST_PROBABILITY_OF_NO
 
 WORDS_AT_ONCE = 250
 
@@ -144,7 +144,7 @@ class Describer:
             return
         for phrase, base_rate in self.checker.telling_properties.items():
             # One rater may have slipped, or had another sense in mind, so the model must agree.
-            if min(truths[phrase].best, truths[phrase].probability) >= LEAST_PROBABILITY_OF_YES:
+            if min(truths[phrase].best, truths[phrase].probability) >= LEAST_PROBABILITY_OF_YES_IF_JUDGED:
                 because = f'people would probably judge "{phrase}" true of {item.text}'
                 salience = SALIENCE_OF_JUDGED / (1 + base_rate / COMMON_BASE_RATE)
                 terms = tuple(self._language.terms(phrase))

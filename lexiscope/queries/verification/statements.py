@@ -26,8 +26,9 @@ from lexiscope.queries.traits.foils import FoilFinder
 from lexiscope.queries.traits.grammar import as_statement, kind_terms
 from lexiscope.queries.traits.subjects import SubjectMaker
 from lexiscope.queries.traits.trait import Ground, Trait
-from lexiscope.queries.verification.verifier import TASK, Answer
+from lexiscope.queries.verification.verifier import TASK
 from lexiscope.queries.verification.verify import resolve_as_things
+from lexiscope.tasks.verification.model import Answer
 
 WORDS_AT_ONCE = 500
 DECIMALS = 4
