@@ -80,10 +80,18 @@ def test_find_a_property(results, name):
     assert frame["human"].notna().tolist() == frame["word"].isin(NORMS.index).tolist()
 
 
-@pytest.mark.parametrize("name", ["featherless", "greenhouse", "roundabout", "no feathers", "not dangerous"])
+@pytest.mark.parametrize("name", ["featherless", "greenhouse", "roundabout"])
 def test_a_word_that_only_starts_like_a_property_or_denies_it_is_unknown(results, name):
     with pytest.raises(lexiscope.LexiscopeError, match=f"unknown property '{name}'"):
         results.find(name)
+
+
+@pytest.mark.parametrize("wording", ["has no feathers", "does not lay eggs"])
+def test_find_a_negated_property_that_no_norms_have(results, tmp_path, wording):
+    (tmp_path / "w.csv").write_text("word\nsparrow\nhammer\ntrust\n")
+    frame = results.find(wording, file=tmp_path / "w.csv").set_index("word")
+    assert frame["status"].to_dict() == {"hammer": "ok", "sparrow": "excluded", "trust": "outside"}
+    assert frame.loc["hammer", "probability"] > 0.5 > frame.loc["sparrow", "probability"]
 
 
 def test_find_names_a_substitute(results, tmp_path):

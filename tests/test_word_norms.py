@@ -1,10 +1,10 @@
 """The model of attributes does not ask a model of norms again about the words that it has just asked about."""
 
 import numpy as np
+from lexiscope.tasks.attributes.word_norms import NormsPredictor
 
 from lexiscope.core.items import Item
 from lexiscope.modelling.resources import Resources
-from lexiscope.tasks.attributes.word_norms import NormsPredictor
 from lexiscope.tasks.norms.domain import DomainCheck
 
 

@@ -23,7 +23,6 @@ from lexiscope.queries.find.word_list import EverydayWords
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.norms.matrix import ask_matrix
 from lexiscope.queries.norms.neighbors import ask_neighbors
-from lexiscope.queries.norms.properties import ask_properties
 from lexiscope.queries.pairs import ask_pairs
 from lexiscope.queries.questions import QueryInput
 from lexiscope.queries.ranking import DEFAULT_TOP
@@ -33,8 +32,9 @@ from lexiscope.queries.rows import Row
 from lexiscope.queries.run import Run
 from lexiscope.queries.senses import ask_senses
 from lexiscope.queries.similarity import ask_similarity
+from lexiscope.queries.traits.properties import ask_properties
+from lexiscope.queries.traits.statements import ask_statements
 from lexiscope.queries.uses import ask_uses
-from lexiscope.queries.verification.statements import ask_statements
 from lexiscope.queries.verification.verify import ask_verify
 
 if TYPE_CHECKING:

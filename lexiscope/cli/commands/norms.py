@@ -9,11 +9,11 @@ from lexiscope.cli.tables import Layout, only_columns, with_sense
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.norms.matrix import ask_matrix
 from lexiscope.queries.norms.neighbors import ask_neighbors
-from lexiscope.queries.norms.properties import PropertyRow, ask_properties
 from lexiscope.queries.norms.word_rows import WordRow
 from lexiscope.queries.ranking import DEFAULT_TOP
 from lexiscope.queries.rows import Record, Row
 from lexiscope.queries.run import Run
+from lexiscope.queries.traits.properties import PropertyRow, ask_properties
 
 app = Typer()
 

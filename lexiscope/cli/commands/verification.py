@@ -10,7 +10,7 @@ from lexiscope.cli.tables import Layout, only_columns, with_sense
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.ranking import DEFAULT_TOP
 from lexiscope.queries.run import Run
-from lexiscope.queries.verification.statements import StatementRow, ask_statements
+from lexiscope.queries.traits.statements import StatementRow, ask_statements
 from lexiscope.queries.verification.verify import ask_verify
 
 app = Typer()

@@ -9,6 +9,7 @@ import numpy as np
 from more_itertools import map_reduce
 
 from lexiscope.core.items import Item, WordUse
+from lexiscope.errors import LexiscopeError
 from lexiscope.queries.find.is_true import IsTrue
 from lexiscope.queries.find.judgement import PROPERTY_COLUMNS, Judgement
 from lexiscope.queries.find.property_guesses import PropertyGuesser
@@ -48,6 +49,12 @@ def property_criterion(run: Run, choice: ModelChoice, wanted: str, *, predicted:
     if verifier is None or norms_choice.dataset or faults_of_wordings(verifier, [text]):
         raise unknown_property(text, all_properties, language)
     predicate = verifier.parse(text)
+    # A lone word may be a slip for a known one, and does not say how it applies.
+    if " " not in text and (predicate.is_negated or not verifier.is_judged(text)):
+        raise LexiscopeError(
+            f"{unknown_property(text, all_properties, language)} For a new property, give a phrase with a verb, "
+            "such as 'is a toy' or 'has a lid'."
+        )
     reading = f"{'not: ' if predicate.is_negated else ''}{predicate.phrase}"
     print(f"No norms have the property {text!r}, so things are judged on {reading!r}.", file=sys.stderr)
     return IsTrue(run, verifier, text, predicted=predicted)

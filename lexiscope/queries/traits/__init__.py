@@ -1,1 +1,1 @@
-"""What is true of a word, in plain phrases. The queries `properties`, `contrast` and `statements` choose from it."""
+"""What is true of a word, in plain phrases: the queries `properties` and `statements`, and what `contrast` uses."""

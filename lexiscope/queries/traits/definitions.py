@@ -168,8 +168,8 @@ class DefinitionParser:
         """Word a modifier so that it can follow a singular subject."""
         first, *rest = modifier
         if first.text in HAVING:
-            for part in _coordinated_nouns(rest):
-                if part := _shortened(part, MOST_WORDS - 1):
+            for noun_phrase in _coordinated_nouns(rest):
+                if part := _shortened(noun_phrase, MOST_WORDS - 1):
                     words = part[1:] if first.text in ("without", "lacking") and part[0].text in ARTICLES else part
                     yield f"{HAVING[first.text]} {_text(words)}"
             return

@@ -6,6 +6,7 @@ An *item* is a word resolved to its sense, and a *wording* is a property in plai
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import compress
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -62,7 +63,7 @@ class TruthChecker:
     @cached_property
     def telling_properties(self) -> dict[str, float]:
         """The judged properties that are well worded and true of few things, as phrases with their base rates."""
-        by_key = {}
+        by_key: dict[str, tuple[str, float]] = {}
         for judged, base_rate in zip(self._judged.properties, self._judged.base_rates.tolist(), strict=True):
             phrase = judged.predicate.phrase
             words = phrase.split()
@@ -104,8 +105,10 @@ class TruthChecker:
 
     def check(self, items: Sequence[Item], wordings: Sequence[Iterable[str]]) -> list[dict[str, Truth]]:
         """Check each item's wordings. An item that the judgements cannot speak for gets no results."""
+        if not items:
+            return []
         items = [item.canonical for item in items]
-        are_covered = self.verifier.final.resources.covers(items) if items else []
+        are_covered = self.verifier.final.resources.covers(items)
         asked = [
             list(dict.fromkeys(of_item)) if is_covered and self.verifier.speaks_for(item) else []
             for item, is_covered, of_item in zip(items, are_covered, wordings, strict=True)
@@ -123,7 +126,8 @@ class TruthChecker:
         final = self.verifier.final
         predicted = final.model.predict(pairs, final.resources, use_other_judgements=not self._predicted)
         judgements = self._judgements(pairs.items, pairs.predicates)[pairs.rows, pairs.columns]
-        truths = map(Truth, predicted.probabilities.tolist(), np.where(np.isnan(judgements), None, judgements).tolist())
+        known_judgements = (None if isnan(judgement) else judgement for judgement in judgements.tolist())
+        truths = map(Truth, predicted.probabilities.tolist(), known_judgements)
         by_item = split_into(truths, map(len, asked))
         return [dict(zip(of_item, its_truths, strict=True)) for of_item, its_truths in zip(asked, by_item, strict=True)]
 

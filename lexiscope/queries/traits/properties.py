@@ -1,6 +1,6 @@
 """The query `properties`: what a thing is like.
 
-A physical thing is described by its traits, which are plain phrases that were found true (`queries/traits`). Any other
+A physical thing is described by its traits, which are plain phrases that were found true (`describer.py`). Any other
 word gets the properties of the norms that suit it. So does every word if the run has no model of truth, or if the user
 names a model or a data set.
 """
@@ -180,7 +180,7 @@ class _Lister:
     def _norms_rows(self, prediction: Prediction, truths: Mapping[str, Truth]) -> Iterator[PropertyRow]:
         """Rank what people listed, the commonest first, and then the guesses that are not denied or found false."""
         listed = prediction.listing.frequencies if prediction.listing and not self._predicted else {}
-        guesses = (name for name in _guessed(prediction) if name not in listed)
+        guesses: Iterator[str] = (name for name in _guessed(prediction) if name not in listed)
         if truths:
             guesses = islice(guesses, max(CHECKED_PER_ROW * self._limit - len(listed), 0))
         for name in chain(listed, guesses):
