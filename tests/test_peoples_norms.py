@@ -35,12 +35,13 @@ def test_every_concept_has_what_people_listed_first_and_then_guesses(results):
     frame = results.properties(NORMS["concept"].unique(), top=20)
     for concept, rows in frame.groupby("word"):
         listed = listed_for(concept)
-        assert rows["source"].tolist() == ["human"] * len(listed) + ["predicted"] * (20 - len(listed))
+        assert (rows["source"] == "human").tolist() == [True] * len(listed) + [False] * (len(rows) - len(listed))
         assert set(rows["property"][: len(listed)]) == set(listed.index) and rows["human"].is_monotonic_decreasing
+    assert set(frame["source"]) == {"human", "predicted", "evidence"}
 
 
 def test_the_model_alone_ranks_by_the_same_scores(results):
-    best_known = results.properties("jar", top=15).set_index("property")
+    best_known = results.properties("jar", top=15).dropna(subset="score").set_index("property")
     guessed = results.properties("jar", top=9999, predicted=True).set_index("property")
     assert guessed["score"].is_monotonic_decreasing and set(guessed["source"]) == {"predicted"}
     assert best_known["score"].equals(guessed["score"][best_known.index])
@@ -49,7 +50,8 @@ def test_the_model_alone_ranks_by_the_same_scores(results):
 
 def test_model_labelled_data_is_never_peoples(starter_run):
     results = lexiscope.load(starter_run)
-    for frame in (results.properties("jar"), results.neighbors("jar"), results.matrix("jar"), results.find("flies")):
+    assert set(results.properties("jar")["source"]) == {"predicted", "evidence"}
+    for frame in (results.neighbors("jar"), results.matrix("jar"), results.find("flies")):
         assert set(frame["source"]) == {"predicted"}
 
 

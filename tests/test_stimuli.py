@@ -13,7 +13,7 @@ from project import ROOT
 from querying import copy_as_human_data, run_command
 
 import lexiscope
-from lexiscope.cli import binary
+from lexiscope.core import binary_tables
 from lexiscope.queries.find.conditions import parse_conditions
 from lexiscope.tasks.association.model import AssociationModel
 
@@ -200,9 +200,9 @@ def test_workbooks_and_csv_keep_text_numbers_and_accents(results, tmp_path):
 
 
 def test_parquet_is_written_in_parts_whose_first_rows_may_be_empty(tmp_path, monkeypatch):
-    monkeypatch.setattr(binary, "CELLS_PER_BLOCK", 4)
+    monkeypatch.setattr(binary_tables, "CELLS_PER_BLOCK", 4)
     records = [{"a": None, "b": None}] * 40 + [{"a": 1, "b": ["x"]}] * 3 + [{"a": 0.5, "b": []}]
-    binary.write_parquet(iter(records), tmp_path / "p")
+    binary_tables.write_parquet(iter(records), tmp_path / "p")
     frame = pd.read_parquet(tmp_path / "p")
     assert frame["a"].sum() == 3.5 and len(frame) == 44 and list(frame["b"][40]) == ["x"]
     assert list(tmp_path.iterdir()) == [tmp_path / "p"]

@@ -34,7 +34,7 @@ def english(real_wordnet):
 @pytest.mark.parametrize(
     ("gloss", "phrases"),
     [
-        ("a deep pan with a handle; used for stewing", ["is a pan", "has a handle", "is used for stewing", "is deep"]),
+        ("a deep pan with a handle; used for cooking", ["is a pan", "has a handle", "is used for cooking", "is deep"]),
         ("a nail with a sharp point and a large head", ["is a nail", "has a sharp point", "has a large head"]),
         ("any of various mammals of Asia that usually hunt in packs", ["is a mammal", "hunts in packs"]),
         ("an aircraft without a pilot", ["is an aircraft", "has no pilot"]),

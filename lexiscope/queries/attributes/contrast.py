@@ -105,7 +105,7 @@ class _Contraster:
         for difference in islice(tactful, self._limit):
             yield replace(
                 template,
-                attribute=difference.term,
+                attribute=difference.attribute,
                 property=difference.trait.phrase,
                 side=word.item.text,
                 score=difference.score,

@@ -4,6 +4,7 @@ A *trait* is a phrase that was found true of a word, and a *term* is a content w
 that has the trait is the *pivot*, and the other is the *comparison*.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import compress
@@ -28,6 +29,7 @@ LEAST_TRUTH_OF_HELD = 0.7
 # These are shares of the frequency of a word's commonest property.
 LEAST_SHARE = 0.25
 LEAST_SHARE_OF_TYPICAL = 0.4
+COUNTED_PART = re.compile(r"has ((?:\d+|two|four|six|eight) \w+)")
 
 Pair = tuple[Description, Description]  # the pivot and the comparison
 
@@ -47,6 +49,12 @@ class Difference(NamedTuple):
     term: str
     score: float | None  # for the term, by the model of attributes, if that was asked
     lack: str  # a clause that says why the comparison is taken to lack it
+
+    @property
+    def attribute(self) -> str:
+        """The term, with its number if it has one, since a bird lacks 4 legs but not legs."""
+        counted = COUNTED_PART.fullmatch(self.trait.phrase)
+        return counted[1] if counted else self.term
 
 
 class DifferenceFinder:

@@ -22,12 +22,10 @@ from lexiscope.queries.traits.proposals import listing_clause
 from lexiscope.queries.verification.reasons import peoples_reason
 from lexiscope.queries.verification.verifier import Verifier
 from lexiscope.tasks.attributes.data import Triple
-from lexiscope.tasks.attributes.model import AttributeModel, Belief, Verdict
+from lexiscope.tasks.attributes.model import AttributeModel, Verdict
+from lexiscope.tasks.verification.model import MOST_PROBABILITY_OF_NO
 
 WORDS_CACHED = 4096
-# These probabilities of truth settle whether a word has an attribute, whatever else the model of attributes found.
-SURELY_TRUE = 0.85
-SURELY_FALSE = 0.08
 UNSURE_READINGS = ("is a ", "is an ", "is made of ")
 
 
@@ -65,8 +63,6 @@ class PeopleFirst:
         of_pivot = self._finding(triple.pivot, triple.attribute, verdict.discriminative or verdict.of_pivot.has_it)
         of_comparison = self._finding(triple.comparison, triple.attribute, verdict.of_comparison.has_it)
         if answer := _settled_by_norms(triple, of_pivot, of_comparison) or self._degrees.answer(triple):
-            return answer
-        if answer := _settled_by_truth(triple, of_pivot, of_comparison, verdict):
             return answer
         if of_pivot:
             return _given_that_pivot_has_it(triple, of_pivot, verdict)
@@ -148,37 +144,13 @@ def _settled_by_norms(triple: Triple, of_pivot: _Finding | None, of_comparison: 
     )
 
 
-def _settled_by_truth(
-    triple: Triple, of_pivot: _Finding | None, of_comparison: _Finding | None, verdict: Verdict
-) -> Answer | None:
-    """Answer if the model of truth is sure of the comparison, of which people said nothing.
-
-    That the pivot surely lacks the attribute settles nothing, as the attribute may have been read in another way.
-    """
-    truth = verdict.of_comparison.truth
-    if truth is None or of_comparison:
-        return None
-    reason_for_pivot = of_pivot.sentence if of_pivot else _sure_reason(verdict.of_pivot)
-    evidence = of_pivot.evidence if of_pivot else []
-    if reason := _sure_reason(verdict.of_comparison):
-        opening = (
-            "No: it probably holds for both." if reason_for_pivot else f"No: it does not set {triple.pivot.text} apart."
-        )
-        return Answer(False, "predicted", list(filter(None, [opening, reason_for_pivot, reason])), evidence)
-    if truth <= SURELY_FALSE and reason_for_pivot:
-        sentences = ["Yes.", reason_for_pivot, f"People would probably judge that false of {triple.comparison.text}."]
-        return Answer(True, of_pivot.source if of_pivot else "predicted", sentences, evidence)
-    return None
-
-
-def _sure_reason(belief: Belief) -> str | None:
-    return belief.reason if belief.truth is not None and belief.truth >= SURELY_TRUE else None
-
-
 def _given_that_pivot_has_it(triple: Triple, listed: _Finding, verdict: Verdict) -> Answer:
     """Say yes, unless the model believes that the comparison has the attribute too."""
     comparison = triple.comparison.text
     belief = verdict.of_comparison
+    if belief.truth is not None and belief.truth <= MOST_PROBABILITY_OF_NO:
+        sentences = ["Yes.", listed.sentence, f"People would probably judge that false of {comparison}."]
+        return Answer(True, "human", sentences, listed.evidence)
     if not belief.has_it:
         sentences = ["Yes.", listed.sentence, f"Nothing says that of {comparison}."]
         return Answer(True, "human", sentences, listed.evidence)

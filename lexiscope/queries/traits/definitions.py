@@ -188,14 +188,14 @@ class DefinitionParser:
             return f"is used {first.text}" if is_purpose else "is for"
         if first.word_class in ("participle", "adjective"):
             return f"is {first.text}"
-        if first.word_class == "gerund":
-            return third_person(self._language.wordnet.base_forms(first.text, "v")[-1].word)
+        if first.word_class == "gerund" and (verbs := self._language.wordnet.base_forms(first.text, "v")):
+            return third_person(verbs[-1].word)
         return first.text if first.text in FINITE_VERBS else None
 
     def _is_plain(self, text: str) -> bool:
         language = self._language
         words = language.content_words(text)
-        zipfs = (max(language.stored_zipf(word), language.stored_zipf(language.term(word))) for word in words)
+        zipfs = (max(map(language.stored_zipf, language.lemmatizer.possible_lemmas(word))) for word in words)
         return bool(words) and all(zipf >= LEAST_ZIPF_OF_PLAIN_WORD for zipf in zipfs)
 
 

@@ -165,7 +165,9 @@ class _Lister:
                 yield self._trait_row(prediction, trait)
 
     def _trait_row(self, prediction: Prediction, trait: Trait) -> PropertyRow:
-        row = self._row(prediction, trait.name, trait.source)
+        # Here `human` means that people listed it. A guess that they only judged true stays a guess.
+        is_guess = trait.source == "human" and not trait.frequency
+        row = self._row(prediction, trait.name, "predicted" if is_guess else trait.source)
         row.status = "ok"
         row.human = trait.frequency or row.human
         row.truth = None if trait.truth is None else round(trait.truth, DECIMALS)
