@@ -73,6 +73,7 @@ def test_every_final_model_answers(results, starter_run):
         "norms": ["properties flamingo", "neighbors jar"],
         "ratings": ["ratings jar"],
         "association": ["evoke flamingo", "evoke dog cat"],
+        "verification": ["verify eagle flies"],
     }
     for entry in json.loads((starter_run / "manifest.json").read_text())["models"]:
         for query in queries.get(entry["task"], ["explain zebra horse stripes", "contrast apple banana"]):
