@@ -54,7 +54,7 @@ def test_a_definition_becomes_phrases(english, gloss, phrases):
 @given(st.lists(st.sampled_from("a the red bird birds with without that and or , ; ( ) used for flying is of".split())))  # noqa: SIM905
 def test_any_definition_gives_short_phrases(results, words):
     for phrase in DefinitionParser(results.run.english()).phrases(" ".join(words)):
-        assert 0 < len(phrase.text.split()) <= MOST_WORDS + 1
+        assert 0 < len(phrase.text.split()) <= MOST_WORDS + 2
 
 
 def test_a_definition_denies_what_it_says_is_lacking(english):

@@ -28,6 +28,7 @@ from lexiscope.queries.tact import Tact
 from lexiscope.queries.word_measures import WORD_MEASURES, word_measure
 
 LEAST_BATCH_OF_GUESSES = 40  # words, whose probability for a property is worked out together
+LEAST_BATCHES_OF_SHORT_LIST = 4  # the first may all be words that only resemble the property
 RATED_WORDS_AT_ONCE = 500
 
 
@@ -173,10 +174,10 @@ class Search:
         unlisted = (word for word in by_promise if not has_property.was_listed(word.item))
         batch_size = max(limit, LEAST_BATCH_OF_GUESSES)
         best: list[SearchedWord] = []
-        for batch in chunked(sieve.passing(unlisted, self._criteria, batch_size), batch_size):
+        for count, batch in enumerate(chunked(sieve.passing(unlisted, self._criteria, batch_size), batch_size), 1):
             passing = sieve.passing(batch, [has_property], batch_size)
             new_best = nlargest(limit, [*best, *passing], key=lambda word: word.merit)
-            if new_best == best:
+            if new_best == best and (len(best) == limit or count >= LEAST_BATCHES_OF_SHORT_LIST):
                 break
             best = new_best
         return best

@@ -29,7 +29,7 @@ from lexiscope.queries.traits.grammar import (
 
 MOST_WORDS = 11  # in a phrase
 MOST_WORDS_BEFORE_RELATIVE = 4  # of a modifier; after more, "that" is likelier to refer to the modifier's own noun
-LEAST_ZIPF_OF_PLAIN_WORD = 2.6
+LEAST_ZIPF_OF_PLAIN_WORD = 2.3
 
 TOKEN = re.compile(r"[\w'’/-]+|,")
 CLAUSE_END = re.compile(r"[;:]|\.(?: |$)|--")
@@ -45,7 +45,7 @@ OPENING = re.compile(
     re.IGNORECASE,
 )
 SOMEONE = re.compile(r"^(?:one|someone|somebody) (?!of )", re.IGNORECASE)
-JOB = re.compile(r"whose (?:\w+ ){1,2}(?:it )?is to (?P<verb>\w+)")
+JOB = re.compile(r"whose (?:\w+ ){1,2}(?:it )?is (?:to |(?=\w+ing\b))(?P<verb>\w+)")
 SAME_SUBJECT = re.compile(r"^ *(?:it|this \w+) ")
 ABOUT_THE_WORD = re.compile(r"\b(?:terms?|names?|word|trademark|slang)\b.* (?:for|of)\b")
 LACKED = re.compile(
@@ -64,6 +64,7 @@ EMPTY_NOUNS = {
     *("piece", "part", "body", "member", "portion", "one", "thing", "object", "item", "article", "unit", "form"),
     *("mass", "set", "area", "structure", "device", "species", "type", "kind", "variety", "amount", "place", "act"),
     *("good", "world", "way", "means", "sort", "group", "substance", "material", "matter"),
+    *("equipment", "implement", "order"),
 }
 EMPTY_ADJECTIVES = {"other", "such", "same", "certain", "common", "various", "single", "related", "particular", "usual"}
 
@@ -96,7 +97,7 @@ class DefinitionParser:
 
     def phrases(self, gloss: str) -> list[DefiningPhrase]:
         """List what a noun's definition says, in its order, apart from what takes rare words to say."""
-        gloss = JOB.sub(lambda match: f"that {third_person(match['verb'])}", LEFT_OUT.sub("", gloss))
+        gloss = JOB.sub(lambda match: f"that {third_person(self._verb_of(match['verb']))}", LEFT_OUT.sub("", gloss))
         first, *others = CLAUSE_END.split(gloss)
         tokens = self._tokens(OPENING.sub("", SOMEONE.sub("a person ", first.strip())))
         head_length = _head_length(tokens)
@@ -131,7 +132,7 @@ class DefinitionParser:
         if is_alternative and any(token.word_class == "noun" for token in before):
             return  # "shrub or small tree"
         name = " ".join([*(token.text for token in classifiers if not is_alternative), noun])
-        complement = _shortened(complement, MOST_WORDS - 4)
+        complement = _shortened(complement, MOST_WORDS - 3)
         is_attached = bool(complement) and complement[0].word_class in ("preposition", "subordinator")
         if is_attached and not any(token.is_name for token in complement):
             article = "the" if head[0].text == "the" else indefinite_article(name)
@@ -188,9 +189,15 @@ class DefinitionParser:
             return f"is used {first.text}" if is_purpose else "is for"
         if first.word_class in ("participle", "adjective"):
             return f"is {first.text}"
-        if first.word_class == "gerund" and (verbs := self._language.wordnet.base_forms(first.text, "v")):
-            return third_person(verbs[-1].word)
+        if first.word_class == "gerund":
+            verb = self._verb_of(first.text)
+            return third_person(verb) if verb != first.text else None
         return first.text if first.text in FINITE_VERBS else None
+
+    def _verb_of(self, word: str) -> str:
+        """Give the verb of which a word in -ing is a form, or else the word."""
+        verbs = self._language.wordnet.base_forms(word, "v") if word.endswith("ing") else []
+        return verbs[-1].word if verbs else word
 
     def _is_plain(self, text: str) -> bool:
         language = self._language
@@ -311,14 +318,15 @@ def _shortened(tokens: Tokens, most_words: int) -> Tokens:
     ends = [position for position, token in enumerate(tokens) if token.word_class in STARTING_A_PART] + [len(tokens)]
     comma = next((end for end in ends[:-1] if tokens[end].text == "," and tokens[end - 1].word_class == "noun"), None)
     for end in reversed(ends):
-        if 0 < end <= min(most_words, comma or most_words) and _is_complete(tokens[:end], end == len(tokens)):
+        following = tokens[end].text if end < len(tokens) else None
+        if 0 < end <= min(most_words, comma or most_words) and _is_complete(tokens[:end], following):
             return tokens[:end]
     return []
 
 
-def _is_complete(tokens: Tokens, is_whole: bool) -> bool:
+def _is_complete(tokens: Tokens, following: str | None) -> bool:
     last = tokens[-1]
-    if is_whole:
+    if following is None:
         return last.word_class not in CANNOT_END and last.text not in ADVERBS
-    has_open_clause = any(token.word_class in ("relative", "subordinator") for token in tokens)
+    has_open_clause = any(token.word_class in ("relative", "subordinator") for token in tokens) and following != "and"
     return last.word_class == "noun" and last.text not in EMPTY_NOUNS and not has_open_clause

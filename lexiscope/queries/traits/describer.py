@@ -20,23 +20,26 @@ from lexiscope.queries.run import Run
 from lexiscope.queries.tact import Tact
 from lexiscope.queries.traits.definitions import terms_denied_by
 from lexiscope.queries.traits.facts import FactFinder
+from lexiscope.queries.traits.grammar import kind_terms
 from lexiscope.queries.traits.proposals import LEAST_PROBABILITY_OF_GUESS, NormsProposer, stems
 from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.queries.traits.truth import Truth, TruthChecker
 from lexiscope.tasks.norms.data import property_text
-from lexiscope.tasks.verification.model import LEAST_PROBABILITY_OF_YES_IF_JUDGED, MOST_PROBABILITY_OF_NO
+from lexiscope.tasks.verification.model import MOST_PROBABILITY_OF_NO
 
 WORDS_AT_ONCE = 250
 
 # The least probability of truth for a guess to be a trait.
 SURELY_TRUE = 0.75
 POSSIBLY_TRUE = 0.3  # is enough for the root that most people listed
+CREDIT_OF_RATERS = 0.15  # what their yes adds to it, as one rater may have slipped or had another sense in mind
 
 LEAST_SALIENCE_OF_UNCHECKED = 0.4  # for a guess that no model of truth can check
 SALIENCE_OF_ROOT = 0.8  # at least, of a guess that words that root
 SALIENCE_OF_JUDGED = 0.3  # at most, of a judged property that the norms do not suggest
 COMMON_BASE_RATE = 0.1  # which halves that
 LEAST_SHARE_OF_LEADING_ROOT = 0.4
+ZIPF_OF_EMPTY_ROOT = 5.25  # a word as common as "give" or "place" says nothing by itself
 
 
 class Subject(NamedTuple):
@@ -123,6 +126,7 @@ class Describer:
         """Keep the proposals that are true, word people's roots with them, and rank them without repetitions."""
         item = subject.item
         shares = {trait.terms[0]: trait.share for trait in proposals if trait.ground is Ground.ASSOCIATED}
+        kinds = kind_terms(item, self._language)
         denied = terms_denied_by(item.sense, self._language)
 
         kept = []
@@ -131,20 +135,21 @@ class Describer:
             trait.truth = truth.probability if truth else None
             if trait.ground is Ground.LISTED:
                 kept.append(trait)
-            elif _passes(trait, truth, shares) and not self._is_ruled_out(trait, subject, denied):
+            elif _passes(trait, truth, shares, kinds) and not self._is_ruled_out(trait, subject, denied):
                 kept.append(self._as_peoples(trait, item, truth))
         phrases, roots = map(list, partition(lambda trait: trait.ground is Ground.ASSOCIATED, kept))
         phrases.sort(key=_rank)
         unworded = [root for root in roots if not _put_into_words(root, phrases)]
+        unworded = [root for root in unworded if self._language.stored_zipf(root.terms[0]) < ZIPF_OF_EMPTY_ROOT]
         return _without_repetitions(sorted([*phrases, *unworded], key=_rank))
 
     def _judged_properties(self, item: Item, truths: Mapping[str, Truth]) -> Iterator[Trait]:
         """Propose the judged properties that the item probably has. The rarest are the most salient."""
-        if not (self.checker and truths):
+        # All people have the same parts, which tell nothing of a trade.
+        if not (self.checker and truths) or (item.sense and item.sense.category == "noun.person"):
             return
         for phrase, base_rate in self.checker.telling_properties.items():
-            # One rater may have slipped, or had another sense in mind, so the model must agree.
-            if min(truths[phrase].best, truths[phrase].probability) >= LEAST_PROBABILITY_OF_YES_IF_JUDGED:
+            if min(truths[phrase].best, truths[phrase].probability) >= SURELY_TRUE:
                 because = f'people would probably judge "{phrase}" true of {item.text}'
                 salience = SALIENCE_OF_JUDGED / (1 + base_rate / COMMON_BASE_RATE)
                 terms = tuple(self._language.terms(phrase))
@@ -172,23 +177,33 @@ class Describer:
         )
 
 
-def _passes(trait: Trait, truth: Truth | None, shares: Mapping[str, float]) -> bool:
+def _passes(trait: Trait, truth: Truth | None, shares: Mapping[str, float], kinds: set[str]) -> bool:
     """Tell whether a trait that nobody listed is true enough, and weigh its salience by that.
 
-    People's roots and a source's word stand unless the trait is found false. A guess must be found true, though less
-    surely if it says just a root, whose `shares` are given. That does not hold for a kind: soup is no vegetable.
+    People's roots and a source's word stand unless the trait is found false. A guess must be found true.
+
+    Args:
+        trait: The trait.
+        truth: What is known of it, if it was checked.
+        shares: How many people listed each root for the word, as a share of the commonest root's number.
+        kinds: The terms for what the dictionary makes the word a kind of.
     """
     if trait.source != "predicted":
         return truth is None or truth.best > MOST_PROBABILITY_OF_NO
     if truth is None:
         return trait.salience >= LEAST_SALIENCE_OF_UNCHECKED
     share = max(shares.get(stem, 0) for stem in stems(trait.terms[0])) if trait.is_simple else 0
-    if trait.ground is Ground.GUESS and trait.salience < LEAST_PROBABILITY_OF_GUESS and not share:
+    # A root shows that an adjective applies. A noun may as well be a place as a part: a shark has no water.
+    leniency = share if trait.is_quality else 0
+    is_unexpected = trait.ground is Ground.GUESS and trait.salience < LEAST_PROBABILITY_OF_GUESS
+    if trait.is_kind:
+        if kinds and kinds.isdisjoint(trait.terms[-1:]) and share < LEAST_SHARE_OF_LEADING_ROOT:
+            return False
+    elif is_unexpected and not leniency:
         return False
     trait.salience = max(trait.salience, SALIENCE_OF_ROOT * share) * (truth.best + truth.probability) / 2
-    leniency = 0 if trait.is_kind else share
     least_truth = SURELY_TRUE - leniency * (SURELY_TRUE - POSSIBLY_TRUE)
-    return truth.best >= least_truth and truth.probability >= POSSIBLY_TRUE * (1 - leniency)
+    return min(truth.best, truth.probability + CREDIT_OF_RATERS) >= least_truth
 
 
 def _put_into_words(root: Trait, traits: Iterable[Trait]) -> bool:

@@ -34,7 +34,7 @@ LEAST_ZIPF_OF_PART = 3.0
 # The salience of each sort of trait. In a definition, or among edges, each counts for less than the one before it.
 SALIENCE_OF_KIND = 0.8
 SALIENCE_OF_MODIFIER = 0.75
-SALIENCE_OF_ADJECTIVE = 0.3
+SALIENCE_OF_ADJECTIVE = 0.2
 SALIENCE_OF_EDGE = 0.55
 SALIENCE_OF_LINK = 0.22
 DECAY = 0.88

@@ -26,7 +26,7 @@ from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.queries.traits.truth import Truth, TruthChecker
 from lexiscope.tasks.norms.model import NormsModel
 
-NEIGHBORS = 15
+NEIGHBORS = 30
 LEAST_SHARE_OF_TYPICAL = 0.35  # of the frequency of a neighbour's commonest property
 MOST_LISTING_PROBABILITY = 0.02  # that people would list a foil for the word
 # The most probability of truth for a foil. The model knows a property far better if people judged it for other words.
@@ -39,7 +39,8 @@ MOST_TRUTH_OF_JUDGED_FALSE = 0.04  # for the model, where a rater said no
 SOMETIMES_TRUE = re.compile(
     r"is (?!an? |worn on )|(?:comes|requires|tastes|smells|causes|provides|makes|eats|likes|lives|produces|uses) "
 )
-UNFIT = re.compile(r"^such as |\b(?:symbol|type|different|holes|your|pet|tool|item)\b")
+DESCRIBED_PART = re.compile(r"has (?!\d)(?:an? |(?!an? ))\S+ \S")  # whether jaws are powerful is a matter of opinion
+UNFIT = re.compile(r"^such as |\b(?:symbol|type|different|holes|your|pet|tool|item|toy|gender|tastes|smell|smells)\b")
 
 
 class FoilFinder:
@@ -96,12 +97,12 @@ class FoilFinder:
                     yield self._describer.proposer.trait(name, Ground.GUESS, f"it is true of {neighbor.word}")
 
     def _judged_properties(self, description: Description) -> Iterator[Trait]:
-        """Yield the kinds and parts that people judged of other things, for a word with few neighbours."""
+        """Yield the kinds that people judged of other things, for a word with few neighbours."""
         truths = description.truths
         for phrase in sorted(
             truths.keys() & self._checker.telling_properties, key=lambda phrase: (-truths[phrase].probability, phrase)
         ):
-            if phrase.startswith(("is a ", "is an ", "has ")):
+            if phrase.startswith(("is a ", "is an ")):
                 terms = tuple(self._run.language.terms(phrase))
                 yield Trait(phrase, phrase, terms, Ground.JUDGED_PROPERTY, "predicted", "it is true of other things")
 
@@ -123,7 +124,7 @@ class FoilFinder:
         trait.truth = truth.probability
         if trait.source == "human":
             return trait if truth.best < 0.5 else None
-        if SOMETIMES_TRUE.match(trait.phrase):
+        if SOMETIMES_TRUE.match(trait.phrase) or DESCRIBED_PART.match(trait.phrase):
             return None
         if truth.is_peoples and truth.best == 0 and truth.probability <= MOST_TRUTH_OF_JUDGED_FALSE:
             datasets = self._checker.datasets_judging(subject.item, wording)

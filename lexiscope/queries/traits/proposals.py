@@ -118,7 +118,7 @@ class NormsProposer:
             columns += sorted(index.columns.get(root, ()), key=lambda column: -scores[column])[:WORDINGS_PER_ROOT]
         for column in dict.fromkeys(columns):
             name = str(model.properties[column])
-            if not EXAMPLE.match(name):
+            if not (EXAMPLE.match(name) or plain_text(name).startswith("like ")):
                 because = f'people would probably list "{plain_text(name)}" (predicted from {prediction.dataset})'
                 trait = self.trait(name, Ground.GUESS, because)
                 trait.salience = min(max(float(scores[column]), 0), 1)

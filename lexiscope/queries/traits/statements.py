@@ -161,5 +161,4 @@ class _Writer:
         truth = description.truths.get(self._describer.wording_to_check(trait) or "")
         if truth is None or trait.source == "evidence":
             return True
-        is_quality = trait.is_simple and phrase.startswith("is ")
-        return truth.best >= LEAST_TRUTH_OF_QUALITY if is_quality else not (truth.is_peoples and truth.best == 0)
+        return truth.best >= LEAST_TRUTH_OF_QUALITY if trait.is_quality else not (truth.is_peoples and truth.best == 0)

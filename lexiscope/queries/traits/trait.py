@@ -64,6 +64,11 @@ class Trait:
         """Whether it names a kind of thing that the word belongs to."""
         return self.phrase.startswith(("is a ", "is an "))
 
+    @property
+    def is_quality(self) -> bool:
+        """Whether it is just an adjective, as "is red" is."""
+        return self.phrase.startswith("is ") and self.phrase.count(" ") == 1
+
     def implies(self, other: "Trait") -> bool:
         """Tell whether this says all that another trait does, as "has a long neck" says "has a neck"."""
         if not other.terms or self.phrase == other.phrase:

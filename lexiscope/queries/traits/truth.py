@@ -20,7 +20,7 @@ from lexiscope.tasks.verification.data import LEAST_TRUTH_OF_TRUE, MOST_TRUTH_OF
 from lexiscope.tasks.verification.model import MOST_PROBABILITY_OF_NO, Pairs
 from lexiscope.tasks.verification.predicates import PRONOUNS, Predicate
 
-MOST_BASE_RATE = 0.3  # a judged property that is true of more things than this says little of any
+MOST_BASE_RATE = 0.18  # a judged property that is true of more things than this says little of any
 
 
 class Truth(NamedTuple):
