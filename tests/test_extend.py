@@ -3,6 +3,8 @@
 import io
 import re
 import shlex
+from copy import copy
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,8 +17,10 @@ from benchmarks import language_models
 from lexiscope import LexiscopeError
 from lexiscope.core.items import WordUse
 from lexiscope.core.store import read_table, write_table
-from lexiscope.queries.extend.inputs import signal_resources
+from lexiscope.modelling.resources import Fitted
+from lexiscope.queries.extend.inputs import property_lender, signal_resources
 from lexiscope.queries.extend.profiler import Profiler
+from lexiscope.tasks.ratings.extension.lenders import PropertyLender
 from lexiscope.tasks.ratings.model import RatingsModel
 
 STARTER = pd.read_csv(ROOT / "resources" / "starter" / "ratings.csv").sample(frac=1, random_state=0)
@@ -67,6 +71,23 @@ def test_borrowed_values_are_the_predictions_made_without_the_word_and_never_its
     assert in_units.ravel() == pytest.approx(results.ratings(words, predicted=True)["score"], abs=1e-3)
 
 
+def test_no_judgement_of_a_word_moves_the_properties_that_are_borrowed_for_it(results):
+    final = property_lender(results.run)
+    judged = final.model.judged
+    truth = judged.truth.copy()
+    truth[judged.rows_of_word(judged.items[0])] = 1 - truth[judged.rows_of_word(judged.items[0])]
+    changed = copy(final.model)
+    changed.judged = replace(judged, truth=truth)
+
+    def predictions(model):
+        lender = PropertyLender(Fitted(model, final.resources))
+        known = lender._panel.truth
+        return lender.z_scores(judged.items[:30]) * known.std(axis=0) + known.mean(axis=0)
+
+    differences = np.abs(predictions(changed) - predictions(final.model))
+    assert differences[0].max() < 0.01 < differences[1:].max()
+
+
 def test_the_runs_own_ratings_of_a_word_reach_neither_an_extension_nor_the_comparison_with_language_models(
     starter_run, save, tmp_path
 ):
@@ -103,7 +124,7 @@ def test_unknown_words_are_named_and_keep_their_rows_and_ratings(results, save):
     assert list(extension.rows["status"]) == ["ok", "unknown", "ok"]
     assert extension.rows["human"][0] == 3.5 and extension.rows["score"].isna().tolist() == [True, True, False]
     assert list(extension.rows["list"]) == ["1.10", "1.1", "2"]
-    assert "Left out 1 of the rated words: 'blorvic' is unknown" in extension.notes[0]
+    assert "Left out 1 of the rated words (blorvic). 'blorvic' is unknown" in extension.notes[0]
 
 
 def test_a_predictor_is_read_from_either_file_and_a_word_without_it_is_predicted_without(results, save):

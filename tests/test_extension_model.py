@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from arrays import items, resources_with
 
 from lexiscope.modelling import model_averaging
 from lexiscope.tasks.ratings.extension import features
-from lexiscope.tasks.ratings.extension.profiles import Profiles
+from lexiscope.tasks.ratings.extension.profiles import Profiles, profiles_of
 from lexiscope.tasks.ratings.extension.scale_extension import ScaleExtension, Words
 from lexiscope.tasks.ratings.extension.suggestions import most_informative
 
@@ -45,6 +46,14 @@ def test_a_scale_that_restates_one_of_many_borrowed_ones_is_learnt_from_twenty_w
     ratings = 4 + words.profiles.borrowed[:, [7]] + np.random.default_rng(1).normal(0, 0.3, (300, 1))
     extension = ScaleExtension(words.subset(np.arange(20)), ratings[:20])
     assert correlation(extension.predict(words.subset(np.arange(20, 300))).score, ratings[20:]) > 0.9
+
+
+def test_a_run_without_wordnet_or_any_lender_extends_by_its_embedding():
+    vectors = np.random.default_rng(0).normal(size=(200, 6))
+    profiles = profiles_of(items(200), resources_with(vectors), scale_lenders=[], property_lender=None)
+    words = Words(profiles, [item.text for item in items(200)], np.empty((200, 0)))
+    extension = ScaleExtension(words.subset(np.arange(60)), vectors[:60, :1])
+    assert correlation(extension.predict(words).score[60:], vectors[60:, 0]) > 0.8
 
 
 def test_no_rating_of_a_word_or_its_family_moves_its_own_score():

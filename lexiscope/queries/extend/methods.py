@@ -71,10 +71,7 @@ def _descriptions(run: Run, cited: Bibliography) -> str:
         parts.append(f"their definitions and classes in WordNet ({dictionary})")
     if associations := join_citations(cited.source("knowledge", name) for name in resources.sources):
         parts.append(f"their free associations ({associations})")
-    lenders = [lender for lender in (*scale_lenders(run), property_lender(run)) if lender]
-    for lender in lenders:
-        cited.model(lender.record)
-    tasks = {lender.record.task for lender in lenders}
+    tasks = {lender.record.task for lender in (*scale_lenders(run), property_lender(run)) if lender}
     norms = join_citations(cited.source(data.role, data.name) for data in run.manifest.datasets if data.role in tasks)
     if norms:
         parts.append(f"their values in other norms ({norms}), each predicted without the word's own data")

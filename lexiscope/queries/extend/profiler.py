@@ -11,6 +11,7 @@ from lexiscope.modelling.resources import Fitted
 from lexiscope.queries.batches import despite_missing_encoder, missing_encoder_note
 from lexiscope.queries.extend.inputs import property_lender, scale_lenders, signal_resources
 from lexiscope.queries.run import Run
+from lexiscope.tasks.ratings.extension.lenders import PropertyLender
 from lexiscope.tasks.ratings.extension.profiles import Profiles, profiles_of
 
 WORDS_AT_ONCE = 1000
@@ -41,7 +42,7 @@ class Profiler:
         self._resources = signal_resources(run)
         self._scale_lenders = [Fitted(final.model, final.resources) for final in scale_lenders(run)]
         truth = property_lender(run)
-        self._property_lender = Fitted(truth.model, truth.resources) if truth else None
+        self._property_lender = PropertyLender(Fitted(truth.model, truth.resources)) if truth else None
 
     def profile(self, uses: Sequence[WordUse]) -> Iterator[ProfiledWord | UnusableWord]:
         """Yield each word's profile, or why it has none."""

@@ -100,6 +100,7 @@ class RatedWords:
 
 
 def left_out_notes(words: Sequence[UnusableWord], which: str) -> list[str]:
-    """Say in one note, if there are any such words, how many were left out and why."""
-    reasons = listing(word.note.removesuffix(".") for word in words)
-    return [f"Left out {len(words):,} of the {which}: {reasons}"] if words else []
+    """Say in one note, if there are any such words, which were left out, and why the first was."""
+    if not words:
+        return []
+    return [f"Left out {len(words):,} of the {which} ({listing(word.use.text for word in words)}). {words[0].note}"]

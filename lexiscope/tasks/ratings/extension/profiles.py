@@ -13,11 +13,10 @@ from lexiscope.core.items import Item
 from lexiscope.core.protocols import Language
 from lexiscope.modelling.resources import Fitted, Resources
 from lexiscope.tasks.ratings.descriptions import Views, embedding_of
-from lexiscope.tasks.ratings.extension.lenders import predicted_properties, predicted_scales
+from lexiscope.tasks.ratings.extension.lenders import PropertyLender, predicted_scales
 from lexiscope.tasks.ratings.hashing import hashed_vectors
 from lexiscope.tasks.ratings.model import RatingsModel
 from lexiscope.tasks.ratings.signals import signals_of
-from lexiscope.tasks.verification.models.fused import FusedVerification
 
 N_ANCESTOR_COLUMNS = 1024
 # How much each view counts in the likeness of two words. They were chosen on scales other than THINGS's.
@@ -65,7 +64,7 @@ def profiles_of(
     items: Sequence[Item],
     resources: Resources,
     scale_lenders: Sequence[Fitted[RatingsModel]],
-    property_lender: Fitted[FusedVerification] | None,
+    property_lender: PropertyLender | None,
 ) -> Profiles:
     """Describe some items. An item's profile depends on no other item.
 
@@ -83,7 +82,7 @@ def profiles_of(
         # A data set with many scales counts for more than one with few, but not in proportion.
         views["scales"] = np.hstack([z_scores / z_scores.shape[1] ** 0.25 for z_scores in borrowed])
     if property_lender:
-        views["properties"] = predicted_properties(property_lender, items)
+        views["properties"] = property_lender.z_scores(items)
         borrowed.append(views["properties"])
         priors += [PROPERTY_PRIOR] * views["properties"].shape[1]
     return Profiles(views, np.hstack([np.empty((len(items), 0)), *borrowed]), np.array(priors))
