@@ -125,7 +125,7 @@ def test_a_statement_is_checked_and_two_words_are_compared(visit, commands_file)
     tab = visit("/compare?first=apple&second=banana")
     for place, side in enumerate(["apple", "both", "banana"]):
         shown = tab.locator(".sides section").nth(place).locator("li > b").all_inner_texts()
-        assert shown == rows[rows["side"] == side]["attribute"].tolist() != []
+        assert shown == rows[rows["side"] == side]["property"].tolist() != []
     assert_fits_a_phone(tab)
 
 

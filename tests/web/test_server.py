@@ -6,6 +6,7 @@ import re
 import shutil
 import socket
 import subprocess
+from base64 import b64decode
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -16,6 +17,7 @@ from typer.main import get_command
 
 from lexiscope.cli.main import app
 from lexiscope.errors import LexiscopeError
+from lexiscope.web.work.lists import LIST_QUERIES
 from lexiscope.web.worker import OpenRun, UnavailableError
 
 SMALL_DESIGN = {"per_cell": 3, "factors": {"length": {"short": "< 5", "long": "> 7"}}, "match": ["frequency"]}
@@ -65,6 +67,16 @@ def test_the_guides_r_code_runs(server, tmp_path):
     checks = 'stopifnot(ratings$word == c("jar", "ice cream"), is.numeric(ratings$valence), nrow(verdict) == 1)'
     (tmp_path / "guide.R").write_text(f"{code.replace('http://127.0.0.1:8470', server.address)}\n{checks}\n")
     subprocess.run(["Rscript", "guide.R"], cwd=tmp_path, env=os.environ | {"no_proxy": "*"}, check=True)
+
+
+@pytest.mark.parametrize("query", LIST_QUERIES)
+def test_each_query_of_the_list_page_shows_columns_that_it_has(server, query):
+    words = "zebra" if LIST_QUERIES[query].takes_single_words else "zebra\tstripes"
+    html = last_event(server.post("/list", data={"query": query, "words": words}))["html"]
+    assert "<td>zebra</td>" in html
+    [csv] = re.findall(r'href="data:text/csv;base64,(.*?)"', html)
+    header = b64decode(csv).decode("utf-8-sig").partition("\n")[0].split(",")
+    assert set(LIST_QUERIES[query].shown) <= set(header)
 
 
 def test_words_may_be_typed_on_one_line_but_a_pair_stays_a_pair(server):

@@ -20,7 +20,7 @@ def csv_bytes(table: Table) -> bytes:
     return text.getvalue().encode(CSV_ENCODING, errors="backslashreplace")
 
 
-def workbook_bytes(records: Records, further_sheets: FurtherSheets = dict) -> bytes:
+def workbook_bytes(records: Records, further_sheets: FurtherSheets) -> bytes:
     """Give what `--output NAME.xlsx` writes."""
     with TemporaryDirectory() as folder:
         path = Path(folder) / "book.xlsx"

@@ -12,6 +12,7 @@ from lexiscope.api.results import Results
 from lexiscope.core.binary_tables import FurtherSheets
 from lexiscope.errors import LexiscopeError, check_known
 from lexiscope.queries.citing.answer_sources import AnswerSources
+from lexiscope.queries.extend.methods import extension_methods, suggestion_methods
 from lexiscope.queries.reading_options import parse_columns, parse_layout
 from lexiscope.queries.rows import Record
 from lexiscope.web.work.downloads import Files, csv_bytes, workbook_bytes
@@ -52,13 +53,19 @@ LIST_QUERIES = {
         "Properties",
         "What each word is like",
         Results.properties,
-        ("word", "sense", "property_text", "source", "human", "score", "note"),
+        ("word", "sense", "property_text", "source", "human", "truth", "note"),
     ),
     "evoke": ListQuery(
         "Associates",
         "What each word brings to mind",
         Results.evoke,
         ("cue", "direction", "target", "source", "human", "score", "note"),
+    ),
+    "statements": ListQuery(
+        "Statements",
+        "True and false sentences about each thing, for a verification task",
+        Results.statements,
+        ("word", "statement", "answer", "source", "distinctiveness", "note"),
     ),
     "pairs": ListQuery(
         "Related pairs",
@@ -135,8 +142,14 @@ def extend(ratings: Path | None, words: Path | None, suggest: int | None, option
         **_file_arguments(words, values),
     )
     table = Table.of(extension.rows)
-    stem = "to-rate" if suggest else "extended"
-    files = {**_files(table, stem), f"{stem}-methods.txt": f"{extension.methods}\n".encode()}
+    if suggest:
+        stem = "to-rate"
+        methods = suggestion_methods(results.run, len(table.records))
+    else:
+        stem = "extended"
+        methods = extension_methods(results.run, list(extension.accuracies.values()))
+    files = _files(table, stem, lambda: {"methods": methods.sheet})
+    files[f"{stem}-methods.txt"] = methods.text.encode(errors="replace")
     findings = [*map(str, extension.accuracies.values()), *extension.notes]
     return _sheet(table, EXTENSION_COLUMNS, files, findings, extension.methods)
 
@@ -159,7 +172,7 @@ def _file_arguments(words: Path | None, options: dict[str, list[str]]) -> FileAr
     return FileArguments(file=words, columns=parse_columns(options["--columns"]), encoding=encoding)
 
 
-def _files(table: Table, stem: str, further_sheets: FurtherSheets = dict) -> Files:
+def _files(table: Table, stem: str, further_sheets: FurtherSheets) -> Files:
     files = {f"{stem}.csv": csv_bytes(table)}
     if len(table.records) * len(table.columns) <= MOST_WORKBOOK_CELLS:
         files[f"{stem}.xlsx"] = workbook_bytes(table.records, further_sheets)
