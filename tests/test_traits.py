@@ -43,6 +43,8 @@ def english(real_wordnet):
         ("a place where planes land", ["is a place where planes land"]),
         ("red or black berries of the genus Rubus", ["is a berry"]),
         ("a building formerly occupied by a ruler", ["is a building"]),
+        ("a push button that rings", ["is a push button", "rings"]),
+        ("bedding made of cloth", ["is bedding", "is made of cloth"]),
         ("informal terms for a tooth", []),
     ],
 )

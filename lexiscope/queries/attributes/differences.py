@@ -20,7 +20,7 @@ from lexiscope.queries.traits.proposals import EXAMPLE, listing_clause, stems
 from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.queries.traits.truth import Truth
 from lexiscope.tasks.attributes.data import Triple
-from lexiscope.tasks.attributes.model import AttributeModel, Decisions
+from lexiscope.tasks.attributes.model import AttributeModel
 
 MOST_TRAITS = 24  # of the pivot's, which are tried on the comparison
 # A trait whose truth for the comparison lies between these is left to the model of attributes.
@@ -29,6 +29,7 @@ LEAST_TRUTH_OF_HELD = 0.7
 # These are shares of the frequency of a word's commonest property.
 LEAST_SHARE = 0.25
 LEAST_SHARE_OF_TYPICAL = 0.4
+LEAST_SCORE_OF_DEFINING = -0.7
 COUNTED_PART = re.compile(r"has ((?:\d+|two|four|six|eight) \w+)")
 
 Pair = tuple[Description, Description]  # the pivot and the comparison
@@ -40,6 +41,13 @@ class Candidate(NamedTuple):
     trait: Trait
     term: str  # its last term that no trait of the comparison has
     denial: str | None  # the clause in which people denied it of the comparison
+
+
+class _Decision(NamedTuple):
+    """What the model of attributes makes of a candidate's term."""
+
+    is_discriminative: bool
+    score: float
 
 
 class Difference(NamedTuple):
@@ -74,20 +82,25 @@ class DifferenceFinder:
             differences = []
             for candidate in of_pair:
                 trait, term, _ = candidate
-                is_discriminative, score = verdicts.get(self._triple(pivot, comparison, term), (None, None))
+                verdict = verdicts.get(self._triple(pivot, comparison, term))
                 truth = truth_of.get(self._describer.wording_to_check(trait) or "")
-                if lack := self._lack(candidate, comparison, truth, is_discriminative):
-                    differences.append(Difference(trait, term, score, lack))
+                if lack := self._lack(candidate, comparison, truth, verdict):
+                    differences.append(Difference(trait, term, verdict.score if verdict else None, lack))
             yield list(unique_everseen(differences, lambda difference: difference.term))
 
     def _candidates(self, pivot: Description, comparison: Description) -> Iterator[Candidate]:
         """Yield the pivot's traits that people denied of the comparison, or that turn on a term which it lacks."""
         language = self._run.language
         names = {language.term(word.item.lemma) for word in (pivot, comparison)}
-        held_terms = [*flatten(trait.terms for trait in comparison.traits), *kind_terms(comparison.item, language)]
+        held_terms = [
+            *names,
+            *flatten(trait.terms for trait in comparison.traits),
+            *kind_terms(comparison.item, language),
+        ]
         held = set(flatten(map(stems, held_terms)))
         for trait in pivot.traits[:MOST_TRAITS]:
-            if not trait.terms or trait.terms[-1] in names or _is_incidental(trait):
+            is_name = not trait.terms or (trait.terms[-1] in names and trait.ground is not Ground.DEFINITION)
+            if is_name or _is_incidental(trait):
                 continue
             denial = comparison.testimony.denial_of(trait.phrase) if comparison.testimony.listings else None
             lacked = [term for term in trait.terms if held.isdisjoint(stems(term))]
@@ -104,9 +117,7 @@ class DifferenceFinder:
         wordings = [filter(None, (to_wording(each.trait) for each in of_pair)) for of_pair in candidates]
         return self._describer.checker.check([comparison.item for _, comparison in pairs], wordings)
 
-    def _verdicts(
-        self, pairs: Sequence[Pair], candidates: Sequence[list[Candidate]]
-    ) -> dict[Triple, tuple[bool, float]]:
+    def _verdicts(self, pairs: Sequence[Pair], candidates: Sequence[list[Candidate]]) -> dict[Triple, _Decision]:
         """Ask the model of attributes about the terms that have a vector and, being common, need no encoder."""
         triples = [
             self._triple(*pair, candidate.term)
@@ -118,10 +129,8 @@ class DifferenceFinder:
         asked = list(compress(triples, resources.covers([triple.attribute for triple in triples]))) if triples else []
         if not asked:
             return {}
-        decisions: Decisions = self._final.model.decide(asked, resources)
-        return dict(
-            zip(asked, zip(decisions.discriminative.tolist(), decisions.scores.tolist(), strict=True), strict=True)
-        )
+        decisions = self._final.model.decide(asked, resources)
+        return dict(zip(asked, map(_Decision, *(values.tolist() for values in decisions)), strict=True))
 
     @cached_property
     def _everyday_words(self) -> set[str]:
@@ -131,12 +140,13 @@ class DifferenceFinder:
         return Triple(pivot.item, comparison.item, self._run.language.item(term))
 
     def _lack(
-        self, candidate: Candidate, comparison: Description, truth: Truth | None, is_discriminative: bool | None
+        self, candidate: Candidate, comparison: Description, truth: Truth | None, verdict: _Decision | None
     ) -> str | None:
         """Say why the comparison lacks a trait, or give None if it may have it."""
         trait = candidate.trait
         word = comparison.item.text
         checker = self._describer.checker
+        is_opposed = verdict is not None and not verdict.is_discriminative
         if candidate.denial:
             return candidate.denial
         if truth and truth.best >= LEAST_TRUTH_OF_HELD:
@@ -144,15 +154,19 @@ class DifferenceFinder:
         if checker and truth and truth.is_peoples and truth.probability < LEAST_TRUTH_OF_HELD:
             datasets = checker.datasets_judging(comparison.item, self._describer.wording_to_check(trait) or "")
             return f"people judged that false of {word} ({datasets})"
-        if truth and truth.best <= MOST_TRUTH_OF_LACKED and is_discriminative is not False:
+        if truth and truth.best <= MOST_TRUTH_OF_LACKED and not is_opposed:
             return f"that is probably false of {word}"
-        if trait.share >= LEAST_SHARE_OF_TYPICAL and comparison.testimony.listings and is_discriminative is not False:
+        if trait.share >= LEAST_SHARE_OF_TYPICAL and comparison.testimony.listings and not is_opposed:
             return f"nobody listed that for {word}"
-        # A definition is written to tell a word from its neighbours, so it stands unless a model speaks against it.
-        is_defining = trait.ground is Ground.DEFINITION and (
-            is_discriminative is None or trait.phrase.startswith("means ")
+        if verdict and verdict.is_discriminative:
+            return f"nothing says that of {word}"
+        # A definition is written to tell a word from its neighbours, so it stands unless the model is clearly against.
+        is_doubted = verdict is not None and verdict.score < LEAST_SCORE_OF_DEFINING and not trait.is_meaning
+        return (
+            f"the definition of {word} does not say that"
+            if trait.ground is Ground.DEFINITION and not is_doubted
+            else None
         )
-        return f"nothing says that of {word}" if is_discriminative or is_defining else None
 
 
 def _is_incidental(trait: Trait) -> bool:

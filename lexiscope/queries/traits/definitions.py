@@ -34,7 +34,7 @@ LEAST_ZIPF_OF_PLAIN_WORD = 2.3
 TOKEN = re.compile(r"[\w'’/-]+|,")
 CLAUSE_END = re.compile(r"[;:]|\.(?: |$)|--")
 LEFT_OUT = re.compile(
-    r"\([^()]*\)|,? ?\b(?:especially|esp\.|such as|e\.g\.|etc\b|including|as in|as well as|but|sometimes)[^;]*"
+    r"\([^()]*\)|,? ?\b(?:especially|esp|such as|e\.g|etc|including|as in|as well as|but|sometimes)\b[^;]*"
     r"|\b(?:(?:of|in|belonging to|constituting) )?(?:the )?(?:sub)?(?:genus|genera|family|order|class) [A-Z]\w+"
     r"(?: (?:and|or) [A-Z]\w+)*|\b(?:chiefly|mainly|mostly|primarily|widely|commonly|frequently|generally) "
     r"|(?<=with )usually "
@@ -45,7 +45,7 @@ OPENING = re.compile(
     re.IGNORECASE,
 )
 SOMEONE = re.compile(r"^(?:one|someone|somebody) (?!of )", re.IGNORECASE)
-JOB = re.compile(r"whose (?:\w+ ){1,2}(?:it )?is (?:to |(?=\w+ing\b))(?P<verb>\w+)")
+JOB = re.compile(r"whose (?:\w+ ){1,2}(?:it )?is (?:to |(?=\w+ing\b(?! and)))(?P<verb>\w+)")
 SAME_SUBJECT = re.compile(r"^ *(?:it|this \w+) ")
 ABOUT_THE_WORD = re.compile(r"\b(?:terms?|names?|word|trademark|slang)\b.* (?:for|of)\b")
 LACKED = re.compile(
@@ -58,6 +58,7 @@ IN_HEAD = {"noun", "adjective", "participle", "gerund", "adverb", "possessive", 
 JOINING = {"conjunction", "punctuation"}
 CANNOT_END = {*JOINING, "determiner", "preposition", "to", "relative", "subordinator", "auxiliary", "possessive"}
 STARTING_A_PART = {*JOINING, "preposition", "to", "relative", "subordinator", "participle", "gerund"}
+PAIRED_WORDS = {"between": "and", "both": "and", "either": "or", "more": "than", "connecting": "with"}
 HAVING = {"with": "has", "having": "has", "without": "has no", "lacking": "has no"}
 # These say nothing without the words after them.
 EMPTY_NOUNS = {
@@ -99,7 +100,8 @@ class DefinitionParser:
         """List what a noun's definition says, in its order, apart from what takes rare words to say."""
         gloss = JOB.sub(lambda match: f"that {third_person(self._verb_of(match['verb']))}", LEFT_OUT.sub("", gloss))
         first, *others = CLAUSE_END.split(gloss)
-        tokens = self._tokens(OPENING.sub("", SOMEONE.sub("a person ", first.strip())))
+        first = re.sub("^that part ", "the part ", SOMEONE.sub("a person ", first.strip()))
+        tokens = self._tokens(OPENING.sub("", first))
         head_length = _head_length(tokens)
         if not head_length or ABOUT_THE_WORD.search(first):
             return []
@@ -115,7 +117,7 @@ class DefinitionParser:
         texts = TOKEN.findall(clause)
         words = self._lexicon.describe(texts)
         classes = classes_in_context(words)
-        for position, word in enumerate(words[1:], 1):
+        for position, word in enumerate(words):
             if "n" in word.parts_of_speech and _ends_noun_phrase(classes, position):
                 classes[position] = "noun"
         return [
@@ -132,7 +134,7 @@ class DefinitionParser:
         if is_alternative and any(token.word_class == "noun" for token in before):
             return  # "shrub or small tree"
         name = " ".join([*(token.text for token in classifiers if not is_alternative), noun])
-        complement = _shortened(complement, MOST_WORDS - 3)
+        complement = _shortened(complement, MOST_WORDS if noun in EMPTY_NOUNS else MOST_WORDS - 3)
         is_attached = bool(complement) and complement[0].word_class in ("preposition", "subordinator")
         if is_attached and not any(token.is_name for token in complement):
             article = "the" if head[0].text == "the" else indefinite_article(name)
@@ -224,6 +226,8 @@ def _ends_noun_phrase(classes: Sequence[str], position: int) -> bool:
     is_followed = any(
         following in ("noun", "adjective", "gerund", *JOINING) for following in classes[position + 1 :][:1]
     )
+    if position == 0:  # "bedding made of cloth"
+        return list(classes[:2]) == ["gerund", "participle"]
     has_opening = classes[0] == "determiner" and set(classes[1:position]) <= {"adjective"}
     return classes[position] in ("gerund", "adjective") and has_opening and not is_followed
 
@@ -328,5 +332,8 @@ def _is_complete(tokens: Tokens, following: str | None) -> bool:
     last = tokens[-1]
     if following is None:
         return last.word_class not in CANNOT_END and last.text not in ADVERBS
+    texts = [token.text for token in tokens]
+    if any(opening in texts and closing not in texts for opening, closing in PAIRED_WORDS.items()):
+        return False
     has_open_clause = any(token.word_class in ("relative", "subordinator") for token in tokens) and following != "and"
     return last.word_class == "noun" and last.text not in EMPTY_NOUNS and not has_open_clause

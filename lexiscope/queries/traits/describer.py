@@ -20,7 +20,7 @@ from lexiscope.queries.run import Run
 from lexiscope.queries.tact import Tact
 from lexiscope.queries.traits.definitions import terms_denied_by
 from lexiscope.queries.traits.facts import FactFinder
-from lexiscope.queries.traits.grammar import kind_terms
+from lexiscope.queries.traits.grammar import kind_terms, noun_sense
 from lexiscope.queries.traits.proposals import LEAST_PROBABILITY_OF_GUESS, NormsProposer, stems
 from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.queries.traits.truth import Truth, TruthChecker
@@ -31,12 +31,13 @@ WORDS_AT_ONCE = 250
 
 # The least probability of truth for a guess to be a trait.
 SURELY_TRUE = 0.75
+TRUE_OF_MATERIAL = 0.9  # raters also say yes where only a part is made of it
 POSSIBLY_TRUE = 0.3  # is enough for the root that most people listed
 CREDIT_OF_RATERS = 0.15  # what their yes adds to it, as one rater may have slipped or had another sense in mind
 
 LEAST_SALIENCE_OF_UNCHECKED = 0.4  # for a guess that no model of truth can check
 SALIENCE_OF_ROOT = 0.8  # at least, of a guess that words that root
-SALIENCE_OF_JUDGED = 0.3  # at most, of a judged property that the norms do not suggest
+SALIENCE_OF_JUDGED = 0.2  # at most, of a judged property that the norms do not suggest
 COMMON_BASE_RATE = 0.1  # which halves that
 LEAST_SHARE_OF_LEADING_ROOT = 0.4
 ZIPF_OF_EMPTY_ROOT = 5.25  # a word as common as "give" or "place" says nothing by itself
@@ -109,7 +110,7 @@ class Describer:
     def _proposals(self, subject: Subject) -> list[Trait]:
         proposals = list(self.proposer.listed(subject.item, subject.testimony, self._in_phrases))
         roots = [trait.terms[0] for trait in proposals if trait.ground is Ground.ASSOCIATED]
-        if subject.prediction:
+        if subject.prediction and not _is_person(subject.item):
             proposals += self.proposer.guessed(subject.prediction, roots)
         if self._facts:
             proposals += self._facts.traits(subject.item)
@@ -126,7 +127,7 @@ class Describer:
         """Keep the proposals that are true, word people's roots with them, and rank them without repetitions."""
         item = subject.item
         shares = {trait.terms[0]: trait.share for trait in proposals if trait.ground is Ground.ASSOCIATED}
-        kinds = kind_terms(item, self._language)
+        kinds = kind_terms(item, self._language) | self._kinds_among(shares, item)
         denied = terms_denied_by(item.sense, self._language)
 
         kept = []
@@ -143,10 +144,18 @@ class Describer:
         unworded = [root for root in unworded if self._language.stored_zipf(root.terms[0]) < ZIPF_OF_EMPTY_ROOT]
         return _without_repetitions(sorted([*phrases, *unworded], key=_rank))
 
+    def _kinds_among(self, shares: Mapping[str, float], item: Item) -> set[str]:
+        """Pick the roots that may name an item's kind: flower for a rose, but not tree for a forest."""
+        senses = {
+            root: noun_sense(root, self._language) for root in shares if shares[root] >= LEAST_SHARE_OF_LEADING_ROOT
+        }
+        return {
+            root for root, sense in senses.items() if sense and item.sense and sense.category == item.sense.category
+        }
+
     def _judged_properties(self, item: Item, truths: Mapping[str, Truth]) -> Iterator[Trait]:
         """Propose the judged properties that the item probably has. The rarest are the most salient."""
-        # All people have the same parts, which tell nothing of a trade.
-        if not (self.checker and truths) or (item.sense and item.sense.category == "noun.person"):
+        if not (self.checker and truths) or _is_person(item):
             return
         for phrase, base_rate in self.checker.telling_properties.items():
             if min(truths[phrase].best, truths[phrase].probability) >= SURELY_TRUE:
@@ -177,6 +186,11 @@ class Describer:
         )
 
 
+def _is_person(item: Item) -> bool:
+    """Tell whether an item is a kind of person, whose looks and parts are not to be guessed."""
+    return item.sense is not None and item.sense.category == "noun.person"
+
+
 def _passes(trait: Trait, truth: Truth | None, shares: Mapping[str, float], kinds: set[str]) -> bool:
     """Tell whether a trait that nobody listed is true enough, and weigh its salience by that.
 
@@ -186,7 +200,7 @@ def _passes(trait: Trait, truth: Truth | None, shares: Mapping[str, float], kind
         trait: The trait.
         truth: What is known of it, if it was checked.
         shares: How many people listed each root for the word, as a share of the commonest root's number.
-        kinds: The terms for what the dictionary makes the word a kind of.
+        kinds: The terms for what the word may be a kind of.
     """
     if trait.source != "predicted":
         return truth is None or truth.best > MOST_PROBABILITY_OF_NO
@@ -194,15 +208,17 @@ def _passes(trait: Trait, truth: Truth | None, shares: Mapping[str, float], kind
         return trait.salience >= LEAST_SALIENCE_OF_UNCHECKED
     share = max(shares.get(stem, 0) for stem in stems(trait.terms[0])) if trait.is_simple else 0
     # A root shows that an adjective applies. A noun may as well be a place as a part: a shark has no water.
-    leniency = share if trait.is_quality else 0
+    leniency = share if trait.is_quality and not trait.phrase.endswith("ed") else 0
     is_unexpected = trait.ground is Ground.GUESS and trait.salience < LEAST_PROBABILITY_OF_GUESS
     if trait.is_kind:
-        if kinds and kinds.isdisjoint(trait.terms[-1:]) and share < LEAST_SHARE_OF_LEADING_ROOT:
+        if kinds and kinds.isdisjoint(trait.terms[-1:]):
             return False
     elif is_unexpected and not leniency:
         return False
     trait.salience = max(trait.salience, SALIENCE_OF_ROOT * share) * (truth.best + truth.probability) / 2
     least_truth = SURELY_TRUE - leniency * (SURELY_TRUE - POSSIBLY_TRUE)
+    if trait.phrase.startswith("is made of ") and not share:
+        least_truth = TRUE_OF_MATERIAL
     return min(truth.best, truth.probability + CREDIT_OF_RATERS) >= least_truth
 
 

@@ -35,16 +35,20 @@ class Distinctiveness:
 
         They are those whose properties have all its terms or, if that is more, as many as people's judgements imply.
         """
-        holders = [self._holders_by_term.get(term, set()) for term in self._language.terms(phrase)]
+        holders = [
+            self._holders_by_term.get((phrase.startswith("has "), term), set()) for term in self._language.terms(phrase)
+        ]
         base_rate = self._checker.base_rate(phrase) if self._checker else None
         return max(
             len(set.intersection(*holders)) if holders else 0, round((base_rate or 0) * len(self._norms.concepts))
         )
 
     @cached_property
-    def _holders_by_term(self) -> dict[str, set[int]]:
-        holders_by_term: dict[str, set[int]] = defaultdict(set)
+    def _holders_by_term(self) -> dict[tuple[bool, str], set[int]]:
+        """The concepts by whether a property names a part, and by its terms: to have a light is not to be light."""
+        holders_by_term: dict[tuple[bool, str], set[int]] = defaultdict(set)
         for name, holders in self._norms.holder_rows.items():
-            for term in self._language.terms(property_text(name)):
-                holders_by_term[term].update(holders)
+            text = property_text(name)
+            for term in self._language.terms(text):
+                holders_by_term[text.startswith("has "), term].update(holders)
         return holders_by_term

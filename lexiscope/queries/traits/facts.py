@@ -11,6 +11,7 @@ from itertools import islice
 from more_itertools import unique_everseen
 
 from lexiscope.core.items import Item, Synset
+from lexiscope.core.protocols import Language
 from lexiscope.evidence.citations import Evidence, citation
 from lexiscope.evidence.facts import Fact, Support
 from lexiscope.evidence.index_reader import IndexReader
@@ -25,6 +26,7 @@ from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.tasks.verification.domain import PHYSICAL_ENTITY
 
 WORDNET = "wordnet"
+PARTLY_PHYSICAL = ("noun.group", "noun.communication", "noun.possession")
 GLOSSES_CACHED = 4096
 MOST_EDGES = 6
 MOST_PARTS = 3
@@ -34,7 +36,7 @@ LEAST_ZIPF_OF_PART = 3.0
 # The salience of each sort of trait. In a definition, or among edges, each counts for less than the one before it.
 SALIENCE_OF_KIND = 0.8
 SALIENCE_OF_MODIFIER = 0.75
-SALIENCE_OF_ADJECTIVE = 0.2
+SALIENCE_OF_ADJECTIVE = 0.12
 SALIENCE_OF_EDGE = 0.55
 SALIENCE_OF_LINK = 0.22
 DECAY = 0.88
@@ -64,7 +66,7 @@ class FactFinder:
         if sense is None:
             return []
         dictionary = "your definition" if sense.is_user_defined else WORDNET
-        if not (sense.is_user_defined or PHYSICAL_ENTITY in self._language.ancestors(sense)):
+        if not (sense.is_user_defined or may_be_thing(sense, self._language)):
             # The parts of an abstract word's definition say little by themselves.
             meaning = f'means "{sense.gloss}"'
             return [self._trait(meaning, Ground.DEFINITION, _definition(item, sense.gloss, dictionary), 1.0)]
@@ -150,6 +152,11 @@ class FactFinder:
     def _trait(self, phrase: str, ground: Ground, evidence: Evidence, salience: float) -> Trait:
         terms = tuple(self._language.terms(phrase))
         return Trait(phrase, phrase, terms, ground, "evidence", evidence["clause"], salience, evidence=[evidence])
+
+
+def may_be_thing(sense: Synset, language: Language) -> bool:
+    """Tell whether a sense is physical, or of a category in which WordNet also files a forest or a passport."""
+    return sense.category in PARTLY_PHYSICAL or PHYSICAL_ENTITY in language.ancestors(sense)
 
 
 def _definition(item: Item, gloss: str, dictionary: str) -> Evidence:

@@ -18,11 +18,13 @@ UNCOUNTABLE_KINDS = {
     *("beverage.n.01", "foodstuff.n.02", "meat.n.01", "condiment.n.01", "fabric.n.01", "substance.n.01"),
     *("fluid.n.01", "pasta.n.02", "bread.n.01", "soup.n.01", "drug.n.01", "medicine.n.02", "body_substance.n.01"),
 }
+COUNTABLE_KINDS = {"vegetable.n.01", "edible_fruit.n.01", "egg.n.02", "bun.n.01", "cracker.n.01", "sausage.n.01"}
 UNCOUNTABLE_NOUNS = {
     *("equipment", "furniture", "clothing", "footwear", "food", "fruit", "jewelry", "machinery", "luggage", "baggage"),
     *("underwear", "headwear", "ware", "silverware", "apparel", "attire", "money", "land", "grass", "hair", "skin"),
     *("fur", "flesh", "tissue", "matter", "rice", "corn", "snow", "rain", "ice", "candy", "poultry", "seafood"),
     *("hardware", "software", "weaponry", "armor", "livestock", "vegetation", "foliage", "wildlife", "stationery"),
+    *("bedding", "lighting", "flooring", "housing"),
 }
 COUNTABLE_NOUNS = {"beverage", "drink", "drug", "medicine", "substance", "material", "fluid", "liquid", "element"}
 SILENT_OR_CONSONANT_VOWEL = re.compile(r"uni|use|ute|uk|eu|ewe|one\b")
@@ -93,8 +95,9 @@ def as_statement(item: Item, phrase: str, language: Language) -> str:
 def _is_uncountable(noun: str, sense: Synset | None, language: Language) -> bool:
     if noun in UNCOUNTABLE_NOUNS or noun in COUNTABLE_NOUNS or sense is None:
         return noun in UNCOUNTABLE_NOUNS
-    is_material = sense.category == "noun.substance"
-    return is_material or not UNCOUNTABLE_KINDS.isdisjoint([sense.name, *language.ancestors(sense)])
+    kinds = {sense.name, *language.ancestors(sense)}
+    is_stuff = sense.category == "noun.substance" or not UNCOUNTABLE_KINDS.isdisjoint(kinds)
+    return is_stuff and COUNTABLE_KINDS.isdisjoint(kinds)
 
 
 def _is_plural(noun: str, language: Language) -> bool:

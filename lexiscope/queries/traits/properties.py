@@ -7,7 +7,7 @@ names a model or a data set.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, islice
 
 from more_itertools import partition, sliced
@@ -21,18 +21,21 @@ from lexiscope.queries.norms.reasons import Reason, reason_for
 from lexiscope.queries.norms.word_rows import WordRow, answer_from_predictions
 from lexiscope.queries.questions import WORD_COLUMNS, QueryInput, read_questions
 from lexiscope.queries.ranking import descending, row_limit
+from lexiscope.queries.ratings.known_scale import KnownScale, find_scale
 from lexiscope.queries.rows import Record, Source
 from lexiscope.queries.run import Run
 from lexiscope.queries.tact import Tact
 from lexiscope.queries.traits.definitions import terms_denied_by
 from lexiscope.queries.traits.describer import Describer, Description, Subject
 from lexiscope.queries.traits.distinctiveness import Distinctiveness
+from lexiscope.queries.traits.facts import may_be_thing
 from lexiscope.queries.traits.proposals import plain_text
 from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.queries.traits.truth import Truth, TruthChecker
 from lexiscope.tasks.norms.data import property_text
 
 DECIMALS = 4
+LEAST_CONCRETENESS = 1.0  # of a thing, in standard deviations above the mean
 CHECKED_PER_ROW = 6  # guesses, since many are found false
 PAIRS_AT_ONCE = 5000  # of a word and a row
 
@@ -118,10 +121,18 @@ class _Lister:
         ]
 
     def _gets_traits(self, word: Prediction) -> bool:
-        """Tell whether a word is a thing that has a definition."""
+        """Tell whether a word has a definition, and is a thing by its kind or by its rated concreteness."""
         if not (self._describer and self._checker and word.item and word.item.sense):
             return False
-        return self._checker.verifier.speaks_for(word.item)
+        if self._checker.verifier.speaks_for(word.item):
+            return True
+        scale = self._concreteness if may_be_thing(word.item.sense, self._run.language) else None
+        rated = scale.rated([word.item])[0] if scale else None
+        return bool(scale and rated and rated.value >= scale.mean + LEAST_CONCRETENESS * scale.deviation)
+
+    @cached_property
+    def _concreteness(self) -> KnownScale | None:
+        return find_scale(self._run, "concreteness")
 
     def rows_of(self, predictions: Sequence[Prediction]) -> list[list[PropertyRow]]:
         """Give each word's rows, or one that says why it has none."""

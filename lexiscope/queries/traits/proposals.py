@@ -30,7 +30,7 @@ ADJECTIVE_ENDING = re.compile(r"(?:l?y|al|ic|ed|ful|ous)$")
 EXAMPLE = re.compile(r"eg_(?:-_)?")  # opens a name such as eg_-_cheddar, which is an instance and no property
 CUT_ENDINGS = ("al", "er", "ic", "ion", "ity")
 LEAST_ZIPF_GAIN = 0.6
-SALIENCE_OF_ASSOCIATION = 0.3
+SALIENCE_OF_ASSOCIATION = 0.35
 
 
 def listing_clause(word: Item, statement: Statement) -> str:
@@ -80,7 +80,7 @@ class NormsProposer:
             elif statement.is_opposite:
                 continue
             else:
-                trait = self._association(statement.text, because, SALIENCE_OF_ASSOCIATION * share**2)
+                trait = self._association(statement.text, because, SALIENCE_OF_ASSOCIATION * share)
             trait.frequency = statement.frequency
             trait.share = share
             yield trait

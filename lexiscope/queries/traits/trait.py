@@ -69,6 +69,11 @@ class Trait:
         """Whether it is just an adjective, as "is red" is."""
         return self.phrase.startswith("is ") and self.phrase.count(" ") == 1
 
+    @property
+    def is_meaning(self) -> bool:
+        """Whether it quotes a whole definition."""
+        return self.phrase.startswith('means "')
+
     def implies(self, other: "Trait") -> bool:
         """Tell whether this says all that another trait does, as "has a long neck" says "has a neck"."""
         if not other.terms or self.phrase == other.phrase:

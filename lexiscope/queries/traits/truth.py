@@ -3,6 +3,7 @@
 An *item* is a word resolved to its sense, and a *wording* is a property in plain words.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import compress
@@ -21,6 +22,8 @@ from lexiscope.tasks.verification.model import MOST_PROBABILITY_OF_NO, Pairs
 from lexiscope.tasks.verification.predicates import PRONOUNS, Predicate
 
 MOST_BASE_RATE = 0.18  # a judged property that is true of more things than this says little of any
+# Raters' questions with alternatives, comparisons or occasions ("is eaten in summer") read badly as properties.
+AWKWARD = re.compile(r"[/(]|\b(?:it|than|some|when)\b|^is \w+ (?:in|during) ")
 
 
 class Truth(NamedTuple):
@@ -66,12 +69,7 @@ class TruthChecker:
         by_key: dict[str, tuple[str, float]] = {}
         for judged, base_rate in zip(self._judged.properties, self._judged.base_rates.tolist(), strict=True):
             phrase = judged.predicate.phrase
-            words = phrase.split()
-            is_plain = (
-                words[0] not in PRONOUNS
-                and {"it", "than", "some", "when"}.isdisjoint(words)
-                and {"/", "("}.isdisjoint(phrase)
-            )
+            is_plain = phrase.split()[0] not in PRONOUNS and not AWKWARD.search(phrase)
             is_quotable = self._records[judged.dataset].format != ROUGHLY_TRANSLATED
             if is_plain and is_quotable and base_rate <= MOST_BASE_RATE and self.verifier.is_judged(phrase):
                 by_key.setdefault(judged.predicate.key, (phrase, base_rate))
