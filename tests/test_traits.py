@@ -45,6 +45,7 @@ def english(real_wordnet):
         ("a building formerly occupied by a ruler", ["is a building"]),
         ("a push button that rings", ["is a push button", "rings"]),
         ("bedding made of cloth", ["is bedding", "is made of cloth"]),
+        ("a floor covering made of wool", ["is a floor covering", "is made of wool"]),
         ("informal terms for a tooth", []),
     ],
 )

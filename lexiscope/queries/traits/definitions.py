@@ -65,7 +65,7 @@ EMPTY_NOUNS = {
     *("piece", "part", "body", "member", "portion", "one", "thing", "object", "item", "article", "unit", "form"),
     *("mass", "set", "area", "structure", "device", "species", "type", "kind", "variety", "amount", "place", "act"),
     *("good", "world", "way", "means", "sort", "group", "substance", "material", "matter"),
-    *("equipment", "implement", "order"),
+    *("equipment", "implement", "order", "authority", "ability", "power"),
 }
 EMPTY_ADJECTIVES = {"other", "such", "same", "certain", "common", "various", "single", "related", "particular", "usual"}
 
@@ -118,7 +118,9 @@ class DefinitionParser:
         words = self._lexicon.describe(texts)
         classes = classes_in_context(words)
         for position, word in enumerate(words):
-            if "n" in word.parts_of_speech and _ends_noun_phrase(classes, position):
+            follows_noun = classes[position] == "gerund" and position > 0 and classes[position - 1] == "noun"
+            ends_compound = follows_noun and self._lexicon.is_compound(words[position - 1 : position + 1], "n")
+            if ends_compound or ("n" in word.parts_of_speech and _ends_noun_phrase(classes, position)):
                 classes[position] = "noun"
         return [
             Token(text if word.is_proper else word.text, word_class, word.is_plural, word.is_proper or word.is_place)
@@ -138,9 +140,8 @@ class DefinitionParser:
         is_attached = bool(complement) and complement[0].word_class in ("preposition", "subordinator")
         if is_attached and not any(token.is_name for token in complement):
             article = "the" if head[0].text == "the" else indefinite_article(name)
-            if noun in EMPTY_NOUNS or complement[0].text != "of" or len(head) <= 3:
-                yield DefiningPhrase(f"is {article} {name} {_text(complement)}")
-                return
+            yield DefiningPhrase(f"is {article} {name} {_text(complement)}")
+            return
         if name not in EMPTY_NOUNS and not (last.is_plural and noun == last.text):
             has_article = head[0].text in ("a", "an") or last.is_plural
             sense = None if has_article else noun_sense(noun, self._language)
