@@ -10,6 +10,7 @@ from querying import copy_as_human_data, run_command
 import lexiscope
 from lexiscope.language.english import English
 from lexiscope.queries.traits.definitions import MOST_WORDS, DefinitionParser, terms_denied_by
+from lexiscope.queries.traits.edges import EdgeWriter
 from lexiscope.queries.traits.grammar import as_phrase, as_statement
 
 NORMS = pd.read_csv(ROOT / "resources" / "starter" / "norms.csv")
@@ -80,6 +81,26 @@ def test_a_definition_denies_what_it_says_is_lacking(english):
 )
 def test_a_property_becomes_a_sentence(english, word, text, sentence):
     assert as_statement(english.item(word), as_phrase(text), english) == sentence
+
+
+@pytest.mark.parametrize(
+    ("word", "relation", "value", "phrase"),
+    [
+        ("ladder", "UsedFor", "climb wall", "is used to climb walls"),
+        ("kitchen", "UsedFor", "preparing food", "is used for preparing food"),
+        ("nurse", "CapableOf", "care for patient", "can care for patients"),
+        ("cloud", "AtLocation", "sky", "is found in the sky"),
+        ("doctor", "AtLocation", "at hospital", "is found at a hospital"),
+        ("laptop", "AtLocation", "at my desk", None),
+        ("waiter", "AtLocation", "resturant", None),
+        ("coffee", "HasProperty", "serve hot", None),
+        ("tractor", "AtLocation", "farm", "is found on a farm"),
+        ("tractor", "HasA", "wheel", None),
+        ("frog", "MadeOf", "meat", None),
+    ],
+)
+def test_an_edge_becomes_a_phrase_or_is_left_out(english, word, relation, value, phrase):
+    assert EdgeWriter(english).phrase(english.item(word).sense, relation, value) == phrase
 
 
 def test_no_guess_is_shown_that_verify_denies(results, tmp_path):

@@ -4,6 +4,7 @@ An *item* is a word resolved to its sense. A *phrase* is a property worded so th
 is a content word in its dictionary form.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -21,7 +22,8 @@ from lexiscope.language.english import English
 from lexiscope.language.words import normalize
 from lexiscope.modelling.resources import Resources
 from lexiscope.queries.traits.definitions import DefinitionParser
-from lexiscope.queries.traits.grammar import ARTICLES, noun_sense, with_article
+from lexiscope.queries.traits.edges import RELATIONS, EdgeWriter
+from lexiscope.queries.traits.grammar import with_article
 from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.tasks.verification.domain import PHYSICAL_ENTITY
 
@@ -30,7 +32,6 @@ PARTLY_PHYSICAL = ("noun.group", "noun.communication", "noun.possession")
 GLOSSES_CACHED = 4096
 MOST_EDGES = 6
 MOST_PARTS = 3
-MOST_WORDS_IN_EDGE = 3
 LEAST_ZIPF_OF_PART = 3.0
 
 # The salience of each sort of trait. In a definition, or among edges, each counts for less than the one before it.
@@ -40,14 +41,10 @@ SALIENCE_OF_ADJECTIVE = 0.12
 SALIENCE_OF_EDGE = 0.55
 SALIENCE_OF_LINK = 0.22
 DECAY = 0.88
+REPEATED_RELATION = 0.6
 SECOND_DICTIONARY = 0.7  # a factor, since its sense may not be the same
 
 VERB_OF_LINK = {"HasPart": "has", "PartOf": "is part of"}
-VERB_OF_RELATION = {
-    **{"CapableOf": "can", "HasA": "has", "HasProperty": "is", "MadeOf": "is made of", "PartOf": "is part of"},
-    **{"AtLocation": "is found in", "ReceivesAction": "can be", "UsedFor": "is used for"},
-}
-RELATIONS_TO_A_NOUN = {"HasA", "PartOf", "AtLocation"}
 
 
 class FactFinder:
@@ -56,6 +53,7 @@ class FactFinder:
     def __init__(self, language: English, resources: Resources) -> None:
         self._language = language
         self._parse = lru_cache(maxsize=GLOSSES_CACHED)(DefinitionParser(language).phrases)
+        self._edge_writer = EdgeWriter(language)
         others = [source for source in resources.sources.values() if not source.name.startswith(WORDNET)]
         self._dictionaries = {source: IndexReader(source.path) for source in others if source.kind == "definition"}
         self._graphs = {source: IndexReader(source.path) for source in others if source.kind == "commonsense"}
@@ -73,7 +71,7 @@ class FactFinder:
         traits = [*self._defined(item, sense.gloss, dictionary), *self._linked(item, sense)]
         if item.is_ordinary and not sense.is_user_defined:
             traits += self._defined_elsewhere(item, sense)
-            traits += self._stated(item)
+            traits += self._stated(item, sense)
         return traits
 
     def _defined(self, item: Item, gloss: str, dictionary: str, weight: float = 1.0) -> Iterator[Trait]:
@@ -113,41 +111,29 @@ class FactFinder:
             return False
         return sense in self._language.senses(word)[:1]
 
-    def _stated(self, item: Item) -> Iterator[Trait]:
+    def _stated(self, item: Item, sense: Synset) -> Iterator[Trait]:
         """Yield the best attested of the edges that describe the word and that several people gave."""
         for source, index in self._graphs.items():
             facts = [
                 fact
                 for rows in index.senses(item.lemma).values()
                 for fact in index.facts(rows, range(rows.end - rows.start))
-                if fact.weight >= WELL_ATTESTED and fact.relation in VERB_OF_RELATION and not fact.backward
+                if fact.weight >= WELL_ATTESTED and fact.relation in RELATIONS and not fact.backward
             ]
             facts.sort(key=lambda fact: -fact.weight)
-            plain = (fact for fact in facts if self._is_plain(fact, item, source))
-            for position, fact in enumerate(islice(unique_everseen(plain, lambda fact: fact.value), MOST_EDGES)):
-                evidence = citation(item.word, _as_support(fact), source)
-                yield self._trait(self._phrase_of(fact), Ground.FACT, evidence, SALIENCE_OF_EDGE * DECAY**position)
+            distinct = unique_everseen(facts, lambda fact: tuple(self._language.terms(fact.value)[-1:]))
+            worded = ((fact, self._edge_writer.phrase(sense, fact.relation, fact.value)) for fact in distinct)
+            plain = ((fact, phrase) for fact, phrase in worded if phrase and self._is_plain(fact, item, source))
+            counts: Counter[str] = Counter()
+            for position, (fact, phrase) in enumerate(islice(plain, MOST_EDGES)):
+                # Of many places or uses, only the first few are typical.
+                salience = SALIENCE_OF_EDGE * DECAY**position * REPEATED_RELATION ** counts[fact.relation]
+                counts[fact.relation] += 1
+                yield self._trait(phrase, Ground.FACT, citation(item.word, _as_support(fact), source), salience)
 
     def _is_plain(self, fact: Fact, item: Item, source: Source) -> bool:
         terms = self._language.terms(fact.value)
-        is_short = bool(terms) and len(fact.value.split()) <= MOST_WORDS_IN_EDGE
-        return is_short and says_plainly(_as_support(fact), item, terms, source, self._language)
-
-    def _phrase_of(self, fact: Fact) -> str:
-        """Word an edge. Its sources leave out the articles."""
-        language = self._language
-        words = fact.value.split()
-        verb = VERB_OF_RELATION[fact.relation]
-        if fact.relation == "AtLocation" and words[0] in ("in", "at", "on", "under") and len(words) > 1:
-            verb = f"is found {words.pop(0)}"
-        first_sense = next(iter(language.senses(words[0])), None)
-        if fact.relation == "UsedFor" and first_sense and first_sense.pos == "v" and not words[0].endswith("ing"):
-            verb = "is used to"
-        text = " ".join(words)
-        noun = noun_sense(words[-1], language) if language.headword(words[-1]) == words[-1] else None
-        if fact.relation in RELATIONS_TO_A_NOUN and noun and words[0] not in ARTICLES:
-            text = with_article(text, noun, language)
-        return f"{verb} {text}"
+        return bool(terms) and says_plainly(_as_support(fact), item, terms, source, self._language)
 
     def _trait(self, phrase: str, ground: Ground, evidence: Evidence, salience: float) -> Trait:
         terms = tuple(self._language.terms(phrase))

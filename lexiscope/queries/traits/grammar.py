@@ -12,6 +12,10 @@ from lexiscope.language.words import normalize
 ARTICLES = ("a", "an", "the")
 FINITE_VERBS = ("is", "has", "can", "cannot", "does", "doesn't", "was", "may", "must")
 PLURAL_VERBS = {"is": "are", "has": "have", "does": "do", "doesn't": "don't", "was": "were"}
+IRREGULAR_PLURALS = {
+    **{"child": "children", "person": "people", "people": "people", "man": "men", "woman": "women", "foot": "feet"},
+    **{"tooth": "teeth", "mouse": "mice", "fish": "fish", "sheep": "sheep", "leaf": "leaves", "knife": "knives"},
+}
 ADVERBS = ("usually", "often", "typically")
 # WordNet does not say which nouns are uncountable. Most of those are of these kinds.
 UNCOUNTABLE_KINDS = {
@@ -55,9 +59,14 @@ def third_person(verb: str) -> str:
     return f"{verb}es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) else f"{verb}s"
 
 
+def plural(noun: str) -> str:
+    """Give the plural of a noun."""
+    return IRREGULAR_PLURALS.get(noun) or (f"{noun}s" if noun.endswith("o") else third_person(noun))
+
+
 def with_article(noun_phrase: str, sense: Synset | None, language: Language) -> str:
     """Put "a" or "an" before a singular noun phrase, unless its noun, which has the sense, is uncountable."""
-    if _is_uncountable(noun_phrase.split()[-1], sense, language):
+    if is_uncountable(noun_phrase.split()[-1], sense, language):
         return noun_phrase
     return f"{indefinite_article(noun_phrase)} {noun_phrase}"
 
@@ -92,7 +101,8 @@ def as_statement(item: Item, phrase: str, language: Language) -> str:
     return sentence[0].upper() + sentence[1:].replace("..", ".")
 
 
-def _is_uncountable(noun: str, sense: Synset | None, language: Language) -> bool:
+def is_uncountable(noun: str, sense: Synset | None, language: Language) -> bool:
+    """Tell whether a noun, which has the sense, takes neither "a" nor a plural."""
     if noun in UNCOUNTABLE_NOUNS or noun in COUNTABLE_NOUNS or sense is None:
         return noun in UNCOUNTABLE_NOUNS
     kinds = {sense.name, *language.ancestors(sense)}

@@ -1,0 +1,102 @@
+"""Word the edges of a commonsense source, such as (ladder, UsedFor, climb wall), so that they can follow a subject.
+
+Such a source drops articles and endings. An edge is left out where they cannot be put back with some confidence.
+"""
+
+from collections.abc import Callable
+
+from lexiscope.core.items import Synset
+from lexiscope.core.protocols import Language
+from lexiscope.queries.traits.grammar import ARTICLES, is_uncountable, plural, with_article
+
+MOST_WORDS = 3
+PRONOUNS = {"my", "your", "his", "her", "their", "its", "it", "you", "someone", "something", "thing", "things"}
+PLACE_PREPOSITIONS = ("in", "at", "on", "under")
+SURFACES = {
+    *("farm", "table", "desk", "shelf", "lawn", "beach", "track", "floor", "wall", "ceiling", "roof", "street"),
+    *("road", "ground", "plate", "island", "mountain", "porch", "stage", "ship", "boat", "highway", "counter"),
+}
+ONE_OF_A_KIND = {"sky", "sea", "ocean", "wild", "country", "air", "ground", "world", "universe", "body"}
+# These are WordNet's categories.
+PLACES = {"noun.artifact", "noun.location", "noun.object", "noun.group", "noun.body", "noun.substance"}
+MADE_OR_USED = {"noun.artifact", "noun.food", "noun.substance", "noun.body"}
+
+RELATIONS = ("AtLocation", "CapableOf", "HasA", "HasProperty", "MadeOf", "PartOf", "UsedFor")
+
+
+class EdgeWriter:
+    """Makes English phrases of edges."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._writers: dict[str, Callable[[list[str]], str | None]] = {
+            "AtLocation": self._place,
+            "CapableOf": lambda words: f"can {self._with_plural_object(words)}" if self._is_verb(words[0]) else None,
+            "HasA": self._part,
+            "HasProperty": self._quality,
+            "MadeOf": lambda words: f"is made of {self._in_plural(words)}",
+            "PartOf": lambda words: f"is part of {self._with_article(words)}",
+            "UsedFor": self._purpose,
+        }
+
+    def phrase(self, sense: Synset, relation: str, value: str) -> str | None:
+        """Word an edge of a thing, which has one of the `RELATIONS`."""
+        words = value.split()
+        is_spelt_well = all(map(self._language.is_word, self._language.content_words(value)))
+        if not (0 < len(words) <= MOST_WORDS and is_spelt_well and PRONOUNS.isdisjoint(words)):
+            return None
+        if relation in ("MadeOf", "UsedFor") and sense.category not in MADE_OR_USED:
+            return None
+        return self._writers[relation](words)
+
+    def _place(self, words: list[str]) -> str | None:
+        has_preposition = words[0] in PLACE_PREPOSITIONS and len(words) > 1
+        noun = self._noun(self._language.headword(words[-1]))
+        place = words[1:] if has_preposition else words
+        is_named = any(sense.is_instance for sense in self._language.senses(" ".join(place))[:1])
+        if noun is None or noun.category not in PLACES or is_named:
+            return None
+        usual_preposition = "on" if words[-1] in SURFACES else "in"
+        return f"is found {words[0] if has_preposition else usual_preposition} {self._with_article(place)}"
+
+    def _part(self, words: list[str]) -> str | None:
+        """Word a part, unless its number is lost: a tractor has more than "a wheel"."""
+        noun = self._noun(words[-1])
+        is_number_lost = noun and words[0] not in ARTICLES and not is_uncountable(words[-1], noun, self._language)
+        return None if is_number_lost else f"has {' '.join(words)}"
+
+    def _quality(self, words: list[str]) -> str | None:
+        is_adjective = any(entry.pos in "ar" and entry.synsets for entry in self._language.entries(words[0]))
+        return f"is {' '.join(words)}" if is_adjective or words[0].endswith("ed") else None
+
+    def _purpose(self, words: list[str]) -> str:
+        if self._is_verb(words[0]) and (len(words) > 1 or self._noun(words[0]) is None):
+            return f"is used to {self._with_plural_object(words)}"
+        return f"is used for {self._in_plural(words)}"
+
+    def _is_verb(self, word: str) -> bool:
+        return any(entry.pos == "v" and entry.synsets for entry in self._language.entries(word))
+
+    def _noun(self, word: str) -> Synset | None:
+        """Give a word's ordinary sense, if it is a singular noun."""
+        sense = next(iter(self._language.senses(word)), None)
+        return sense if sense and sense.pos == "n" and self._language.headword(word) == word else None
+
+    def _with_article(self, words: list[str]) -> str:
+        text = " ".join(words)
+        noun = self._noun(words[-1])
+        if noun is None or words[0] in ARTICLES:
+            return text
+        return f"the {text}" if words[-1] in ONE_OF_A_KIND else with_article(text, noun, self._language)
+
+    def _with_plural_object(self, words: list[str]) -> str:
+        return self._in_plural(words) if len(words) > 1 else words[0]
+
+    def _in_plural(self, words: list[str]) -> str:
+        """Put a final noun in the plural, if it names a countable thing and has no article."""
+        *others, last = words
+        noun = self._noun(last)
+        is_thing = noun is not None and noun.category in PLACES | MADE_OR_USED | {"noun.person", "noun.animal"}
+        if is_thing and set(ARTICLES).isdisjoint(others) and not is_uncountable(last, noun, self._language):
+            last = plural(last)
+        return " ".join([*others, last])
