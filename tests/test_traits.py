@@ -47,6 +47,8 @@ def english(real_wordnet):
         ("a push button that rings", ["is a push button", "rings"]),
         ("bedding made of cloth", ["is bedding", "is made of cloth"]),
         ("a floor covering made of wool", ["is a floor covering", "is made of wool"]),
+        ("a canoe; used by Eskimos", ["is a canoe"]),
+        ("an instrument; seated player holds it", ["is an instrument"]),
         ("informal terms for a tooth", []),
     ],
 )

@@ -21,6 +21,7 @@ from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.queries.traits.truth import Truth
 from lexiscope.tasks.attributes.data import Triple
 from lexiscope.tasks.attributes.model import AttributeModel
+from lexiscope.tasks.verification.predicates import NUMBER_WORDS
 
 MOST_TRAITS = 24  # of the pivot's, which are tried on the comparison
 # A trait whose truth for the comparison lies between these is left to the model of attributes.
@@ -99,11 +100,11 @@ class DifferenceFinder:
         ]
         held = set(flatten(map(stems, held_terms)))
         for trait in pivot.traits[:MOST_TRAITS]:
-            is_name = not trait.terms or (trait.terms[-1] in names and trait.ground is not Ground.DEFINITION)
+            is_name = not trait.terms or not (trait.is_meaning or names.isdisjoint(trait.terms))
             if is_name or _is_incidental(trait):
                 continue
             denial = comparison.testimony.denial_of(trait.phrase) if comparison.testimony.listings else None
-            lacked = [term for term in trait.terms if held.isdisjoint(stems(term))]
+            lacked = [term for term in trait.terms if held.isdisjoint(stems(term)) and term not in NUMBER_WORDS]
             if denial:
                 yield Candidate(trait, trait.terms[-1], listing_clause(comparison.item, denial))
             elif lacked and (lacked[-1] == trait.terms[-1] or trait.ground is Ground.DEFINITION):

@@ -171,6 +171,8 @@ class DefinitionParser:
     def _modifier_phrases(self, modifier: Tokens, is_plural: bool) -> Iterator[str]:
         """Word a modifier so that it can follow a singular subject."""
         first, *rest = modifier
+        if any(token.is_name and token.is_plural and token.text.istitle() for token in rest):
+            return  # "used by Eskimos" dates, and is about a people rather than the thing
         if first.text in HAVING:
             for noun_phrase in _coordinated_nouns(rest):
                 if part := _shortened(noun_phrase, MOST_WORDS - 1):
@@ -191,7 +193,8 @@ class DefinitionParser:
             is_purpose = first.text == "to" or rest[0].text.endswith("ing")
             return f"is used {first.text}" if is_purpose else "is for"
         if first.word_class in ("participle", "adjective"):
-            return f"is {first.text}"
+            # Before a noun it starts a new subject: "seated player holds it upright".
+            return None if rest[0].word_class == "noun" else f"is {first.text}"
         if first.word_class == "gerund":
             verb = self._verb_of(first.text)
             return third_person(verb) if verb != first.text else None

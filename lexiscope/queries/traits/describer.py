@@ -31,10 +31,11 @@ WORDS_AT_ONCE = 250
 
 # The least probability of truth for a guess to be a trait.
 SURELY_TRUE = 0.75
-TRUE_OF_MATERIAL = 0.9  # raters also say yes where only a part is made of it
+TRUE_OF_MAKE = 0.9  # for an artifact's parts and materials, in which it often differs from its nearest kin
 POSSIBLY_TRUE = 0.3  # is enough for the root that most people listed
 CREDIT_OF_RATERS = 0.15  # what their yes adds to it, as one rater may have slipped or had another sense in mind
 
+DEEDS_OF_THE_LIVING = ("lives", "eats", "grows", "swims", "can swim")
 LEAST_SALIENCE_OF_UNCHECKED = 0.4  # for a guess that no model of truth can check
 SALIENCE_OF_ROOT = 0.8  # at least, of a guess that words that root
 SALIENCE_OF_JUDGED = 0.2  # at most, of a judged property that the norms do not suggest
@@ -128,6 +129,7 @@ class Describer:
         item = subject.item
         shares = {trait.terms[0]: trait.share for trait in proposals if trait.ground is Ground.ASSOCIATED}
         kinds = kind_terms(item, self._language) | self._kinds_among(shares, item)
+        is_artifact = item.sense is not None and item.sense.category == "noun.artifact"
         denied = terms_denied_by(item.sense, self._language)
 
         kept = []
@@ -136,7 +138,9 @@ class Describer:
             trait.truth = truth.probability if truth else None
             if trait.ground is Ground.LISTED:
                 kept.append(trait)
-            elif _passes(trait, truth, shares, kinds) and not self._is_ruled_out(trait, subject, denied):
+            elif _passes(trait, truth, shares, kinds, is_artifact=is_artifact) and not self._is_ruled_out(
+                trait, subject, denied
+            ):
                 kept.append(self._as_peoples(trait, item, truth))
         phrases, roots = map(list, partition(lambda trait: trait.ground is Ground.ASSOCIATED, kept))
         phrases.sort(key=_rank)
@@ -191,7 +195,9 @@ def _is_person(item: Item) -> bool:
     return item.sense is not None and item.sense.category == "noun.person"
 
 
-def _passes(trait: Trait, truth: Truth | None, shares: Mapping[str, float], kinds: set[str]) -> bool:
+def _passes(
+    trait: Trait, truth: Truth | None, shares: Mapping[str, float], kinds: set[str], *, is_artifact: bool
+) -> bool:
     """Tell whether a trait that nobody listed is true enough, and weigh its salience by that.
 
     People's roots and a source's word stand unless the trait is found false. A guess must be found true.
@@ -201,6 +207,7 @@ def _passes(trait: Trait, truth: Truth | None, shares: Mapping[str, float], kind
         truth: What is known of it, if it was checked.
         shares: How many people listed each root for the word, as a share of the commonest root's number.
         kinds: The terms for what the word may be a kind of.
+        is_artifact: Whether the word is one.
     """
     if trait.source != "predicted":
         return truth is None or truth.best > MOST_PROBABILITY_OF_NO
@@ -209,6 +216,8 @@ def _passes(trait: Trait, truth: Truth | None, shares: Mapping[str, float], kind
     share = max(shares.get(stem, 0) for stem in stems(trait.terms[0])) if trait.is_simple else 0
     # A root shows that an adjective applies. A noun may as well be a place as a part: a shark has no water.
     leniency = share if trait.is_quality and not trait.phrase.endswith("ed") else 0
+    if is_artifact and trait.phrase.startswith(DEEDS_OF_THE_LIVING):
+        return False
     is_unexpected = trait.ground is Ground.GUESS and trait.salience < LEAST_PROBABILITY_OF_GUESS
     if trait.is_kind:
         if kinds and kinds.isdisjoint(trait.terms[-1:]):
@@ -217,8 +226,8 @@ def _passes(trait: Trait, truth: Truth | None, shares: Mapping[str, float], kind
         return False
     trait.salience = max(trait.salience, SALIENCE_OF_ROOT * share) * (truth.best + truth.probability) / 2
     least_truth = SURELY_TRUE - leniency * (SURELY_TRUE - POSSIBLY_TRUE)
-    if trait.phrase.startswith("is made of ") and not share:
-        least_truth = TRUE_OF_MATERIAL
+    if trait.phrase.startswith(("is made of ", "has ")) and is_artifact and not share:
+        least_truth = TRUE_OF_MAKE
     return min(truth.best, truth.probability + CREDIT_OF_RATERS) >= least_truth
 
 
