@@ -15,6 +15,8 @@ from querying import copy_as_human_data, run_command
 import lexiscope
 from lexiscope import LexiscopeError
 from lexiscope.language.english import English
+from lexiscope.language.offence import is_sexual
+from lexiscope.queries.design.measures import dominant_pos
 from lexiscope.queries.design.spec import EXPECTED, DesignSpec, read_spec
 from lexiscope.queries.design.word_families import WordFamilies
 
@@ -213,6 +215,17 @@ def test_false_memory_lists_evoke_their_own_lure_and_no_other(results):
         test = lists[f"test-{version}"]
         assert test["answer"].eq("old").equals(test["word"].isin(lists[f"study-{version}"]["word"]))
         assert test["item_type"].value_counts().tolist() == [15, 15, 5, 5]
+
+
+def test_a_word_that_may_as_well_be_a_verb_is_no_clear_noun(real_wordnet):
+    english = English(real_wordnet)
+    assert [dominant_pos(word, english) for word in ("hammock", "house", "dare", "frisk")] == ["n", "n", "v", None]
+
+
+def test_a_sexual_word_is_known_by_its_definition(real_wordnet):
+    english = English(real_wordnet)
+    assert all(is_sexual(english.item(word)) for word in ("striptease", "ejaculation", "erotica"))
+    assert not any(is_sexual(english.item(word)) for word in ("gender", "flower", "wedding"))
 
 
 def test_forms_of_a_word_are_one_family(real_wordnet):

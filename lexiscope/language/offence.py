@@ -37,6 +37,9 @@ SEXUAL = set(
     kinky lust masturbate masturbation mistress naked nipple nude orgasm orgy penis pervert pornography prostitute
     prostitution seduce semen sex sexual sexuality sexy sperm stripper testicle vagina virgin""".split()  # noqa: SIM905
 )
+SEXUAL_GLOSS = re.compile(
+    r"\b(erotic\w*|nud(e|ity)|promiscuous|semen|undress\w*|sexual(ly)? (activit|arous|desire|intercourse|pleasure))"
+)
 # Old norms have these names for people, which a model should not pass on.
 DATED = {"colored", "cripple", "crippled", "eskimo", "gypsy", "lame", "oriental", "spastic"}
 
@@ -57,6 +60,11 @@ def is_offensive(item: Item) -> bool:
     return item.is_chosen and (item.sense.is_offensive or has_obscene_synonym)
 
 
+def is_sexual(item: Item) -> bool:
+    """Tell whether an item is about sex, by its spelling or by its definition."""
+    return _has_word_from(SEXUAL, item) or (item.sense is not None and bool(SEXUAL_GLOSS.search(item.sense.gloss)))
+
+
 def is_slur(sense: Synset) -> bool:
     """Tell whether WordNet marks a sense as an offensive name for people."""
     is_marked = sense.is_offensive or bool(OFFENSIVE_GLOSS.search(sense.gloss))
@@ -73,7 +81,7 @@ def is_unwelcome(answer: Item, asked: Item, *, was_said: bool) -> bool:
     """
     if is_offensive(answer):
         return True
-    brings_up_sex = _has_word_from(SEXUAL, answer) and not _has_word_from(SEXUAL, asked)
+    brings_up_sex = is_sexual(answer) and not is_sexual(asked)
     is_dated = answer.lemma in DATED and answer.lemma != asked.lemma
     return (brings_up_sex or is_dated) and not was_said
 

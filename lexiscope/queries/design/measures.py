@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from lexiscope.core.items import POS_NAMES
+from lexiscope.core.items import POS_NAMES, Item
+from lexiscope.core.protocols import Language
 from lexiscope.core.store import is_among, numpy_array, read_table
 from lexiscope.errors import LexiscopeError, check_known
 from lexiscope.language.words import normalize
@@ -201,7 +202,7 @@ class OwnCategory(Measure):
 
 
 class WordClass(Measure):
-    """Whether a word's sense is in a part of speech."""
+    """Whether a word's sense is in a part of speech, and for a word of the dictionary, whether its use is too."""
 
     is_yes_or_no = True
     effort = Effort.READ
@@ -220,4 +221,16 @@ class WordClass(Measure):
         return np.where(may_be, np.nan, 0)
 
     def values(self, words: Sequence[ListedWord], *, may_predict: bool) -> list[Value | None]:
-        return [Value(float(self._part_of_speech.includes(word.item))) for word in words]
+        return [Value(float(self._includes(word.item))) for word in words]
+
+    def _includes(self, item: Item) -> bool:
+        if not self._part_of_speech.includes(item):
+            return False
+        is_users_word = bool(self.pool.questions)
+        return is_users_word or dominant_pos(item.lemma, self.pool.run.language) == self._part_of_speech.code
+
+
+def dominant_pos(lemma: str, language: Language) -> str | None:
+    """Give a word's only part of speech, or the one that most of its tagged uses have. That of pounce is in doubt."""
+    uses = {entry.pos: sum(entry.counts) for entry in language.entries(lemma)}
+    return next((pos for pos, count in uses.items() if len(uses) == 1 or count > sum(uses.values()) / 2), None)

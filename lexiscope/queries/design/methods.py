@@ -106,12 +106,13 @@ def _rating_origin(cited: Bibliography, rating: Rating, source: str | None, data
 
 
 def _unit_sentence(cited: Bibliography, rating: Rating, values: Sequence[Value]) -> str:
-    """Say so if some ratings were converted from another data set's unit."""
+    """Say how ratings from several data sets were brought together."""
     scale = rating.scale
     converted = {rated.dataset.name for rated, convert in scale.human_scales.items() if not convert.keeps_values}
-    if converted.isdisjoint(value.dataset for value in values):
-        return ""
-    return f" These were put in one unit ({cited.source('ratings', scale.dataset)}) by equipercentile linking."
+    datasets = {value.dataset for value in values}
+    if not converted.isdisjoint(datasets):
+        return f" These were put in one unit ({cited.source('ratings', scale.dataset)}) by equipercentile linking."
+    return " These have the same range, and were pooled as they are." if len(datasets) > 1 else ""
 
 
 def _property_origin(cited: Bibliography, measure: Property, source: str | None, dataset: str) -> str:

@@ -15,6 +15,7 @@ from more_itertools import flatten, unique_everseen
 from lexiscope.core.items import Item, WordUse
 from lexiscope.core.store import arrow_array, numpy_array, read_table
 from lexiscope.language.english import English
+from lexiscope.language.offence import is_sexual
 from lexiscope.language.words import bare_word, normalize
 from lexiscope.queries.design.spec import DesignSpec
 from lexiscope.queries.design.word_families import WordFamilies
@@ -118,11 +119,11 @@ class WordPool:
         return bool(self._excluded_families and self._excluded_families & self.families.with_relatives(word))
 
     def _is_fit(self, item: Item) -> bool:
-        """Rule out names, inflected forms, function words and offensive words."""
+        """Rule out names, inflected forms, function words, and offensive or sexual words."""
         language = self.run.language
         if not (is_dictionary_form(item, language) and language.content_words(item.word)):
             return False
-        return self._offensive or not language.is_unwelcome(item, item, was_said=False)
+        return self._offensive or not (is_sexual(item) or language.is_unwelcome(item, item, was_said=False))
 
     def _obscurity(self) -> np.ndarray:
         """Give each word a cost for being little known: by its prevalence where people gave one, else by frequency."""

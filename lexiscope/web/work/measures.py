@@ -33,7 +33,7 @@ TERMS = {
     "old20": Term("how unlike other words its spelling is", "typical", "distinct"),
     "acquisition": Term("age of acquisition: how late it is learnt", "early", "late"),
     "arousal": Term("how exciting it is", "calm", "arousing"),
-    "concreteness": Term("how far it can be seen or touched", "abstract", "concrete"),
+    "concreteness": Term("how easily it is seen or touched", "abstract", "concrete"),
     "dominance": Term("how much in control it makes one feel"),
     "familiarity": Term("how familiar it feels", "unfamiliar", "familiar"),
     "gender": Term("how masculine, rather than feminine", "feminine", "masculine"),
