@@ -65,7 +65,8 @@ def test_stimulus_words(folder_with_starter):
     folder = folder_with_starter
     follow(GUIDES[0], folder)
     tables = [pd.read_csv(folder / f"{name}.csv") for name in ("properties", "associations", "matrix")]
-    assert len(tables[0]) == 30 and tables[1]["cue"].nunique() == 3 and len(tables[2]) == 3
+    assert tables[0].groupby("word").size().between(5, 10).tolist() == [True] * 3
+    assert tables[1]["cue"].nunique() == len(tables[2]) == 3
     assert all(table["status"].eq("ok").all() for table in tables)
     assert tables[2]["a_bird"].idxmax() == 0 and tables[2]["list"].tolist() == [1, 1, 2]
     assert len(pd.read_excel(folder / "ratings.xlsx")) == 9

@@ -12,8 +12,8 @@ import openpyxl
 import pyarrow.parquet as pq
 import pytest
 
-from lexiscope.cli import binary
 from lexiscope.cli.output import Format, printable, write_records
+from lexiscope.core import binary_tables
 from lexiscope.errors import LexiscopeError
 
 # What is given, and what comes out in a format that can hold any Unicode text.
@@ -92,7 +92,7 @@ def test_no_records_leave_a_header(tmp_path):
 
 
 def test_parquet_is_written_in_parts_whose_first_rows_may_be_empty(tmp_path, monkeypatch):
-    monkeypatch.setattr(binary, "CELLS_PER_BLOCK", 4)
+    monkeypatch.setattr(binary_tables, "CELLS_PER_BLOCK", 4)
     records = [{"a": None, "b": None}] * 40 + [{"a": 1, "b": ["x"]}] * 3 + [{"a": 0.5, "b": []}]
     file = pq.ParquetFile(saved(records, tmp_path / "out.parquet"))
     assert file.num_row_groups > 1

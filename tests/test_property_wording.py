@@ -2,9 +2,8 @@
 
 import pytest
 
-from lexiscope.errors import LexiscopeError
 from lexiscope.language.english import English
-from lexiscope.queries.find.property_names import matching_properties
+from lexiscope.queries.find.property_names import matching_properties, unknown_property
 
 
 @pytest.fixture(scope="module")
@@ -13,9 +12,9 @@ def english(real_wordnet):
 
 
 def rejection(text, known_property, english):
-    with pytest.raises(LexiscopeError, match="unknown property") as raised:
-        matching_properties(text, {"norms": [known_property]}, english)
-    return str(raised.value)
+    properties = {"norms": [known_property]}
+    assert not matching_properties(text, properties, english)
+    return str(unknown_property(text, properties, english))
 
 
 @pytest.mark.parametrize(

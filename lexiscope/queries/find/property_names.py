@@ -13,7 +13,7 @@ PropertiesByDataset = Mapping[str, Sequence[str]]
 
 
 def matching_properties(
-    text: str, properties: PropertiesByDataset, language: Language, key_of: Callable[[str], str] | None
+    text: str, properties: PropertiesByDataset, language: Language, key_of: Callable[[str], str] | None = None
 ) -> PropertiesByDataset:
     """Find the properties that a user's text means, in the data sets that have any.
 

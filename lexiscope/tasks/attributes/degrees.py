@@ -28,7 +28,7 @@ OPPOSITE_WEIGHT = 0.7  # of a scale that is named after the attribute's opposite
 LEAST_COSINE = 0.57  # of a scale's name with the attribute, or with the quantity that it is a degree of
 # These are gaps between the predicted ratings of the attribute and of its opposite, in standard deviations.
 GAP_THAT_SHOWS_DIRECTION = 1.2
-GAP_THAT_CONTRADICTS = -0.4
+GAP_THAT_CONTRADICTS = -0.75  # opposites have like vectors, so a smaller gap of either sign is noise
 
 
 class MeasuringScale(NamedTuple):
