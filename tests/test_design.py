@@ -15,7 +15,7 @@ from querying import copy_as_human_data, run_command
 import lexiscope
 from lexiscope import LexiscopeError
 from lexiscope.language.english import English
-from lexiscope.language.offence import is_sexual
+from lexiscope.language.offence import may_be_read_as_sexual
 from lexiscope.queries.design.measures import dominant_pos
 from lexiscope.queries.design.spec import EXPECTED, DesignSpec, read_spec
 from lexiscope.queries.design.word_families import WordFamilies
@@ -224,8 +224,9 @@ def test_a_word_that_may_as_well_be_a_verb_is_no_clear_noun(real_wordnet):
 
 def test_a_sexual_word_is_known_by_its_definition(real_wordnet):
     english = English(real_wordnet)
-    assert all(is_sexual(english.item(word)) for word in ("striptease", "ejaculation", "erotica"))
-    assert not any(is_sexual(english.item(word)) for word in ("gender", "flower", "wedding"))
+    words = ("striptease", "ejaculation", "erotica", "gender", "love", "wedding")
+    sexual = [word for word in words if may_be_read_as_sexual(english.item(word), english.senses(word))]
+    assert sexual == ["striptease", "ejaculation", "erotica"]
 
 
 def test_forms_of_a_word_are_one_family(real_wordnet):

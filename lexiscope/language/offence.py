@@ -5,6 +5,7 @@ sense has a definition (`gloss`) and synonyms (`lemmas`), and `is_offensive` if 
 """
 
 import re
+from collections.abc import Sequence
 
 from lexiscope.core.items import Item, Synset
 from lexiscope.language.words import WORD_PATTERN, normalize
@@ -60,9 +61,15 @@ def is_offensive(item: Item) -> bool:
     return item.is_chosen and (item.sense.is_offensive or has_obscene_synonym)
 
 
-def is_sexual(item: Item) -> bool:
+def _is_sexual(item: Item) -> bool:
     """Tell whether an item is about sex, by its spelling or by its definition."""
     return _has_word_from(SEXUAL, item) or (item.sense is not None and bool(SEXUAL_GLOSS.search(item.sense.gloss)))
+
+
+def may_be_read_as_sexual(item: Item, senses: Sequence[Synset]) -> bool:
+    """Tell whether a word that is shown by itself is about sex, in its own sense or in half of all its `senses`."""
+    n_sexual = sum(bool(SEXUAL_GLOSS.search(sense.gloss)) for sense in senses)
+    return _is_sexual(item) or 0 < len(senses) <= 2 * n_sexual
 
 
 def is_slur(sense: Synset) -> bool:
@@ -81,7 +88,7 @@ def is_unwelcome(answer: Item, asked: Item, *, was_said: bool) -> bool:
     """
     if is_offensive(answer):
         return True
-    brings_up_sex = is_sexual(answer) and not is_sexual(asked)
+    brings_up_sex = _is_sexual(answer) and not _is_sexual(asked)
     is_dated = answer.lemma in DATED and answer.lemma != asked.lemma
     return (brings_up_sex or is_dated) and not was_said
 

@@ -15,7 +15,7 @@ from more_itertools import flatten, unique_everseen
 from lexiscope.core.items import Item, WordUse
 from lexiscope.core.store import arrow_array, numpy_array, read_table
 from lexiscope.language.english import English
-from lexiscope.language.offence import is_sexual
+from lexiscope.language.offence import may_be_read_as_sexual
 from lexiscope.language.words import bare_word, normalize
 from lexiscope.queries.design.spec import DesignSpec
 from lexiscope.queries.design.word_families import WordFamilies
@@ -123,7 +123,8 @@ class WordPool:
         language = self.run.language
         if not (is_dictionary_form(item, language) and language.content_words(item.word)):
             return False
-        return self._offensive or not (is_sexual(item) or language.is_unwelcome(item, item, was_said=False))
+        is_sexual = may_be_read_as_sexual(item, language.senses(item.lemma))
+        return self._offensive or not (is_sexual or language.is_unwelcome(item, item, was_said=False))
 
     def _obscurity(self) -> np.ndarray:
         """Give each word a cost for being little known: by its prevalence where people gave one, else by frequency."""
