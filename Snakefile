@@ -30,6 +30,7 @@ rule changed:
     output:
         touch(folder.trigger),
     localrule: True
+    priority: 100  # or the jobs that wait for it would come after all the others
 
 
 adapter.watch_rules()
