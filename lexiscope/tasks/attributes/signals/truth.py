@@ -42,7 +42,7 @@ class PredictedTruths(SignalGroup[Fitted[VerificationModel], PredictedTruth | No
     """Predictions made without the word's own judgements, or None for a word unlike those that people judged."""
 
     kind = "truth"
-    trust = 2.0
+    trust = 0.5  # the judgements restate many of the triples that it learns from, which makes them seem too good
 
     def measure(self, measured: MeasuredPairs) -> list[PredictedTruth | None]:
         model = self.origin.model
