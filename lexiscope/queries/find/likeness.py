@@ -34,7 +34,7 @@ class LikeExample:
     def narrow(self, pool: Pool) -> None:
         """Keep the comparable words. A negative cosine scores 0."""
         pool.keep(np.array([self._is_comparable(word.item) for word in pool.words()], bool))
-        cosines = pool.embed() @ self._example_vector
+        cosines = pool.cosines(self._example_vector)
         pool.columns["similarity"] = cosines
         pool.scores *= np.maximum(cosines, 0)
 

@@ -42,13 +42,21 @@ class Pool:
 
     def embed(self) -> np.ndarray:
         """Set aside the words that need a missing encoder, and give the others' joint vectors as a matrix."""
-        vectors = self.word_list.vectors
-        errors_by_row = vectors.embed(self.rows)
+        self._fill_vectors()
+        matrix = self.word_list.vectors.matrix
+        return matrix if len(self.rows) == len(matrix) else matrix[self.rows]
+
+    def cosines(self, vector: np.ndarray) -> np.ndarray:
+        """Give `embed() @ vector`, without copying the words' vectors."""
+        self._fill_vectors()
+        return (self.word_list.vectors.matrix @ vector)[self.rows]
+
+    def _fill_vectors(self) -> None:
+        errors_by_row = self.word_list.vectors.embed(self.rows)
         for row, error in errors_by_row.items():
             word = self.word_list.words[row]
             self.notes[word.position] = missing_encoder_note([word.use.text], error)
         self.keep(~np.isin(self.rows, list(errors_by_row)))
-        return vectors.matrix if len(self.rows) == len(vectors.matrix) else vectors.matrix[self.rows]
 
     def highest_first(self, merits: np.ndarray) -> Iterator[SearchedWord]:
         """Yield the words by falling merit, each with its score and columns so far."""
