@@ -27,6 +27,8 @@ COLUMNS_BY_QUERY = {
     "matrix": WORD,
     "senses": WORD,
     "find": WORD,
+    "statements": WORD,
+    "verify": ("word", "property"),
     "evoke": ("cue",),
     "pairs": PAIR,
     "contrast": PAIR,
@@ -36,6 +38,7 @@ COLUMNS_BY_QUERY = {
 }
 ARGUMENTS_BY_QUERY = {"find": ["is dangerous"]}  # beside its file
 SENTENCES = ("She asked about the {}.", "Nobody had seen a {} there before.")  # for `uses`
+FIRST_ROW_NOUNS = ["knife", "gun", "axe"]  # a command fails if it can answer no row
 WARM_UP_ROWS = 5
 LONG_LIST_ROWS = 1000
 MAX_GROWTH = 12  # of the time, for ten times the rows
@@ -148,8 +151,9 @@ def _calls_on_lists(checkout: Checkout, run_name: str, query: str, n_rows: int) 
     warm_up_file = checkout.root / "warm-up.csv"
     timed_file = checkout.root / "timed.csv"
     for path, length in ((warm_up_file, WARM_UP_ROWS), (timed_file, n_rows)):
+        rows = [_random_row(query, nouns if number else FIRST_ROW_NOUNS, rng) for number in range(length)]
         with path.open("w", encoding="utf-8", newline="") as file:
-            write_csv(COLUMNS_BY_QUERY[query], (_random_row(query, nouns, rng) for _ in range(length)), file)
+            write_csv(COLUMNS_BY_QUERY[query], rows, file)
     arguments = ARGUMENTS_BY_QUERY.get(query, ())
     return Call(arguments, {"file": str(warm_up_file)}), Call(arguments, {"file": str(timed_file)})
 
