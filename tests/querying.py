@@ -7,6 +7,8 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest.mock import patch
 
+from threadpoolctl import threadpool_limits
+
 from lexiscope.cli.main import main
 
 
@@ -26,7 +28,8 @@ def run_command(*arguments, on_terminal=False):
     stderr = io.StringIO()
     code = None
     argv = ["lexiscope", *map(str, arguments)]
-    with patch.object(sys, "argv", argv), redirect_stdout(stdout), redirect_stderr(stderr):
+    # The command keeps to one thread by its environment, which is too late in this process. Sums depend on that.
+    with patch.object(sys, "argv", argv), redirect_stdout(stdout), redirect_stderr(stderr), threadpool_limits(1):
         try:
             main()
         except SystemExit as stop:

@@ -14,6 +14,7 @@ import lexiscope
 from lexiscope.core.items import texts_of
 from lexiscope.modelling.resources import Fitted
 from lexiscope.modelling.signals import names_of
+from lexiscope.queries.attributes.differences import LEAST_SCORE_OF_DEFINING
 from lexiscope.queries.tact import Tact
 from lexiscope.tasks.attributes import degrees
 from lexiscope.tasks.attributes.data import Triple, Triples
@@ -84,7 +85,11 @@ def test_contrast_agrees_with_explain_and_with_denials(results, tmp_path):
 
     differences = rows.query("side == first").rename(columns={"first": "pivot", "second": "comparison"})
     differences[["pivot", "comparison", "attribute"]].to_csv(tmp_path / "triples.csv", index=False)
-    assert results.explain(file=tmp_path / "triples.csv").query("status == 'ok'")["discriminative"].all()
+    verdicts = results.explain(file=tmp_path / "triples.csv").query("status == 'ok'")
+    doubted = verdicts[~verdicts["discriminative"].astype(bool)]
+    # Only a definition may outweigh the model's narrow no.
+    assert (doubted["source"] == "predicted").all() and (doubted["score"] > LEAST_SCORE_OF_DEFINING).all()
+    assert (differences["source"].to_numpy()[doubted.index] == "evidence").all()
     assert "human" not in set(results.contrast("eagle", "penguin", predicted=True)["source"])
 
 
