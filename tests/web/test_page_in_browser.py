@@ -56,6 +56,12 @@ def download(tab, name):
     return started.value.path()
 
 
+def type_in_first_field(tab, text):
+    """Type without a click. A browser gives the field its focus only when it first draws the page."""
+    expect(tab.locator("[autofocus]")).to_be_focused()
+    tab.keyboard.type(text)
+
+
 def send(tab):
     """Send a long form, and wait for its answer or its problem."""
     tab.click("[type=submit]")
@@ -77,7 +83,7 @@ def assert_fits_a_phone(tab):
 
 def test_a_word_is_looked_up_by_keyboard_and_has_an_address(visit, commands_file):
     tab = visit("/")
-    tab.keyboard.type("bat\n")
+    type_in_first_field(tab, "bat\n")
     expect(tab.locator(".gloss")).to_contain_text("nocturnal")
     tab.get_by_text("Choose another").press("Enter")
     tab.locator(".senses a", has_text="a club used for hitting").press("Enter")
@@ -114,7 +120,7 @@ def test_peoples_values_are_set_apart_from_predictions(visit, commands_file):
 def test_a_statement_is_checked_and_two_words_are_compared(visit, commands_file):
     [verdict] = json.loads(commands_file("verdict.json", "verify", "penguin", "can fly").read_text())
     tab = visit("/check")
-    tab.keyboard.type("penguin")
+    type_in_first_field(tab, "penguin")
     tab.keyboard.press("Tab")
     tab.keyboard.type("can fly\n")
     expect(tab.locator("#answer h2")).to_contain_text(verdict["answer"].capitalize())
