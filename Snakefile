@@ -7,6 +7,7 @@ min_version("9.27")
 include: "rules/common.smk"
 include: "rules/download.smk"
 include: "rules/tables.smk"
+include: "rules/corpora.smk"
 include: "rules/encoding.smk"
 include: "rules/evidence.smk"
 include: "rules/models.smk"

@@ -22,8 +22,11 @@ dependencies:
   - pytorch-cpu>=2.11
   - pyyaml>=6
   - rapidfuzz>=3.10
+  - regex>=2024
   - requests>=2.32
   - rich>=13
   - scipy>=1.15
   - sentence-transformers>=5
+  - spacy>=3.8
+  - spacy-model-en_core_web_sm
   - wordfreq>=3

@@ -23,7 +23,15 @@ if Path(workflow.basedir, "lexiscope").is_dir():
 
 from lexiscope.core.trials import ALL_DATASETS, Trial
 from lexiscope.locations import LABELS, RESOURCES
-from lexiscope.pipeline.demands import needs, reader_megabytes, reader_threads
+from lexiscope.pipeline.demands import (
+    cutting_minutes,
+    needs,
+    parsing_minutes,
+    reader_megabytes,
+    reader_threads,
+    training_megabytes,
+    training_minutes,
+)
 from lexiscope.pipeline.graph import paths_in
 from lexiscope.pipeline.hooks import RunHooks, stopping_on_errors
 from lexiscope.pipeline.ownership import Ownership
@@ -55,6 +63,7 @@ RUN_SCRIPT = "printf %s {params.call:q} | {params.runner:q}"
 
 wildcard_constraints:
     task="|".join(TASKS),
+    corpus=r"\d+",
     dataset="[^/]+",
     model="[^/]+",
     embedding="[^/]+",

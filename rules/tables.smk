@@ -1,7 +1,7 @@
 # These jobs use no label, so they take what they can from the cache. The files that a `step` reads are listed in
 # lexiscope/pipeline/preparation/steps.py, which `evaluate` follows too.
 ENCODERS = [source.name for source in run_config.inputs if source.is_encoder]
-VECTOR_FILES = [name for name in (*run_config.embeddings, *run_config.given_vectors) if name not in ENCODERS]
+VECTOR_FILES = [source.name for source in run_config.inputs if source.is_vector_file]
 
 
 rule read_wordnet:

@@ -9,6 +9,8 @@ from lexiscope.core.files import writing
 from lexiscope.core.protocols import Dataset, Embedder, Language
 from lexiscope.core.store import KeyedTable, read_table
 from lexiscope.core.trials import ALL_DATASETS
+from lexiscope.corpora.settings import Contexts
+from lexiscope.corpora.summary import CorpusFiles
 from lexiscope.language.files import open_language
 from lexiscope.language.wordnet import WordNetFiles
 from lexiscope.pipeline.config import Config
@@ -52,6 +54,12 @@ class CachedFiles:
 
     def common_texts(self) -> Path:
         return self.steps.common_texts().make(self._cache)
+
+    def corpus(self, number: int) -> CorpusFiles:
+        return self.steps.corpus(number).make(self._cache)
+
+    def shard(self, corpus_number: int, contexts: Contexts, shard: int) -> Path:
+        return self.steps.shard(corpus_number, contexts, shard).make(self._cache)
 
     def table(self, source: Input) -> Path:
         return self.steps.table(source).make(self._cache)

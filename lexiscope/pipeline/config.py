@@ -9,9 +9,10 @@ from lexiscope.pipeline.model_choices import plan_task
 from lexiscope.pipeline.paths import existing_path, local_path
 from lexiscope.pipeline.plan import Plan
 from lexiscope.pipeline.schema import ConfigKeys, without_region
+from lexiscope.pipeline.trained_embeddings import Corpora, series_among
 from lexiscope.runs.manifest import dataset_record
 from lexiscope.sources.catalogue import load_catalogue
-from lexiscope.tasks.config import InputEntry, TaskSection, check_distinct_names
+from lexiscope.tasks.config import EmbeddingEntry, InputEntry, TaskSection, check_distinct_names
 from lexiscope.tasks.registry import TASKS
 
 # The knowledge sources that every English run makes from WordNet, with their kinds.
@@ -25,6 +26,7 @@ class Config:
         keys: The config as it was written.
         wordnet: WordNet, which only an English run has.
         embeddings: The embeddings, by name.
+        corpora: The texts from which some of them are learnt.
         knowledge: The knowledge sources beside WordNet, by name.
         datasets: For each task that has any, its data sets by name. They include those that are only looked up.
         given_vectors: Vectors made elsewhere, by name, from which a variant of a model may start.
@@ -44,11 +46,12 @@ class Config:
 
         self.wordnet = _resolve_wordnet(keys.wordnet) if keys.language == "en" else None
         embedding_entries = [*keys.embeddings, *keys.extra_embeddings, *keys.added_embeddings]
-        self.embeddings = self._resolve_all(self._in_run_language(embedding_entries), "embeddings")
+        self.corpora = Corpora(keys.corpus, keys.language)
+        self.embeddings = self._resolve_embeddings(self._in_run_language(embedding_entries))
         self.knowledge = self._resolve_all(self._in_run_language(keys.knowledge), "knowledge")
         sections = self._sections_with_data()
         given_entries = [entry for section in sections.values() for entry in section.given_vector_files]
-        self.given_vectors = self._resolve_all(given_entries, "embeddings")
+        self.given_vectors = self._resolve_embeddings(given_entries)
         # These share one name space, as an ablation is named after the embedding, source or task that it leaves out.
         check_distinct_names([*self.embeddings, *self.given_vectors, *self.knowledge, *WORDNET_SOURCES, *TASKS])
         self.datasets = {task: self._resolve_all(section.datasets, task) for task, section in sections.items()}
@@ -84,6 +87,16 @@ class Config:
         if self.plan.source_kinds[source] != "scene":
             return []
         return sorted(name for name, knowledge in self.knowledge.items() if knowledge.record.format == "vg-attributes")
+
+    def resolve_embedding(self, entry: EmbeddingEntry) -> list[Input]:
+        """Give an entry's embedding or, if it is to be learnt with several seeds, one for each."""
+        return self.corpora.resolve(entry) if entry.corpus_keys else [resolve(entry, "embeddings", self.keys.language)]
+
+    def _resolve_embeddings(self, entries: Sequence[EmbeddingEntry]) -> dict[str, Input]:
+        check_distinct_names(entry.name for entry in entries)
+        embeddings = [embedding for entry in entries for embedding in self.resolve_embedding(entry)]
+        check_distinct_names(embedding.name for embedding in embeddings)
+        return {embedding.name: embedding for embedding in embeddings}
 
     def _resolve_all(self, entries: Sequence[InputEntry], role: str) -> dict[str, Input]:
         check_distinct_names(entry.name for entry in entries)
@@ -136,6 +149,7 @@ class Config:
             fused_embeddings=sorted(set(self.keys.fused.embeddings or self.embeddings)),
             source_kinds=source_kinds,
             ablations=self.keys.fused.ablations,
+            series=series_among(list(self.embeddings.values())),
         )
 
 

@@ -21,6 +21,7 @@ from lexiscope.tasks.registry import TASKS
 EntryT = TypeVar("EntryT", bound=InputEntry)
 
 ENCODER = "encoder"  # the format of an embedding that is a model, and no file of vectors
+CORPUS = "corpus"  # that of one which the run learns from text
 HUB_NAME = re.compile(r"[\w-]+/[\w-]+(\.\d[\w-]*)*")  # OWNER/MODEL, where a dot starts a version and not a suffix
 HUB_HINT = "A hub model is written with its owner, as in `model: sentence-transformers/all-MiniLM-L6-v2`."
 KNOWLEDGE_KIND_OF_FORMAT = {
@@ -57,6 +58,10 @@ class Input:
     @property
     def is_encoder(self) -> bool:
         return self.record.format == ENCODER
+
+    @property
+    def is_vector_file(self) -> bool:
+        return self.record.role == "embeddings" and self.record.format not in (ENCODER, CORPUS)
 
     @property
     def reader(self) -> str:
@@ -138,8 +143,9 @@ def _model_of(entry: InputEntry) -> str | None:
 
 
 def _is_from_user(entry: InputEntry) -> bool:
-    """Say whether an entry brings a file or a model, rather than naming a source of the catalogue."""
-    return bool(entry.path or _model_of(entry))
+    """Say whether an entry brings a file, a model or a corpus, rather than naming a source of the catalogue."""
+    is_learnt = isinstance(entry, EmbeddingEntry) and entry.corpus_keys
+    return bool(entry.path or _model_of(entry) or is_learnt)
 
 
 def _hint_for(role: str) -> str:

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from lexiscope.core.files import read_json, write_json
+from lexiscope.corpora.summary import CorpusSummary
 from lexiscope.modelling.stored import read_header
 from lexiscope.runs.folder import ResultsFolder
 from lexiscope.runs.manifest import HubModel, InputRecord, Manifest, ModelRecord
@@ -60,11 +61,15 @@ def with_provenance(planned: Manifest, folder: ResultsFolder, jobs: Sequence[Job
 def _with_checksums(
     record: InputRecord, folder: ResultsFolder, receipt_of_output: Mapping[Path, Receipt]
 ) -> InputRecord:
-    """Add the checksums of an input's files, as the job that fetched or read them saw them."""
+    """Add the checksums of an input's files, as the job that fetched or read them saw them, and a corpus's size."""
     if record.model and folder.hub_model(record.name) in receipt_of_output:
         fetched = read_json(folder.hub_model(record.name), FetchedModel)
         pinned = HubModel(fetched.model, fetched.revision)
         return replace(record, model=pinned, sha256={fetched.folder.name: fetched.sha256})
+    if record.training:
+        corpus = folder.corpus(record.training.corpus_number)
+        training = replace(record.training, corpus_words=read_json(corpus.summary, CorpusSummary).n_words)
+        return replace(record, training=training, sha256=receipt_of_output.get(corpus.blocks, NO_RECEIPT).checksums)
     table = folder.wordnet.synsets if record.role == "wordnet" else folder.table(record.role, record.name)
     return replace(record, sha256=receipt_of_output.get(table, NO_RECEIPT).checksums)
 

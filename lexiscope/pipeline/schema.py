@@ -54,6 +54,7 @@ class ConfigKeys(ConfigSection):
     device: Device
     embeddings: list[EmbeddingEntry]
     extra_embeddings: list[EmbeddingEntry]
+    corpus: str | None = None
     added_embeddings: list[EmbeddingEntry] = []  # from `lexiscope run --add-embedding`
     dropped_embeddings: list[str] = []  # from `lexiscope run --drop-embedding`
     knowledge: list[KnowledgeEntry]

@@ -12,6 +12,8 @@ from types import SimpleNamespace
 from lexiscope.cache.code import Code
 from lexiscope.core.store import read_table
 from lexiscope.core.trials import ABLATIONS_VARIANT, Trial
+from lexiscope.corpora.settings import Contexts
+from lexiscope.corpora.summary import CorpusFiles
 from lexiscope.errors import LexiscopeError
 from lexiscope.language.wordnet import WordNetFiles
 from lexiscope.modelling.settings import ModelSpec
@@ -77,6 +79,12 @@ class FolderFiles:
 
     def common_texts(self) -> Path:
         return self._folder.common_texts
+
+    def corpus(self, number: int) -> CorpusFiles:
+        return self._folder.corpus(number)
+
+    def shard(self, corpus_number: int, contexts: Contexts, shard: int) -> Path:
+        return self._folder.corpus_shard(corpus_number, contexts, shard)
 
     def table(self, source: Input) -> Path:
         return self._folder.table(source.record.role, source.name)

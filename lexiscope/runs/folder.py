@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexiscope.core.trials import Trial
+from lexiscope.corpora.summary import CorpusFiles
 from lexiscope.language.files import LanguageFiles
 from lexiscope.language.wordnet import WordNetFiles
 from lexiscope.vectors.stored import EmbeddingFiles
@@ -66,6 +67,15 @@ class ResultsFolder:
 
     def vectors(self, embedding: str) -> Path:
         return self.table("embeddings", embedding)
+
+    def corpus(self, number: int | str) -> CorpusFiles:
+        """Give the files of one of the run's corpora."""
+        folder = self.root / "corpora" / str(number)
+        return CorpusFiles(folder / "blocks.parquet", folder / "summary.json")
+
+    def corpus_shard(self, number: int | str, contexts: str, shard: int | str) -> Path:
+        """Give the training lines for one kind of context in one shard of a corpus."""
+        return self.root / "corpora" / str(number) / contexts / f"{shard}.parquet"
 
     def synset_words(self, embedding: str) -> Path:
         return self.root / "lexicon" / embedding / "synset-words.parquet"

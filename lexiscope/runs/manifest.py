@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from lexiscope.core.trials import ALL_DATASETS, Trial
+from lexiscope.corpora.settings import Training
 from lexiscope.modelling.settings import ModelSpec
 
 FORMAT_VERSION = 3
@@ -19,6 +20,17 @@ class HubModel:
 
     model: str
     revision: str | None
+
+
+@dataclass(frozen=True)
+class TrainingRecord:
+    """How the run learnt an embedding from a corpus."""
+
+    entry: str  # the name in the config, which the embeddings of all its seeds share
+    settings: Training
+    corpus_number: int
+    corpus_name: str
+    corpus_words: int = 0  # known once the corpus has been read
 
 
 @dataclass(frozen=True)
@@ -36,6 +48,7 @@ class InputRecord:
     options: dict[str, object]  # how a data set is split and modelled
     model: HubModel | None  # of an encoder from the hub
     model_folder: str | None = None  # of a local encoder
+    training: TrainingRecord | None = None  # of an embedding that was learnt from a corpus
     is_own_file: bool = False  # the user brought it, and it is not in the catalogue
     is_looked_up: bool = False  # a data set that queries only look up, and that no model has seen
     sha256: dict[str, str] = field(default_factory=dict)  # of each file, as it was when it was read

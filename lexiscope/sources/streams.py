@@ -1,6 +1,7 @@
 """Open plain, compressed and archived files as bytes."""
 
 import bz2
+import io
 import lzma
 import zipfile
 import zlib
@@ -23,6 +24,7 @@ DAMAGED_FILE_ERRORS = (
     zlib.error,
     cast(type[Exception], isal_zlib.error),
     lzma.LZMAError,
+    UnicodeError,  # from UTF-16, where stray bytes cannot be kept
 )
 COPY_CHUNK_BYTES = 2**20
 MOST_MEMBERS_LISTED = 20
@@ -56,6 +58,13 @@ class Stream:
     def read(self, size: int) -> bytes:
         with _explaining_read_errors(self._path):
             return self._file.read(size)
+
+    def text_lines(self, encoding: str, longest: int) -> Iterator[str]:
+        """Yield the lines, in parts of at most `longest` characters. A stray byte is read as a lone surrogate."""
+        text = io.TextIOWrapper(self._file, encoding, errors="surrogateescape")
+        with _explaining_read_errors(self._path):
+            while line := text.readline(longest):
+                yield line
 
 
 @contextmanager

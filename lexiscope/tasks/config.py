@@ -3,15 +3,18 @@
 A variant of a model is a copy with some settings changed, which is scored beside it.
 """
 
+import codecs
 import re
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt, field_validator, model_validator
 
 from lexiscope.core.trials import ALL_EMBEDDINGS, NO_EMBEDDING
+from lexiscope.corpora.settings import Contexts
 from lexiscope.errors import LexiscopeError, unknown_name
 from lexiscope.modelling.model import Model
+from lexiscope.sources.limits import MAX_DIMENSIONS
 
 RESERVED_NAMES = (ALL_EMBEDDINGS, NO_EMBEDDING)
 
@@ -79,8 +82,39 @@ class InputEntry(NamedEntry, ConfigSection):
     citation: str | None = None
 
 
-class EmbeddingEntry(InputEntry):
-    """A file of word vectors, or an encoder."""
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class CorpusKeys(BaseModel):
+    """The keys by which an embedding is learnt from a corpus. `Training` has the defaults of the settings."""
+
+    corpus: str | None = None
+    contexts: Contexts | None = None
+    window: Annotated[int, Field(ge=1, le=1000)] | None = None
+    dimensions: Annotated[int, Field(ge=1, le=MAX_DIMENSIONS)] | None = None
+    epochs: PositiveInt | None = None
+    min_count: PositiveInt | None = None
+    sample: Annotated[float, Field(ge=0, lt=1)] | None = None
+    seed: Seed | Annotated[list[Seed], Field(min_length=1)] | None = None
+    encoding: str | None = None
+    parser: str | None = None
+
+    @field_validator("encoding")
+    @classmethod
+    def _refuse_unknown_encoding(cls, encoding: str | None) -> str | None:
+        try:
+            return encoding and codecs.lookup(encoding).name
+        except LookupError:
+            raise ValueError(f"'{encoding}' is no encoding. Use one such as utf-8, utf-16 or cp1252.") from None
+
+    @property
+    def corpus_keys(self) -> list[str]:
+        """Those of these keys that the entry has. With any, the embedding is learnt from a corpus."""
+        return [key for key in CorpusKeys.model_fields if getattr(self, key) is not None]
+
+
+class EmbeddingEntry(InputEntry, CorpusKeys):
+    """A file of word vectors, an encoder, or vectors to be learnt from a corpus."""
 
     words: str | None = None  # the word list of a file that has numbers alone
     model: str | None = None  # an encoder's folder, or its name on the hub

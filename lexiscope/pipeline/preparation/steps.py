@@ -8,11 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
+from lexiscope.core.progress import with_progress
+from lexiscope.corpora.settings import Contexts
+from lexiscope.corpora.summary import CorpusFiles
 from lexiscope.language.files import LanguageFiles
 from lexiscope.language.wordnet import WordNetFiles
 from lexiscope.locations import ORDINARY_SENSES
 from lexiscope.pipeline.config import Config
 from lexiscope.pipeline.inputs import Input
+from lexiscope.pipeline.preparation.corpora import ContextShard, CorpusBlocks, TrainedVectors
 from lexiscope.pipeline.preparation.datasets import DatasetTable
 from lexiscope.pipeline.preparation.definitions import DefinitionIndex, RoleTagger, TaggerFiles
 from lexiscope.pipeline.preparation.encoders import EncoderTables
@@ -20,6 +24,7 @@ from lexiscope.pipeline.preparation.indexes import EdgeIndex, LinkIndex
 from lexiscope.pipeline.preparation.tables import SourceTable
 from lexiscope.pipeline.preparation.vocabularies import CommonTextList, CommonWordList, SynsetWordTable
 from lexiscope.pipeline.preparation.wordnet import WordNetTables
+from lexiscope.runs.manifest import TrainingRecord
 from lexiscope.vectors.stored import EmbeddingFiles
 
 
@@ -34,6 +39,10 @@ class PreparedFiles(Protocol):
     def common_words(self) -> Path: ...
 
     def common_texts(self) -> Path: ...
+
+    def corpus(self, number: int) -> CorpusFiles: ...
+
+    def shard(self, corpus_number: int, contexts: Contexts, shard: int) -> Path: ...
 
     def table(self, source: Input) -> Path: ...
 
@@ -67,8 +76,20 @@ class Steps:
         """Give the step that reads a task's data set."""
         return DatasetTable(self._source_table(source), self._config.keys.language)
 
-    def table(self, source: Input) -> SourceTable | EncoderTables:
+    def corpus(self, number: int) -> CorpusBlocks:
+        """Give the step that cuts one of the run's corpora into blocks."""
+        return CorpusBlocks(self._config.corpora[number].source)
+
+    def shard(self, corpus_number: int, contexts: Contexts, shard: int) -> ContextShard:
+        """Give the step that finds the contexts in one shard of a corpus."""
+        corpus = self._config.corpora[corpus_number]
+        parser = corpus.parser if contexts == "dependency" else None
+        return ContextShard(self._files.corpus(corpus_number), shard, corpus.n_shards, contexts, parser)
+
+    def table(self, source: Input) -> SourceTable | EncoderTables | TrainedVectors:
         """Give the step that makes the table of a knowledge source or an embedding."""
+        if source.record.training:
+            return self._trained_vectors(source.record.training)
         if not source.is_encoder:
             return self._source_table(source)
         (model,) = self._files.source_files(source)
@@ -106,6 +127,12 @@ class Steps:
     def _source_table(self, source: Input) -> SourceTable:
         options = replace(source.read_options, words=source.words)
         return SourceTable(self._files.source_files(source), source.reader, options)
+
+    def _trained_vectors(self, training: TrainingRecord) -> TrainedVectors:
+        number = training.corpus_number
+        shards = range(self._config.corpora[number].n_shards)
+        files = [self._files.shard(number, training.settings.contexts, shard) for shard in with_progress(shards)]
+        return TrainedVectors(files, training.settings, training.corpus_name)
 
     def _knowledge_table(self, name: str) -> Path:
         return self._files.table(self._config.knowledge[name])
