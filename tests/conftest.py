@@ -1,13 +1,15 @@
 import gzip
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 from in_process import SMALLEST, Study
 from project import ROOT, config_with
+from waiting import PATIENCE_SECONDS
 
 from lexiscope.api.materials import Materials
 from lexiscope.language.wordnet import WordNet, WordNetFiles
@@ -17,8 +19,21 @@ from lexiscope.sources import wordnet as wordnet_reader
 
 QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
-settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=30,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """Let Ctrl-C reach the processes that tests start. A shell's background job ignores it, and they would too."""
+    if "PYTEST_XDIST_WORKER" not in os.environ:  # the workers are such processes
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):
@@ -114,9 +129,12 @@ def shared_tab():
     chromium = shutil.which("chromium")
     if not chromium:
         pytest.skip("chromium is not on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM).new_page()
-        tab.set_default_timeout(15_000)
+    sync_api = pytest.importorskip("playwright.sync_api")
+    milliseconds = PATIENCE_SECONDS * 1000
+    sync_api.expect.set_options(timeout=milliseconds)
+    with sync_api.sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM, timeout=milliseconds).new_page()
+        tab.set_default_timeout(milliseconds)
         yield tab
 
 

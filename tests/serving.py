@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import psutil
 import requests
+from waiting import PATIENCE_SECONDS
 
 LEXISCOPE = [sys.executable, "-m", "lexiscope"]
 
@@ -21,7 +22,7 @@ class Server:
     def request(self, method, path, **options):
         with requests.Session() as session:
             session.trust_env = False  # no proxy
-            return session.request(method, self.address + path, timeout=120, **options)
+            return session.request(method, self.address + path, timeout=PATIENCE_SECONDS, **options)
 
     def get(self, path, **options):
         return self.request("GET", path, **options)
@@ -40,13 +41,14 @@ def serving(command, working_folder, environment=None, arguments=()):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # tests in the background ignore it
     )
     try:
         address = re.search(r"http://[\d.:]+", process.stdout.readline())
         assert address, process.stderr.read()
-        yield Server(process, address[0])
+        server = Server(process, address[0])
+        server.get("/").raise_for_status()  # the address is printed before the server and its worker have loaded
+        yield server
     finally:
         process.send_signal(signal.SIGINT)
-        _, errors = process.communicate(timeout=60)  # the pipes close only when the workers have gone too
+        _, errors = process.communicate(timeout=PATIENCE_SECONDS)  # the pipes close only when the workers have gone too
     assert errors.splitlines()[-1:] == ["Interrupted."] and "Traceback" not in errors, errors

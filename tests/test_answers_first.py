@@ -126,6 +126,7 @@ def test_a_run_that_is_killed_once_it_can_answer_still_answers_and_the_same_comm
     with study.start(study.command("--cores", "1")) as process:
         announcement = next(line for line in process.stdout if "Queries can be asked now" in line)
         os.killpg(process.pid, signal.SIGKILL)
+        process.stdout.read()  # it ends when the last process has gone, and with it the lock on the folder
     assert "--results results/starter" in announcement
     assert not (study.results / "manifest.json").exists()
     answer = lexiscope.load(study.results).properties("flamingo")

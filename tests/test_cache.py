@@ -2,15 +2,18 @@
 
 import errno
 import fcntl
+import io
 import os
 import random
 import shutil
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stderr
 from threading import Barrier
 
 import numpy as np
 import pytest
+from waiting import PATIENCE_SECONDS, wait_until
 
 from lexiscope.cache.encodings import Encodings
 from lexiscope.cache.entries import Cache
@@ -125,14 +128,13 @@ def test_clearing_spares_other_kinds_and_a_users_files(cache, copy_of, encodings
     assert users_file.exists()
 
 
-def test_clearing_waits_for_a_run_and_says_so(cache, copy_of, encodings, tmp_path, capsys):
+def test_clearing_waits_for_a_run_and_says_so(cache, copy_of, encodings, tmp_path):
     (tmp_path / "a").write_text("content")
-    with ThreadPoolExecutor(1) as pool:
+    with redirect_stderr(io.StringIO()) as printed, ThreadPoolExecutor(1) as pool:
         with cache.in_use():
             copy = copy_of(tmp_path / "a")
             clearing = pool.submit(Cache(cache.place).clear)
-            while not clearing.done() and "Waiting" not in capsys.readouterr().err:
-                wait([clearing], timeout=0.02)
+            wait_until(lambda: clearing.done() or "Waiting" in printed.getvalue())
             assert_right_vectors(encodings, encode)  # the run can still take more from the cache
             assert copy.read_text() == "content"
             assert not clearing.done()
@@ -191,7 +193,7 @@ def test_later_jobs_texts_are_encoded_only_by_a_job_that_has_to_encode(cache):
 
 
 def test_two_jobs_with_the_same_texts_share_the_work(cache):
-    both_at_work = Barrier(2, timeout=30)
+    both_at_work = Barrier(2, timeout=PATIENCE_SECONDS)
 
     def encode_lengths(texts):
         both_at_work.wait()

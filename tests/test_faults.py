@@ -10,13 +10,13 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import yaml
 from in_process import SMALLEST, JobFailedError, Study
-from project import ROOT
+from project import ROOT, copy_from_checkout
+from waiting import wait_until
 
 import lexiscope
 from lexiscope.cache.entries import Cache
@@ -32,6 +32,16 @@ GLOVE_TABLE = "results/starter/tables/embeddings/starter-glove.parquet"
 NORMS_TABLE = "results/starter/tables/norms/starter-norms.parquet"
 METRICS = "results/starter/metrics.csv"
 BASELINE = "results/starter/models/norms/starter-norms/frequency/none.npz"
+# Python runs this in each process of a run. The run leads a group of its own, so nothing else is killed.
+KILL_BEFORE_A_TABLE_IS_NAMED = """
+import fnmatch, os, signal, sys
+
+def kill_run(event, arguments):
+    if event == "os.rename" and os.path.isdir(arguments[0]) and fnmatch.fnmatch(arguments[0], "*/tables/*.partial"):
+        os.killpg(os.getpgrp(), signal.SIGKILL)
+
+sys.addaudithook(kill_run)
+"""
 
 
 @pytest.fixture
@@ -40,14 +50,16 @@ def study(tmp_path):
 
 
 def signal_when(study, has_happened, signal_number, *arguments):
-    """Send a signal to a run and all its jobs, as a terminal does, and give the run's exit status and output."""
+    """Send a signal to a run and all its jobs, as a terminal does, and give the run's exit status and output.
+
+    The run must stand still once `has_happened`, and must have printed a line by then.
+    """
     with study.start(study.command(*arguments)) as process:
-        deadline = time.monotonic() + 120
-        while not has_happened():
-            assert process.poll() is None and time.monotonic() < deadline
-            time.sleep(0.005)
+        first_line = process.stdout.readline()
+        wait_until(lambda: has_happened() or process.poll() is not None)
+        assert has_happened(), first_line + process.stdout.read()
         os.killpg(process.pid, signal_number)
-        output = process.communicate()[0]
+        output = first_line + process.stdout.read()
     return process.returncode, output
 
 
@@ -69,12 +81,13 @@ class FaultyHandler(BaseHTTPRequestHandler):
         self.wfile.write(body[: len(body) // 2] if fault in ("drop", "stall") else body)
         if fault == "stall":
             server.stalls.append(self.path)
-            server.released.wait(60)
+            server.released.wait()
 
 
 @pytest.fixture
 def server(study, monkeypatch):
     """Put a copy of lexiscope in the study, whose catalogue has the entry `remote` on a local server."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     server = ThreadingHTTPServer(("127.0.0.1", 0), FaultyHandler)
     vars(server).update(requests=[], faults=[], stalls=[], released=threading.Event())
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -83,7 +96,7 @@ def server(study, monkeypatch):
     entry = {"title": "Remote", "roles": ["embeddings"], "format": "vectors", "licence": "PDDL", "citation": "GloVe"}
     entry["files"] = [{"name": "remote.txt.gz", "size": len(GLOVE), "addresses": addresses}]
     for part in ("lexiscope", "configs", "envs", "profiles", "rules", "workflow_scripts", "resources/starter"):
-        shutil.copytree(ROOT / part, study.root / part)
+        copy_from_checkout(part, study.root)
     for part in ("Snakefile", "config.yaml", "resources/sources.yaml"):
         shutil.copy(ROOT / part, study.root / part)
     with (study.root / "resources" / "sources.yaml").open("a") as listing:
@@ -142,7 +155,7 @@ def test_no_edit_to_the_code_repeats_a_download(study):
         assert {(job.spec.script, *job.signed_code) for job in run.jobs()} == {("download_file",), ("download_model",)}
 
 
-def test_a_run_killed_while_writing_a_table_completes_next_time(study):
+def test_a_run_killed_while_writing_a_table_completes_next_time(study, tmp_path):
     target = "results/starter/tables/wordnet/words.parquet"
     table = study.root / target
     study.run(METRICS)
@@ -151,10 +164,10 @@ def test_a_run_killed_while_writing_a_table_completes_next_time(study):
     metrics = (study.root / METRICS).read_text()
     study.configure(cache="cache")  # an empty one, so that WordNet is really read
 
-    def is_writing():
-        return any(study.root.glob("cache/*/tables/*.partial/*.parquet"))
-
-    signal_when(study, is_writing, signal.SIGKILL, target, "--force")
+    (tmp_path / "sitecustomize.py").write_text(KILL_BEFORE_A_TABLE_IS_NAMED)
+    search_path = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
+    study.output_of(study.command(target, "--force"), succeeds=False, environment={"PYTHONPATH": search_path})
+    assert any(study.root.glob("cache/*/tables/*.partial/*.parquet"))
     assert not table.exists()
     with pytest.raises(lexiscope.LexiscopeError, match="no finished run"):
         lexiscope.load(study.results)

@@ -6,7 +6,7 @@ import sys
 
 import pandas as pd
 from in_process import Study
-from project import ROOT
+from project import ROOT, copy_from_checkout
 
 SMALL = "ant bee fly spider mouse frog sparrow butterfly pea grape cherry spoon pencil key cup apple"
 LARGE = "whale elephant horse cow bear truck bus ship airplane train house church bridge tower castle boat"
@@ -16,12 +16,14 @@ FILES = ["Snakefile", "config.yaml"]
 
 def copy_with_toy_task(root):
     for name in FOLDERS:
-        shutil.copytree(ROOT / name, root / name)
+        copy_from_checkout(name, root)
     for name in FILES:
         shutil.copy(ROOT / name, root)
     (root / "resources").symlink_to(ROOT / "resources")
     package = root / "lexiscope"
-    shutil.copytree(ROOT / "tests" / "toy_task", package / "tasks" / "size")
+    shutil.copytree(
+        ROOT / "tests" / "toy_task", package / "tasks" / "size", ignore=shutil.ignore_patterns("__pycache__")
+    )
     (package / "tasks" / "size" / "commands.py").rename(package / "cli" / "commands" / "size.py")
     with (package / "tasks" / "registry.py").open("a") as registry:
         registry.write('from lexiscope.tasks.size.task import SizeTask; TASKS["size"] = SizeTask()\n')

@@ -10,6 +10,8 @@ import sys
 
 import pandas as pd
 import pytest
+from browsing import assert_fits_a_phone, failing_on_problems, open_on_desktop, resize
+from waiting import wait_until
 
 from lexiscope.core.spreadsheet import csv_cell
 from lexiscope.core.store import read_frame
@@ -17,41 +19,19 @@ from lexiscope.report.search import MOST_ROWS
 from lexiscope.tasks.registry import TASKS
 
 HOSTILE = ["<script>alert(1)</script>", "</script><!--", "=1+1", 'a; "b", c', "$x$_%", r"\input{x}", "-2+3", "@x"]
-DESKTOP = {"width": 1280, "height": 720}
-PHONE = {"width": 360, "height": 740}
 
 
 @pytest.fixture
 def visit(shared_tab):
     """A function that opens a page with every section unfolded. An error, a dialog or a request fails the test."""
-    problems = []
-
-    def on_dialog(dialog):
-        problems.append(dialog.message)
-        dialog.dismiss()
-
-    def on_request(request):
-        if not request.url.endswith("/report.html"):
-            problems.append(request.url)
 
     def open_page(path):
-        shared_tab.set_viewport_size(DESKTOP)
-        shared_tab.goto(path.as_uri())
+        open_on_desktop(shared_tab, path.as_uri())
         shared_tab.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
         return shared_tab
 
-    listeners = {
-        "console": lambda message: problems.append(message.text),
-        "pageerror": lambda error: problems.append(error),
-        "dialog": on_dialog,
-        "request": on_request,
-    }
-    for event, listener in listeners.items():
-        shared_tab.on(event, listener)
-    yield open_page
-    for event, listener in listeners.items():
-        shared_tab.remove_listener(event, listener)
-    assert not problems
+    with failing_on_problems(shared_tab, may_request=lambda url: url.endswith("/report.html")):
+        yield open_page
 
 
 def table_titled(tab, title):
@@ -94,15 +74,13 @@ def test_every_chart_can_be_saved_and_has_a_legend(unedited_report, visit, start
 
 
 def test_the_page_with_all_its_charts_fits_a_phone(starter_run, visit):
-    tab = visit(starter_run / "report.html")
-    tab.set_viewport_size(PHONE)
-    assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert_fits_a_phone(visit(starter_run / "report.html"))
 
 
 @pytest.mark.parametrize("width", [320, 430, 700, 900, 1280])
 def test_no_part_of_the_scorecard_is_out_of_view(five_embeddings_report, visit, width):
     tab = visit(five_embeddings_report.path)
-    tab.set_viewport_size({"width": width, "height": 740})
+    resize(tab, width)
     boxes = tab.locator("#findings .scroll, #findings td")
     assert boxes.evaluate_all("boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).length") == 0
     last_score = tab.locator("#findings tbody td").last
@@ -154,7 +132,8 @@ def test_folded_sections_are_printed_and_folded_again(unedited_report, visit):
     folded_count = tab.evaluate(count_folded)
     tab.evaluate(f"addEventListener('beforeprint', () => window.foldedInPrint = {count_folded})")
     tab.pdf(page_ranges="1")
-    assert tab.evaluate("foldedInPrint") == 0 < folded_count == tab.evaluate(count_folded)
+    assert tab.evaluate("foldedInPrint") == 0 < folded_count
+    wait_until(lambda: tab.evaluate(count_folded) == folded_count)
 
 
 def test_latex_tables_fit_the_page_and_only_long_ones_are_cut(five_embeddings_report, visit, tmp_path):
@@ -253,7 +232,7 @@ def test_search_finds_the_word_itself_or_says_that_the_page_lacks_it(results, vi
     results.edit("predictions/ratings.parquet", on_many_scales)
     results.edit(
         "predictions/association.parquet",
-        lambda pairs: pairs.query("model == 'fused'").sample(MOST_ROWS + 1, replace=True),
+        lambda pairs: pairs.query("model == 'fused'").sample(MOST_ROWS + 1, replace=True, random_state=0),
     )
     tab = visit(results.render().path)
     for absent in ("sad", "wines", "rust"):

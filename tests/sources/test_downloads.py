@@ -8,12 +8,12 @@ import shutil
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from waiting import wait_until
 
 from lexiscope.core.locks import LockHeldError, locked
 from lexiscope.errors import LexiscopeError
@@ -274,8 +274,7 @@ def test_a_killed_download_resumes(server, tmp_path):
         f"fetch_file({file!r}, pathlib.Path(sys.argv[1]), None)"
     )
     with subprocess.Popen([sys.executable, "-c", script, tmp_path]) as process:
-        while process.poll() is None and not any(map(transfer.held_bytes, tmp_path.rglob("*.part"))):
-            time.sleep(0.01)
+        wait_until(lambda: process.poll() is not None or any(map(transfer.held_bytes, tmp_path.rglob("*.part"))))
         process.kill()
     assert not stored_files(tmp_path)
     assert status.download_state(source_of(file), tmp_path) == "partial"

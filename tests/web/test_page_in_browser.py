@@ -1,53 +1,30 @@
 """The page in Chromium, against the real server."""
 
 import json
-import time
 import zipfile
 
 import pandas as pd
 import pytest
+from browsing import assert_fits_a_phone, failing_on_problems, open_on_desktop
 from project import ROOT
+from waiting import wait_until
 
 expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=60_000)
 
 HOSTILE = '"><img src=x onerror=alert(1)>{{7*7}}'
 RATINGS = ROOT / "resources" / "starter" / "ratings.csv"
-DESKTOP = {"width": 1280, "height": 720}
-PHONE = {"width": 360, "height": 740}
 
 
 @pytest.fixture
 def visit(shared_tab, server):
     """A function that opens a page. An error, a dialog or a request to anywhere else fails the test."""
-    problems = []
-
-    def on_dialog(dialog):
-        problems.append(dialog.message)
-        dialog.dismiss()
-
-    def on_request(request):
-        if not request.url.startswith((server.address, "data:", "blob:")):
-            problems.append(request.url)
 
     def open_page(path):
-        shared_tab.set_viewport_size(DESKTOP)
-        shared_tab.goto(server.address + path)
+        open_on_desktop(shared_tab, server.address + path)
         return shared_tab
 
-    listeners = {
-        "console": lambda message: problems.append(message.text),
-        "pageerror": lambda error: problems.append(error),
-        "dialog": on_dialog,
-        "request": on_request,
-    }
-    shared_tab.set_default_timeout(60_000)
-    for event, listener in listeners.items():
-        shared_tab.on(event, listener)
-    yield open_page
-    for event, listener in listeners.items():
-        shared_tab.remove_listener(event, listener)
-    assert not problems
+    with failing_on_problems(shared_tab, may_request=lambda url: url.startswith((server.address, "data:", "blob:"))):
+        yield open_page
 
 
 def download(tab, name):
@@ -57,7 +34,7 @@ def download(tab, name):
 
 
 def type_in_first_field(tab, text):
-    """Type without a click. A browser gives the field its focus only when it first draws the page."""
+    """Type without a click."""
     expect(tab.locator("[autofocus]")).to_be_focused()
     tab.keyboard.type(text)
 
@@ -76,9 +53,9 @@ def sheets_of(workbook):
     return {title: sheet.to_json() for title, sheet in pd.read_excel(workbook, sheet_name=None).items()}
 
 
-def assert_fits_a_phone(tab):
-    tab.set_viewport_size(PHONE)
-    assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+def wait_until_no_upload_is_kept(folder):
+    """The server deletes a form's files just after it has sent the answer."""
+    wait_until(lambda: not list(folder.glob("lexiscope-*")))
 
 
 def test_a_word_is_looked_up_by_keyboard_and_has_an_address(visit, commands_file):
@@ -109,12 +86,14 @@ def test_peoples_values_are_set_apart_from_predictions(visit, commands_file):
         expect(tab.locator(f"#properties li.{source} > span")).to_have_text(expected)
     assert_fits_a_phone(tab)
 
-    def colours():
-        return tab.evaluate("['color', 'backgroundColor'].map(name => getComputedStyle(document.body)[name])")
-
-    light = colours()
+    body = tab.locator("body")
+    light_colours = {
+        name: body.evaluate("(body, name) => getComputedStyle(body).getPropertyValue(name)", name)
+        for name in ("color", "background-color")
+    }
     tab.emulate_media(color_scheme="dark")
-    assert set(colours()).isdisjoint(light)
+    for name, colour in light_colours.items():
+        expect(body).not_to_have_css(name, colour)
 
 
 def test_a_statement_is_checked_and_two_words_are_compared(visit, commands_file):
@@ -178,7 +157,7 @@ def test_an_ambiguous_upload_is_settled_with_one_click_and_is_not_kept(
     tab.get_by_role("button", name="Yes, read it so").click()
     expected = commands_file("list.csv", "properties", "--file", words, "--columns", "word=Palabra")
     assert download(tab, "Download as CSV").read_bytes() == expected.read_bytes()
-    assert not list(servers_temporary_folder.glob("lexiscope-*"))
+    wait_until_no_upload_is_kept(servers_temporary_folder)
 
     words.write_bytes(b"zebra\n" * 2_000_000)
     tab.get_by_role("button", name="Remove").click()
@@ -255,15 +234,17 @@ def test_long_work_shows_progress_holds_no_look_up_back_and_can_be_cancelled(
     tab.get_by_label("Properties").check()
     tab.click("[type=submit]")
     tab.wait_for_selector("progress[value]")
-    assert server.get("/api/senses?word=bat").ok
-    n_processes = len(server.process.children())
-    tab.keyboard.press("Enter")  # on Cancel, which has the focus
-    deadline = time.monotonic() + 30
-    while len(server.process.children()) == n_processes:
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+    long_worker = max(server.process.children(), key=lambda child: child.create_time())  # it is started last
+    long_worker.suspend()  # so that the work lasts until it is cancelled, on any machine
+    try:
+        assert server.get("/api/senses?word=bat").ok
+        expect(tab.get_by_role("button", name="Cancel")).to_be_focused()
+    finally:
+        tab.keyboard.press("Enter")
+    wait_until(lambda: not long_worker.is_running())
+    expect(tab.locator("[type=submit]")).to_be_focused()
     assert not tab.locator("#answer .card, #problem").count()
-    assert not list(servers_temporary_folder.glob("lexiscope-*"))
+    wait_until_no_upload_is_kept(servers_temporary_folder)
 
     tab.get_by_role("button", name="Remove").click()
     tab.fill("#words", "zebra")
