@@ -10,6 +10,7 @@ device: auto # cpu or cuda; auto takes this machine's GPU if torch can use it, a
 embeddings: [glove-50d, glove-300d, deps, numberbatch, mpnet]
 extra_embeddings: [] # added to the list above, which an overlay would replace
 corpus: null # the text for the embeddings that are to be learnt and name none, as in configs/contexts.yaml
+corpus_citation: null # where that text comes from, for the report
 knowledge: [conceptnet, vg-attributes, vg-relationships, usf]
 
 # If your config names any data set, just the ones that it names are run.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks import (
     bilinear,
+    corpora,
     design,
     index,
     mlp,
@@ -23,7 +24,19 @@ from benchmarks import (
 from benchmarks.table import BenchmarkRow
 from lexiscope.queries.run import Run
 
-DEFAULT_PARTS = ("workflow", "queries", "batches", "page", "evaluate", "bilinear", "mlp", "readers", "index", "scale")
+PARTS_WITH_A_RUN = (
+    "workflow",
+    "queries",
+    "batches",
+    "page",
+    "evaluate",
+    "bilinear",
+    "mlp",
+    "readers",
+    "index",
+    "scale",
+)
+DEFAULT_PARTS = ("corpora", *PARTS_WITH_A_RUN)
 PARTS_ON_REQUEST = ("quick", "study", "rehearsal")  # whole runs of real data
 LAST_RELEASE = "9dc2360"
 
@@ -57,7 +70,9 @@ def measure_rows(options: argparse.Namespace) -> Iterator[BenchmarkRow]:
         yield from release.compare_quick(options.folder, options.commit, options.data)
     if "study" in options.only:
         yield release.compare_study(options.folder, options.commit, options.study)
-    if set(options.only).isdisjoint(DEFAULT_PARTS):
+    if "corpora" in options.only:
+        yield from corpora.compare_training(options.folder, options.scale)
+    if set(options.only).isdisjoint(PARTS_WITH_A_RUN):
         return
     results = options.results
     if results is None:

@@ -58,7 +58,8 @@ def evaluate(
         embeddings: The embeddings to compare, each under a name of your choice. Each is gensim's `KeyedVectors` or a
             trained gensim model, a mapping from word to vector, a function from a list of texts to a matrix of shape
             (texts, dimensions), a `SentenceTransformer`, the path of a vector file or of a model's folder, or a name
-            from the config, the catalogue or the Hugging Face hub.
+            from the config, the catalogue or the Hugging Face hub. One that is to be learnt from text is a mapping with
+            the keys of a config's entry, such as `{"corpus": "text.txt", "window": 1, "seed": [1, 2, 3]}`.
         tasks: One or more of "norms", "ratings", "association", "verification" and "attributes". By default, all that
             the config has data for.
         config: The data sets and settings, with the workflow's keys: the path of a YAML file, a mapping, or a list of

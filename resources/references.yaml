@@ -75,6 +75,21 @@ glove:
   publisher: &acl Association for Computational Linguistics
   doi: 10.3115/v1/D14-1162
 
+skip-gram:
+  authors: ["Mikolov, T.", "Sutskever, I.", "Chen, K.", "Corrado, G. S.", "Dean, J."]
+  year: 2013
+  title: Distributed representations of words and phrases and their compositionality
+  booktitle: Advances in Neural Information Processing Systems 26
+  pages: 3111–3119
+
+gensim:
+  authors: ["Řehůřek, R.", "Sojka, P."]
+  year: 2010
+  title: Software framework for topic modelling with large corpora
+  booktitle: Proceedings of the LREC 2010 Workshop on New Challenges for NLP Frameworks
+  pages: 45–50
+  publisher: ELRA
+
 dependency-embeddings:
   sources: [deps, deps-levy, bow2, bow5]
   authors: ["Levy, O.", "Goldberg, Y."]

@@ -95,6 +95,7 @@ for task in plan.tasks:
                 task=task,
                 options=wiring.all_data_options(task_and_advisers),
                 repeats=plan.tasks[task].repeats,
+                series=plan.series,
                 code=scoring_code(task),
             ),
         log:

@@ -35,13 +35,13 @@ def test_a_data_set_skips_models_while_it_has_others(norms, on_buchanan):
     assert {trial.model for trial in trials if trial.dataset == "mcrae"} == set(norms["models"])
 
 
-@pytest.mark.parametrize("overlay", [None, "contexts", "variants"])
+@pytest.mark.parametrize("overlay", [None, "variants"])
 def test_the_shipped_configs_make_a_dag(tmp_path, overlay):
     config_files = [f"configs/{overlay}.yaml"] if overlay else []
     with OwnConfigStudy(tmp_path, *config_files).planned() as run:
-        assert run.graph.folder.root.name == ("contexts" if overlay == "contexts" else "full")
+        assert run.graph.folder.root.name == "full"
         jobs = set(map(name_of, run.jobs()))
-    assert {"write_manifest", "glove.6B.zip" if overlay != "contexts" else "bow2.words.bz2"} <= jobs
+    assert {"write_manifest", "glove.6B.zip"} <= jobs
     assert ("train_tagger" in jobs) == (overlay == "variants")
 
 
@@ -130,7 +130,6 @@ def test_an_empty_list_switches_a_task_off():
         ([{"ratings": {"datasets": ["glasgow"]}}], {"ratings": ["glasgow"]}),
         (["configs/quick.yaml", {"ratings": {"datasets": ["warriner"]}}], {"ratings": ["warriner"]}),
         (["configs/starter.yaml", {"norms": {"datasets": ["mcrae"]}}], {"norms": ["mcrae"]}),
-        (["configs/contexts.yaml"], {"norms": ["mcrae"]}),
         (
             [{"norms": {"datasets": ["buchanan"]}}, {"association": {"datasets": ["usf"]}}],
             {"norms": ["buchanan"], "association": ["usf"]},

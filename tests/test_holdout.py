@@ -137,7 +137,9 @@ def test_words_that_differ_in_case_are_each_scored_against_their_rating(model):
     predictions = task.predict_test(task.models[model], ratings, resources, "default", 2)
 
     trials = [Trial("ratings", "german", model, "random")]
-    tables = score_trials(task, {"ratings": {"german": ratings}}, trials, lambda trial: predictions, resources, 2, [])
+    tables = score_trials(
+        task, {"ratings": {"german": ratings}}, trials, lambda trial: predictions, resources, 2, [], {}
+    )
     published = tables["predictions"].set_index("word").loc[["Arm", "arm"]]
     assert published["gold"].tolist() == [1, 2]
     assert published["split"].nunique() == 1

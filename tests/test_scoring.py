@@ -149,4 +149,4 @@ def test_a_data_set_without_any_prediction_is_named():
     trials = [Trial("norms", "mine", "kernel", "e")]
     resources = resources_with(np.ones((2, 2)))
     with pytest.raises(LexiscopeError, match="No test item of mine has a vector"):
-        score_trials(TASKS["norms"], datasets, trials, lambda trial: join_predictions([]), resources, 1, [])
+        score_trials(TASKS["norms"], datasets, trials, lambda trial: join_predictions([]), resources, 1, [], {})

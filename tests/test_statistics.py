@@ -160,7 +160,7 @@ def test_an_ablation_finds_a_small_real_loss():
 
 
 def test_intervals_keep_to_the_bounds_of_their_metric():
-    tables = ScoreTables({"share": Metric(""), "rmse": TASKS["ratings"].metrics["rmse"]})
+    tables = ScoreTables({"share": Metric(""), "rmse": TASKS["ratings"].metrics["rmse"]}, {})
     for metric, value in (("share", 0.9), ("rmse", 1.4)):
         tables.add_score(System("e", "m"), "", "", metric, Estimate(value, value - 0.2, value + 0.2), 9)
     assert tables.frames()["metrics"]["ci_high"].tolist() == pytest.approx([1, 1.6])

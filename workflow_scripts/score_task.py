@@ -25,6 +25,7 @@ def main(
     labels: list[Path],
     options: dict[str, dict[str, dict[str, object]]],
     repeats: int,
+    series: dict[str, str],
     cache: Cache,
     **outputs: Path,
 ) -> None:
@@ -43,6 +44,6 @@ def main(
         return read_frame(trial_files[trial])
 
     datasets = {task_name: load_datasets(task_name) for task_name in tables}
-    scored = score_trials(TASKS[task], datasets, list(trial_files), predictions_of, resources, repeats, labels)
+    scored = score_trials(TASKS[task], datasets, list(trial_files), predictions_of, resources, repeats, labels, series)
     for name, path in outputs.items():
         write_frame(scored[name], path)

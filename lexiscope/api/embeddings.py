@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, TypeAlias, TypeGuard, cast
 
 import numpy as np
 from more_itertools import chunked
@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike
 from lexiscope.api.materials import Materials
 from lexiscope.core.protocols import Embedder
 from lexiscope.errors import LexiscopeError
-from lexiscope.pipeline.inputs import embedding_at, resolve
+from lexiscope.pipeline.config import Config
+from lexiscope.pipeline.inputs import Input, embedding_at, resolve
+from lexiscope.pipeline.schema import validated
 from lexiscope.sources.catalogue import load_catalogue
 from lexiscope.tasks.config import EmbeddingEntry
 from lexiscope.vectors.embedders import TextEmbedder, embedder_of
@@ -26,17 +28,32 @@ if TYPE_CHECKING:
 
 TextFunction: TypeAlias = Callable[[list[str]], ArrayLike]
 NameOrPath: TypeAlias = str | os.PathLike[str]
-Embedding: TypeAlias = "KeyedVectors | Mapping[str, ArrayLike] | TextFunction | SentenceTransformer | NameOrPath"
+CorpusEntry: TypeAlias = Mapping[str, object]  # as in a config's `embeddings`, without the name
+Embedding: TypeAlias = (
+    "KeyedVectors | Mapping[str, ArrayLike] | TextFunction | SentenceTransformer | NameOrPath | CorpusEntry"
+)
 TEXTS_AT_ONCE = 1024
 
 
+def learnt_embeddings(name: str, embedding: Embedding, config: Config) -> list[Input]:
+    """List what is to be learnt from a corpus for one of the user's embeddings: one for each seed, or else nothing."""
+    if isinstance(embedding, str):
+        entries = [entry for entry in config.embedding_entries if entry.name == embedding and entry.corpus_keys]
+        return config.resolve_embedding(entries[0].model_copy(update={"name": name})) if entries else []
+    # A mapping from word to vector may have the word "corpus" too, but not with a path.
+    if isinstance(embedding, Mapping) and isinstance(corpus := embedding.get("corpus"), str | os.PathLike):
+        keys = {**embedding, "name": name, "corpus": os.fspath(corpus)}
+        return config.resolve_embedding(validated(EmbeddingEntry, keys, f"The embedding {name}"))
+    return []
+
+
 def embedder_for(name: str, embedding: Embedding, materials: Materials) -> Embedder:
-    """Make an embedder from any of the kinds of embedding that `evaluate` takes. `name` is the user's name for it."""
+    """Make an embedder from any kind of ready-made embedding. `name` is the user's name for it."""
     if isinstance(embedding, str | os.PathLike):
         return _from_name_or_path(name, os.fspath(embedding), materials)
     if isinstance(embedding, Mapping):
         words = [key for key in embedding if isinstance(key, str)]
-        return materials.static_embedder(MemoryTable(name, words, embedding.__getitem__))
+        return materials.static_embedder(MemoryTable(name, words, cast(Mapping[str, ArrayLike], embedding).__getitem__))
     keyed_vectors = getattr(embedding, "wv", embedding)  # a trained gensim model holds its vectors there
     if _is_keyed_vectors(keyed_vectors):
         words = [key for key in keyed_vectors.index_to_key if isinstance(key, str)]
@@ -47,7 +64,8 @@ def embedder_for(name: str, embedding: Embedding, materials: Materials) -> Embed
         return TextEmbedder(CheckedFunction(name, embedding))
     raise LexiscopeError(
         f"The embedding {name} is a {type(embedding).__name__}. Give gensim's KeyedVectors, a mapping from word to "
-        "vector, a function from a list of texts to a matrix, a SentenceTransformer, a path or a catalogue name."
+        "vector, a function from a list of texts to a matrix, a SentenceTransformer, a path, a catalogue name, "
+        'or a text to learn from, as in {"corpus": "text.txt"}.'
     )
 
 
@@ -97,7 +115,7 @@ def _from_name_or_path(name: str, name_or_path: str, materials: Materials) -> Em
     # Unlike `Path.exists`, this does not fail on a text that is too long for a path.
     looks_like_path = os.path.exists(name_or_path) or "." in name_or_path or "/" in name_or_path  # noqa: PTH110
     if looks_like_path and name_or_path not in load_catalogue():
-        entry = EmbeddingEntry(name=name, **embedding_at(name_or_path))
+        entry = EmbeddingEntry.model_validate({"name": name, **embedding_at(name_or_path)})
     else:
         entry = EmbeddingEntry.model_construct(name=name_or_path)  # `resolve` has the message for a wrong name
     return materials.embedder(resolve(entry, "embeddings", config.keys.language))

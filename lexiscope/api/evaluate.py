@@ -6,10 +6,11 @@ predictions it reads.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import pandas as pd
 
-from lexiscope.api.embeddings import Embedding, embedder_for
+from lexiscope.api.embeddings import Embedding, embedder_for, learnt_embeddings
 from lexiscope.api.evaluate_arguments import Models, check_embedding_names, chosen_models, chosen_tasks
 from lexiscope.api.evaluation import Evaluation
 from lexiscope.api.materials import Materials
@@ -24,6 +25,7 @@ from lexiscope.pipeline.config import Config
 from lexiscope.pipeline.overlays import Overlay, merge_with_defaults
 from lexiscope.pipeline.plan import Plan
 from lexiscope.pipeline.schema import validate
+from lexiscope.pipeline.trained_embeddings import series_among
 from lexiscope.tasks.config import check_distinct_names
 from lexiscope.tasks.experiment import fit_final_model, predict_trial
 from lexiscope.tasks.memory import check_memory_suffices
@@ -46,9 +48,9 @@ def evaluate(
     models_by_task = chosen_models(models, chosen_tasks(tasks, run_config.plan), run_config.plan)
     materials = Materials(run_config)
     with run_config.cache.in_use(), one_thread(), on_device(run_config.keys.device):
-        embedders = {name: embedder_for(name, embedding, materials) for name, embedding in embeddings.items()}
+        embedders, series = _open_embeddings(embeddings, materials)
         tables_by_task = {
-            task: _TaskRun(task, task_models, embedders, materials).score()
+            task: _TaskRun(task, task_models, embedders, series, materials).score()
             for task, task_models in models_by_task.items()
         }
 
@@ -64,13 +66,35 @@ def evaluate(
     )
 
 
+def _open_embeddings(
+    embeddings: "Mapping[str, Embedding]", materials: Materials
+) -> tuple[dict[str, Embedder], dict[str, str]]:
+    """Give an embedder for each embedding, or for each of its seeds, and the name of each seed's series."""
+    learnt = {name: learnt_embeddings(name, embedding, materials.config) for name, embedding in embeddings.items()}
+    series = series_among(chain.from_iterable(learnt.values()))
+    check_distinct_names([*embeddings, *series])
+    embedders: dict[str, Embedder] = {}
+    for name, embedding in embeddings.items():
+        if learnt[name]:
+            embedders |= {source.name: materials.embedder(source) for source in learnt[name]}
+        else:
+            embedders[name] = embedder_for(name, embedding, materials)
+    return embedders, series
+
+
 class _TaskRun:
     """The trials and the scoring of one task, done in this process one after another."""
 
     def __init__(
-        self, task: str, models: Mapping[str, Model], embedders: Mapping[str, Embedder], materials: Materials
+        self,
+        task: str,
+        models: Mapping[str, Model],
+        embedders: Mapping[str, Embedder],
+        series: Mapping[str, str],
+        materials: Materials,
     ) -> None:
         self._task = TASKS[task]
+        self._series = series
         self._materials = materials
         self._shared_resources = Resources.of(materials.language, embedders, {})
         self._plan = _plan_for(task, models, list(self._shared_resources.embeddings), materials.config)
@@ -84,9 +108,9 @@ class _TaskRun:
             check_memory_suffices(task, self._task_plan.models, dataset, table, usable_megabytes())
         datasets = {name: self._datasets_of(name) for name in (task.name, *task.advisers)}
         trials = self._plan.final_models(task.name)
-        return score_trials(
-            task, datasets, trials, self._predict, self._shared_resources, self._task_plan.repeats, task.label_files
-        )
+        resources = self._shared_resources
+        repeats = self._task_plan.repeats
+        return score_trials(task, datasets, trials, self._predict, resources, repeats, task.label_files, self._series)
 
     def _datasets_of(self, task: str) -> dict[str, Dataset]:
         language = self._shared_resources.language

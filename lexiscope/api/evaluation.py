@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from lexiscope.core.metrics import ALL_ITEMS
-from lexiscope.core.trials import DEFAULT_VARIANT
+from lexiscope.core.trials import DEFAULT_VARIANT, OVER_SEEDS_VARIANT
 from lexiscope.errors import LexiscopeError
 from lexiscope.tasks.registry import TASKS
 
@@ -23,8 +23,9 @@ class Evaluation:
     Attributes:
         scores: Every measure, with the columns of `metrics.parquet`: one row for each task, data set, embedding, model,
             split, subset and metric, with its `value` and its 95% interval from `ci_low` to `ci_high`.
-        comparisons: Paired tests. Rows of `kind` "embeddings" compare two embeddings under one model, and others
-            compare models. `p_holm` is corrected for the number of tests.
+        comparisons: Paired tests. Rows of `kind` "embeddings" compare two embeddings under one model, rows of
+            "series" do so over the seeds of learnt embeddings, and others compare models. `p_holm` is corrected for the
+            number of tests.
         coverage: How many of each data set's items each embedding has a vector for. Where embeddings differ in that,
             compare the rows of `scores` whose `subset` is "common".
         gaps: Each embedding against the mean of the others, by property, scale and kind of word.
@@ -45,12 +46,18 @@ class Evaluation:
 
     @property
     def headline(self) -> pd.DataFrame:
-        """The rows of `scores` with each task's main metric on its main split, over all test items."""
+        """The rows of `scores` with each task's main metric on its main split, over all test items.
+
+        An embedding that was learnt with several seeds has one row, with its mean over them.
+        """
         scores = self.scores
         main_metric = scores["task"].map({name: task.headline_metric for name, task in TASKS.items()})
         main_split = scores["task"].map({name: next(iter(task.reported_splits)) for name, task in TASKS.items()})
         is_main = (scores["metric"] == main_metric) & (scores["split"] == main_split)
-        is_overall = (scores["variant"] == DEFAULT_VARIANT) & (scores["subset"] == ALL_ITEMS)
+        is_over_seeds = scores["variant"] == OVER_SEEDS_VARIANT
+        is_averaged_away = scores["model"].isin(scores["model"][is_over_seeds])
+        is_default = (scores["variant"] == DEFAULT_VARIANT) & ~is_averaged_away
+        is_overall = (is_default | is_over_seeds) & (scores["subset"] == ALL_ITEMS)
         return scores[is_main & is_overall].drop(columns=["variant", "subset"]).reset_index(drop=True)
 
     def plot(self) -> "Figure":

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from lexiscope.api.progress_bar import progress_bar
 from lexiscope.core.files import writing
 from lexiscope.core.protocols import Dataset, Embedder, Language
 from lexiscope.core.store import KeyedTable, read_table
@@ -15,6 +16,7 @@ from lexiscope.language.files import open_language
 from lexiscope.language.wordnet import WordNetFiles
 from lexiscope.pipeline.config import Config
 from lexiscope.pipeline.inputs import Input
+from lexiscope.pipeline.preparation.corpora import TrainedVectors
 from lexiscope.pipeline.preparation.encoders import examine_model
 from lexiscope.pipeline.preparation.steps import Steps
 from lexiscope.pipeline.preparation.vocabularies import synset_word_table
@@ -105,7 +107,9 @@ class Materials:
         return open_language(self._steps.language_files())
 
     def embedder(self, source: Input) -> Embedder:
-        """Open a vector file or a sentence-transformers model."""
+        """Open a vector file or a sentence-transformers model, or learn vectors from a corpus."""
+        if source.record.training:
+            return self.static_embedder(StoredTable(self._learnt_table(source)))
         if not source.is_encoder:
             return self.static_embedder(StoredTable(self._files.table(source)))
         examined = examine_model(self.cache, self._encoder_record(source))
@@ -130,6 +134,13 @@ class Materials:
         if name == ALL_DATASETS:
             return pooled_table({member: self.dataset_table(task, member) for member in self.config.datasets[task]})
         return read_table(self._steps.dataset(self.config.datasets[task][name]).make(self.cache))
+
+    def _learnt_table(self, source: Input) -> Path:
+        with progress_bar(f"Reading the corpus of {source.name}"):
+            training = self._steps.table(source)  # naming its shards makes them
+        assert isinstance(training, TrainedVectors)
+        with progress_bar(f"Learning {source.name}"):
+            return training.make(self.cache)
 
     def _make_index(self, name: str) -> Path:
         return self._steps.index(name).make(self.cache)

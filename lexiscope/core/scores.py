@@ -1,7 +1,7 @@
 """The four tables that every task's scoring fills: metrics, paired comparisons, coverage and gaps.
 
 A *system* is one variant of one model on one embedding. A *gap* is how one embedding's score on a part of the data
-differs from the other embeddings'.
+differs from the other embeddings'. A *series* is the embeddings that were learnt alike, but for their random seed.
 """
 
 from collections import defaultdict
@@ -14,8 +14,9 @@ import pandas as pd
 
 from lexiscope.core.items import POS_NAMES, Item, Synset, texts_of
 from lexiscope.core.matrices import has_vector
-from lexiscope.core.metrics import Metric, Score, System
+from lexiscope.core.metrics import ALL_ITEMS, Metric, Score, System
 from lexiscope.core.protocols import Embedder
+from lexiscope.core.series import Measure, SeriesScores
 from lexiscope.core.statistics import Estimate, holm_adjusted
 from lexiscope.core.trials import ALL_EMBEDDINGS, DEFAULT_VARIANT, NO_EMBEDDING
 
@@ -27,7 +28,7 @@ FEWEST_ITEMS_FOR_GAP = 10
 class Comparison(NamedTuple):
     """A row of the comparisons table: a paired test of one system's score minus another's."""
 
-    kind: str  # what the two systems differ in: models, embeddings or variants
+    kind: str  # what the two systems differ in: models, embeddings, series or variants
     embedding: str
     model: str
     variant: str
@@ -78,7 +79,7 @@ class Gap(NamedTuple):
 class SystemPair(NamedTuple):
     """Two systems to compare by a paired test, as the first one's score minus the second one's."""
 
-    kind: Literal["models", "embeddings", "variants"]  # what they differ in
+    kind: Literal["models", "embeddings", "series", "variants"]  # what they differ in
     first: System
     second: System
 
@@ -88,13 +89,16 @@ class ScoreTables:
 
     Args:
         metrics: The task's metrics by name. Their bounds limit the confidence intervals.
+        series: By the name of an embedding, that of its series. With any, the series are scored and compared too.
     """
 
-    def __init__(self, metrics: Mapping[str, Metric]) -> None:
+    def __init__(self, metrics: Mapping[str, Metric], series: Mapping[str, str]) -> None:
         self._metrics = metrics
+        self._series = series
+        self._series_scores = SeriesScores(series)
         self._scores: list[Score] = []
         self._comparisons: list[Comparison] = []
-        self._coverage: list[Coverage] = []
+        self._coverage: dict[str, Coverage] = {}
         self._gaps: list[Gap] = []
 
     def add_score(self, system: System, split: str, subset: str, metric: str, estimate: Estimate, n: int) -> None:
@@ -104,12 +108,16 @@ class ScoreTables:
         bounds = self._metrics[metric]
         ci_low, ci_high = np.clip([estimate.ci_low, estimate.ci_high], bounds.lowest, bounds.highest)
         self._scores.append(Score(*system, split, subset, metric, estimate.value, ci_low, ci_high, n))
+        self._series_scores.add_score(system, Measure(split, subset, metric), estimate)
 
     def add_comparison(self, pair: SystemPair, split: str, metric: str, difference: Estimate, n: int) -> None:
         """Record the difference of two systems on `n` observations that both have, unless it is undefined."""
         if np.isnan(difference.value):
             return
-        self._comparisons.append(Comparison(pair.kind, *pair.first, *pair.second, split, metric, *difference, n))
+        test = (difference.value, difference.ci_low, difference.ci_high, difference.p_value)
+        self._comparisons.append(Comparison(pair.kind, *pair.first, *pair.second, split, metric, *test, n))
+        if pair.kind == "embeddings":
+            self._series_scores.add_difference(pair.first, pair.second, Measure(split, ALL_ITEMS, metric), difference)
 
     def add_coverage(self, items: Sequence[Item], embeddings: Mapping[str, Embedder]) -> np.ndarray:
         """Record which items each embedding has a vector for.
@@ -121,7 +129,8 @@ class ScoreTables:
         for embedding, embedder in embeddings.items():
             is_covered = has_vector(embedder.embed_items(items))
             missing = ", ".join(texts_of(items)[~is_covered])
-            self._coverage.append(Coverage(embedding, int(is_covered.sum()), len(items), missing))
+            for name in (embedding, self._series.get(embedding, embedding)):  # all seeds give the same vocabulary
+                self._coverage[name] = Coverage(name, int(is_covered.sum()), len(items), missing)
             is_common &= is_covered
         return is_common
 
@@ -147,16 +156,23 @@ class ScoreTables:
             self._gaps.append(Gap(model, embedding, kind, part, value, mean_of_others, n))
 
     def frames(self) -> dict[str, pd.DataFrame]:
-        """Return the four tables by name, with the comparisons' p-values adjusted for multiple testing."""
+        """Finish the four tables, with the comparisons' p-values adjusted for multiple testing, and name them."""
+        self._add_series()
         comparisons = pd.DataFrame(self._comparisons, columns=Comparison._fields).astype({"p_value": float})
         related_p_values = comparisons.groupby(["kind", "split", "metric"])["p_value"]
         comparisons["p_holm"] = related_p_values.transform(lambda p_values: holm_adjusted(p_values.to_numpy()))
         return {
             "metrics": pd.DataFrame(self._scores, columns=Score._fields),
             "comparisons": comparisons,
-            "coverage": pd.DataFrame(self._coverage, columns=Coverage._fields),
+            "coverage": pd.DataFrame(self._coverage.values(), columns=Coverage._fields),
             "gaps": pd.DataFrame(self._gaps, columns=Gap._fields),
         }
+
+    def _add_series(self) -> None:
+        for system, measure, score, n_seeds in self._series_scores.scores():
+            self.add_score(system, measure.split, measure.subset, measure.metric, score, n_seeds)
+        for first, second, measure, difference, n_seeds in self._series_scores.differences():
+            self.add_comparison(SystemPair("series", first, second), measure.split, measure.metric, difference, n_seeds)
 
 
 def predictions_by_system(predictions: pd.DataFrame) -> dict[System, pd.DataFrame]:

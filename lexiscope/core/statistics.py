@@ -30,9 +30,11 @@ class Estimate(NamedTuple):
     ci_low: float = np.nan
     ci_high: float = np.nan
     p_value: float = np.nan  # two-sided, against zero
+    standard_error: float = np.nan
+    degrees_of_freedom: float = np.inf
 
 
-def _t_estimate(value: float, standard_error: float, degrees_of_freedom: int) -> Estimate:
+def t_estimate(value: float, standard_error: float, degrees_of_freedom: float) -> Estimate:
     """Give a statistic the interval and the p-value of Student's t distribution."""
     if degrees_of_freedom < 1:
         return Estimate(value)
@@ -41,7 +43,7 @@ def _t_estimate(value: float, standard_error: float, degrees_of_freedom: int) ->
         p_value = 2 * special.stdtr(degrees_of_freedom, -abs(value) / standard_error)
     else:
         p_value = float(value == 0)
-    return Estimate(value, value - margin, value + margin, p_value)
+    return Estimate(value, value - margin, value + margin, p_value, standard_error, degrees_of_freedom)
 
 
 def estimate_mean(values: np.ndarray) -> Estimate:
@@ -51,7 +53,7 @@ def estimate_mean(values: np.ndarray) -> Estimate:
     if len(values) == 1:
         return Estimate(values.mean())
     standard_error = values.std(ddof=1) / len(values) ** 0.5
-    return _t_estimate(values.mean(), standard_error, len(values) - 1)
+    return t_estimate(values.mean(), standard_error, len(values) - 1)
 
 
 def corrected_resampled_mean(values: np.ndarray, test_per_training: float) -> Estimate:
@@ -64,7 +66,7 @@ def corrected_resampled_mean(values: np.ndarray, test_per_training: float) -> Es
         test_per_training: The size of a test set divided by the size of a training set.
     """
     variance = (1 / len(values) + test_per_training) * values.var(ddof=1)
-    return _t_estimate(values.mean(), variance**0.5, len(values) - 1)
+    return t_estimate(values.mean(), variance**0.5, len(values) - 1)
 
 
 def bootstrap_weights(groups: int) -> np.ndarray:
@@ -94,7 +96,7 @@ def bootstrap_estimate(values: np.ndarray) -> Estimate:
     standard_error = replicates.std()
     p_value = 2 * special.ndtr(-abs(observed) / standard_error) if standard_error else float(observed == 0)
     ci_low, ci_high = np.quantile(replicates, [LOWER_QUANTILE, UPPER_QUANTILE])
-    return Estimate(observed, ci_low, ci_high, p_value)
+    return Estimate(observed, ci_low, ci_high, p_value, standard_error)
 
 
 def bootstrap_median(values: np.ndarray) -> Estimate:
@@ -164,7 +166,7 @@ def dyadic_estimate(statistic: LinearizedStatistic, first_items: np.ndarray, sec
         return Estimate(statistic.value)
     variance = _dyadic_variance(statistic.influences, first_items, second_items)
     degrees_of_freedom = min(len(np.unique(first_items)), len(np.unique(second_items))) - 1
-    return _t_estimate(statistic.value, variance**0.5, degrees_of_freedom)
+    return t_estimate(statistic.value, variance**0.5, degrees_of_freedom)
 
 
 def _dyadic_variance(influences: np.ndarray, first_items: np.ndarray, second_items: np.ndarray) -> float:

@@ -13,6 +13,7 @@ ALL_DATASETS: Final = "all"
 DEFAULT_VARIANT: Final = "default"
 SHUFFLED_VARIANT: Final = "shuffled"  # the control in which each word has another word's vector
 ABLATIONS_VARIANT: Final = "ablations"  # stands for several variants, each without one of a fused model's inputs
+OVER_SEEDS_VARIANT: Final = "over-seeds"  # no trial, but the mean of those whose embeddings differ in the seed alone
 
 
 def is_fused(embedding: str) -> bool:

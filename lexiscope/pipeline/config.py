@@ -25,7 +25,8 @@ class Config:
     Attributes:
         keys: The config as it was written.
         wordnet: WordNet, which only an English run has.
-        embeddings: The embeddings, by name.
+        embedding_entries: The embeddings as the config lists them.
+        embeddings: The embeddings, by name. An entry with several seeds gives one for each.
         corpora: The texts from which some of them are learnt.
         knowledge: The knowledge sources beside WordNet, by name.
         datasets: For each task that has any, its data sets by name. They include those that are only looked up.
@@ -45,9 +46,9 @@ class Config:
         self.left_out: list[str] = []
 
         self.wordnet = _resolve_wordnet(keys.wordnet) if keys.language == "en" else None
-        embedding_entries = [*keys.embeddings, *keys.extra_embeddings, *keys.added_embeddings]
-        self.corpora = Corpora(keys.corpus, keys.language)
-        self.embeddings = self._resolve_embeddings(self._in_run_language(embedding_entries))
+        self.embedding_entries = [*keys.embeddings, *keys.extra_embeddings, *keys.added_embeddings]
+        self.corpora = Corpora(keys.corpus, keys.corpus_citation, keys.language)
+        self.embeddings = self._resolve_embeddings(self._in_run_language(self.embedding_entries))
         self.knowledge = self._resolve_all(self._in_run_language(keys.knowledge), "knowledge")
         sections = self._sections_with_data()
         given_entries = [entry for section in sections.values() for entry in section.given_vector_files]
@@ -95,7 +96,7 @@ class Config:
     def _resolve_embeddings(self, entries: Sequence[EmbeddingEntry]) -> dict[str, Input]:
         check_distinct_names(entry.name for entry in entries)
         embeddings = [embedding for entry in entries for embedding in self.resolve_embedding(entry)]
-        check_distinct_names(embedding.name for embedding in embeddings)
+        check_distinct_names([*(embedding.name for embedding in embeddings), *set(series_among(embeddings).values())])
         return {embedding.name: embedding for embedding in embeddings}
 
     def _resolve_all(self, entries: Sequence[InputEntry], role: str) -> dict[str, Input]:
@@ -149,7 +150,7 @@ class Config:
             fused_embeddings=sorted(set(self.keys.fused.embeddings or self.embeddings)),
             source_kinds=source_kinds,
             ablations=self.keys.fused.ablations,
-            series=series_among(list(self.embeddings.values())),
+            series=series_among(self.embeddings.values()),
         )
 
 

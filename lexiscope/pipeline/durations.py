@@ -1,6 +1,7 @@
 """A guess of how long a job will take, for the time left that a run shows until finished jobs set the pace."""
 
 from lexiscope.pipeline.graph import JobSpec
+from lexiscope.pipeline.preparation.corpora import ContextShard, TrainedVectors
 
 START_SECONDS = 1.0
 # The seconds below are means of the default run, on one core in float32.
@@ -19,10 +20,20 @@ SECONDS_BY_SCRIPT = {
 SECONDS_PER_FIT = {"fused": 55, "mlp": 40, "kernel": 7}
 SECONDS_PER_OTHER_FIT = 3
 FITS_PER_TRIAL = 3  # testing a model on its splits takes as long as this many fits
+# These are for one whole shard of a corpus, whatever the size of the run.
+PARSING_SECONDS = 100
+EPOCH_SECONDS = 3
+EPOCH_SECONDS_PER_WINDOW_WORD = 1
 
 
 def guessed_seconds(job: JobSpec, source_bytes: int) -> float:
     """Guess a job's duration in a run whose sources have `source_bytes` in all."""
+    step = job.inputs.get("step")
+    if isinstance(step, ContextShard) and step.parser:
+        return PARSING_SECONDS
+    if isinstance(step, TrainedVectors):
+        epoch_seconds = EPOCH_SECONDS + EPOCH_SECONDS_PER_WINDOW_WORD * step.training.window
+        return len(step.shards) * step.training.epochs * epoch_seconds
     relative_size = min(source_bytes / DEFAULT_RUN_BYTES, 1)
     return START_SECONDS + _seconds_in_default_run(job) * relative_size**GROWTH_EXPONENT
 

@@ -40,7 +40,7 @@ class Plan:
     fused_embeddings: list[str]  # those that the fused models read
     source_kinds: Mapping[str, str]  # by knowledge source, its kind, such as commonsense
     ablations: bool  # whether fused models are also tested without each of their inputs
-    series: Mapping[str, list[str]]  # by config entry, the embeddings that differ in their seed alone
+    series: dict[str, str]  # for each embedding that is learnt with several seeds, the name that they share
 
     def datasets(self, task: str) -> list[str]:
         return self.tasks[task].datasets if task in self.tasks else []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import Field, ValidationError, create_model, field_validator
 
@@ -11,6 +11,7 @@ from lexiscope.errors import LexiscopeError
 from lexiscope.tasks.config import ConfigSection, EmbeddingEntry, TableEntry, TaskSection
 from lexiscope.tasks.registry import TASKS
 
+SectionT = TypeVar("SectionT", bound=ConfigSection)
 LANGUAGE_CODE = re.compile("[a-z]{2,3}(-[a-z0-9]+)*")
 
 
@@ -55,6 +56,7 @@ class ConfigKeys(ConfigSection):
     embeddings: list[EmbeddingEntry]
     extra_embeddings: list[EmbeddingEntry]
     corpus: str | None = None
+    corpus_citation: str | None = None
     added_embeddings: list[EmbeddingEntry] = []  # from `lexiscope run --add-embedding`
     dropped_embeddings: list[str] = []  # from `lexiscope run --drop-embedding`
     knowledge: list[KnowledgeEntry]
@@ -86,10 +88,15 @@ def validate(raw: Mapping[str, object]) -> ConfigKeys:
         name: (task.config_section_class(), Field({}, validate_default=True)) for name, task in TASKS.items()
     }
     keys_with_tasks = create_model("ConfigKeys", __base__=ConfigKeys, **task_sections)  # type: ignore[call-overload]
+    return validated(keys_with_tasks, raw, "The config")
+
+
+def validated(section: type[SectionT], raw: Mapping[str, object], subject: str) -> SectionT:
+    """Check the keys and types of a config, or of a part of one, which the message calls `subject`."""
     try:
-        return keys_with_tasks.model_validate(dict(raw))
+        return section.model_validate(dict(raw))
     except ValidationError as error:
-        lines = ["The config is not valid:"]
+        lines = [f"{subject} is not valid:"]
         for problem in error.errors():
             key = ".".join(map(str, problem["loc"])) or "top level"
             lines.append(f"  {key}: {problem['msg'].removeprefix('Value error, ')}")

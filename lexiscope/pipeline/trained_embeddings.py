@@ -3,6 +3,7 @@
 A *series* is the embeddings of one entry that lists several seeds. They differ by chance alone.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from math import ceil
 
@@ -40,11 +41,13 @@ class Corpora:
 
     Args:
         default_path: The corpus of the entries that name none.
+        default_citation: Where that corpus comes from.
         language: The run's language code.
     """
 
-    def __init__(self, default_path: str | None, language: str) -> None:
+    def __init__(self, default_path: str | None, default_citation: str | None, language: str) -> None:
         self._default_path = default_path
+        self._default_citation = default_citation
         self._default_parser = ENGLISH_PARSER if language == "en" else None
         self._corpora: list[RunCorpus] = []
 
@@ -59,9 +62,9 @@ class Corpora:
         settings = entry.model_dump(include={setting.name for setting in fields(Training)}, exclude_none=True)
         if not isinstance(entry.seed, list):
             return [self._input(entry.name, entry, number, Training(**settings))]
+        seeds = settings.pop("seed")
         return [
-            self._input(f"{entry.name}-seed{seed}", entry, number, Training(**settings | {"seed": seed}))
-            for seed in entry.seed
+            self._input(f"{entry.name}-seed{seed}", entry, number, Training(**settings, seed=seed)) for seed in seeds
         ]
 
     def _number_of(self, entry: EmbeddingEntry, config_place: str) -> int:
@@ -88,7 +91,7 @@ class Corpora:
             kind=None,
             title=f"Skip-gram vectors, learnt from {path.name}",
             licence=entry.licence,
-            citation=entry.citation,
+            citation=entry.citation or (None if entry.corpus else self._default_citation),
             model_labelled=False,
             options={},
             model=None,
@@ -109,10 +112,7 @@ def _refuse_keys_without_effect(entry: EmbeddingEntry, config_place: str) -> Non
         raise LexiscopeError(f"{config_place}: dependency contexts have no `window`. Remove it.")
 
 
-def series_among(embeddings: list[Input]) -> dict[str, list[str]]:
-    """Name the embeddings of each series."""
-    names_by_entry: dict[str, list[str]] = {}
-    for embedding in embeddings:
-        if training := embedding.record.training:
-            names_by_entry.setdefault(training.entry, []).append(embedding.name)
-    return {entry: names for entry, names in names_by_entry.items() if len(names) > 1}
+def series_among(embeddings: Iterable[Input]) -> dict[str, str]:
+    """Name the series of each embedding that belongs to one."""
+    entries = {source.name: source.record.training.entry for source in embeddings if source.record.training}
+    return {name: entry for name, entry in entries.items() if name != entry}

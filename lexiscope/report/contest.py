@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from lexiscope.core.metrics import ALL_ITEMS
-from lexiscope.core.trials import ALL_EMBEDDINGS, DEFAULT_VARIANT, NO_EMBEDDING
+from lexiscope.core.trials import ALL_EMBEDDINGS, DEFAULT_VARIANT, NO_EMBEDDING, OVER_SEEDS_VARIANT
 from lexiscope.report.cells import AHEAD, BEHIND, Number
 from lexiscope.report.study import is_reliable, select_rows
 from lexiscope.report.wording import join_with_and
@@ -49,7 +49,8 @@ class Contest:
         headline = task.metrics[task.headline_metric]
         ranking = sorted(scores.itertuples(), key=lambda score: -headline.merit(score.value))
         best = ranking[0]
-        tests = select_rows(comparisons, kind="embeddings", model=best.model, split=best.split)
+        kind = "series" if best.variant == OVER_SEEDS_VARIANT else "embeddings"
+        tests = select_rows(comparisons, kind=kind, model=best.model, split=best.split)
         marks = _reliability_marks([score.embedding for score in ranking], tests)
         covered_shares = {items.embedding: items.covered / items.total for items in coverage.itertuples()}
         contestants = []
@@ -91,8 +92,10 @@ def _comparable_scores(task: Task, metrics: pd.DataFrame) -> pd.DataFrame:
     """Pick one headline score for each embedding, all from one model and one split.
 
     The split is the task's main one, and the model its quick one, or else the first of each that has scores.
+    An embedding that was learnt with several seeds competes once, by its mean over them.
     """
-    scores = select_rows(metrics, variant=DEFAULT_VARIANT, metric=task.headline_metric, subset=[ALL_ITEMS, "common"])
+    variant = OVER_SEEDS_VARIANT if OVER_SEEDS_VARIANT in set(metrics["variant"]) else DEFAULT_VARIANT
+    scores = select_rows(metrics, variant=variant, metric=task.headline_metric, subset=[ALL_ITEMS, "common"])
     scores = scores[~scores["embedding"].isin([ALL_EMBEDDINGS, NO_EMBEDDING])]
     scored_splits = [split for split in task.reported_splits if split in set(scores["split"])]
     scores = select_rows(scores, split=scored_splits[:1])

@@ -21,6 +21,7 @@ from lexiscope.report.glossary import Glossary
 from lexiscope.report.roles import roles_chapter
 from lexiscope.report.scorecard import Scorecard
 from lexiscope.report.search import SearchIndex, search_index
+from lexiscope.report.seeds import over_seeds
 from lexiscope.report.sources import sources_chapter
 from lexiscope.report.study import Study, model_labelled_inputs, select_rows
 from lexiscope.report.terminal_summary import terminal_summary
@@ -88,6 +89,7 @@ def _study_chapter(study: Study) -> Chapter:
     overview, *task_sections = chapter_of(study.task.name).sections(study)
     sections = [
         in_short(study),
+        over_seeds(study),
         overview,
         common_sections.embedding_gaps(study),
         *task_sections,

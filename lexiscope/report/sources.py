@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from lexiscope.report.blocks import Chapter, Section, Table
 from lexiscope.report.published import references
+from lexiscope.report.seeds import learnt_embeddings
 from lexiscope.runs.manifest import InputRecord, Manifest
 from lexiscope.sources.catalogue import load_catalogue
 
@@ -38,6 +39,7 @@ def sources_chapter(run: Manifest) -> Chapter:
     versions = Table("Versions", ["package", "version"], list(run.versions.items()))
     sections = [
         _licences(run),
+        learnt_embeddings(run),
         Section("The three works", references(), lead="lexiscope reproduces and extends these.", is_open=True),
         _checksums(run),
         Section("Software", [versions], lead="The versions that fitted the models."),

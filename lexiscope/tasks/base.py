@@ -69,6 +69,7 @@ class ScoringContext:
         repeats: The number of splits or folds that the config asks for.
         advisers_items: The items that the task's advisers were trained on, by the name of their data set.
         label_files: The paths of the task's `label_files`.
+        series: For each embedding that was learnt with several seeds, the name that they share.
     """
 
     language: Language
@@ -76,6 +77,7 @@ class ScoringContext:
     repeats: int
     advisers_items: Mapping[str, Sequence[Item]] = field(default_factory=dict)
     label_files: Sequence[Path] = ()
+    series: Mapping[str, str] = field(default_factory=dict)
 
 
 class Task(ABC, Generic[DataT, ModelT]):

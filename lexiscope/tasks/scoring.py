@@ -26,6 +26,7 @@ def score_trials(
     resources: Resources,
     repeats: int,
     label_files: Sequence[Path],
+    series: Mapping[str, str],
 ) -> dict[str, pd.DataFrame]:
     """Score all the trials of a task, one data set at a time.
 
@@ -37,12 +38,13 @@ def score_trials(
         resources: The run's language and all its embeddings.
         repeats: The number of splits or folds that the trials were run with.
         label_files: Files that ship with lexiscope and that the task's scoring reads, such as categories of triples.
+        series: For each embedding that was learnt with several seeds, the name that they share.
 
     Returns:
         By name, the predictions and the task's other tables, such as metrics, each with a `dataset` column first.
     """
     advisers_items = _advisers_items(task, datasets)
-    context = ScoringContext(resources.language, resources.embeddings, repeats, advisers_items, label_files)
+    context = ScoringContext(resources.language, resources.embeddings, repeats, advisers_items, label_files, series)
     tables_by_dataset: dict[str, dict[str, pd.DataFrame]] = {}
     for dataset, data in sorted(datasets[task.name].items()):
         predictions = join_predictions(

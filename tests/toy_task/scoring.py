@@ -9,7 +9,7 @@ from lexiscope.core.statistics import estimate_mean
 
 def score(data, predictions, context, metrics):
     """Make the task's tables for one data set, as `Task.score` describes."""
-    tables = ScoreTables(metrics)
+    tables = ScoreTables(metrics, context.series)
     tables.add_coverage(data.items, context.embeddings)
     for system, system_predictions in predictions_by_system(predictions).items():
         errors = np.abs(system_predictions["score"].to_numpy() - data.sizes[system_predictions["row"]])

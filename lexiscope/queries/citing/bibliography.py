@@ -16,6 +16,8 @@ NOT_PUBLISHED = "'{}' was written by a language model for lexiscope. It is not h
 NOT_KNOWN = "lexiscope has no reference for '{}'. Add it yourself, or give the config's entry a `citation`."
 IF_NAMESAKE = "If your file is from the catalogue's source of that name, cite: {}"
 NOT_CHECKED = "The reference for '{}' is the config's `citation`, as it was typed."
+# The methods and software by which an embedding is learnt from a corpus.
+WORKS_BY_CONTEXTS = {"window": ["skip-gram", "gensim"], "dependency": ["skip-gram", "gensim", "dependency-embeddings"]}
 
 
 @dataclass
@@ -83,7 +85,12 @@ class Bibliography:
         """Cite one of the run's inputs, such as the `ratings` of `glasgow` or the `embeddings` of `mpnet`."""
         if role == "wordnet":
             return self.work("wordnet")
-        return self._add(self._row_of_input(self._run.manifest.dataset(role, name)), name)
+        record = self._run.manifest.dataset(role, name)
+        citation = self._add(self._row_of_input(record), name)
+        if record.training is None:
+            return citation
+        methods = WORKS_BY_CONTEXTS[record.training.settings.contexts]
+        return join_citations([citation, *(self.work(key, name) for key in methods)])
 
     def dictionary(self) -> str | None:
         """Cite WordNet, which gives every English word its sense."""
@@ -129,22 +136,24 @@ class Bibliography:
         entry_names = {entry.name for entry in load_catalogue().values() if _is_entry(record, entry)}
         if reference := next((work for work in references if entry_names.intersection(work.sources)), None):
             return self._row_of(reference)
-        placeholder = f"the {record.name} data"
+        name = record.training.corpus_name if record.training else record.name  # all its seeds cite one corpus
+        placeholder = f"the {name} data"
         origin = self._run.origin
         if record.model_labelled:
             return CitationRow(placeholder, origin=origin, status="unknown", note=NOT_PUBLISHED.format(record.name))
         if record.citation:
-            return CitationRow(placeholder, record.citation, origin=origin, note=NOT_CHECKED.format(record.name))
+            return CitationRow(placeholder, record.citation, origin=origin, note=NOT_CHECKED.format(name))
         if reference := next((work for work in references if record.format in work.formats), None):
             return self._row_of(reference, TAKEN_BY_FORMAT.format(record.name))
         namesakes = [IF_NAMESAKE.format(work.apa) for work in references if record.name in work.sources]
-        note = " ".join([NOT_KNOWN.format(record.name), *namesakes])
+        note = " ".join([NOT_KNOWN.format(name), *namesakes])
         return CitationRow(placeholder, origin=origin, status="unknown", note=note)
 
 
 def join_citations(citations: Iterable[str | None]) -> str:
     """Join citations as APA does within one pair of brackets."""
-    return "; ".join(sorted(set(filter(None, citations)), key=str.casefold))
+    single_citations = {citation for joined in filter(None, citations) for citation in joined.split("; ")}
+    return "; ".join(sorted(single_citations, key=str.casefold))
 
 
 def _is_entry(record: InputRecord, entry: CatalogueEntry) -> bool:

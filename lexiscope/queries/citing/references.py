@@ -1,6 +1,7 @@
 """The published works of resources/references.yaml, in APA style and as BibTeX."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
@@ -118,7 +119,8 @@ class Reference:
 
     @property
     def _bibtex_key(self) -> str:
-        return re.sub("[^a-z]", "", self._family_names[0].lower()) + str(self.year) if self.year else self.key
+        accents_apart = unicodedata.normalize("NFD", self._family_names[0].lower())
+        return re.sub("[^a-z]", "", accents_apart) + str(self.year) if self.year else self.key
 
 
 @cache

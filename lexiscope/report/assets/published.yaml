@@ -11,7 +11,7 @@ mcrae:
     The paper used one split of 400 training and 138 test concepts, and 300-dimensional vectors by Melamud et al.
     (2016): word2vec with windows of 1, 5 and 10, and dependency contexts. The split and the vectors are
     unavailable, so its figures can be approached but not matched, and no paired test against them is possible.
-    Only someone who has those vectors can test its windows of 1 and 10.
+    configs/contexts.yaml learns the four kinds of vector anew, from a corpus of yours.
   tables:
     precision@10: # Table 4
       columns: [W2V1, W2V5, W2V10, DEP]

@@ -6,6 +6,8 @@ held out: ['held.out', "Kept from a model while it learns, and then used to test
 reliably: ['\breliabl[ey]\b|\bconfirmed\b', "By a paired test on the same items, with p below 0.05 after correction for the number of tests."]
 corrected p: ['corrected p', "The chance of so large a difference if there were none, raised by Holm's method for the number of tests."]
 coverage: ['\bcovers\b|vocabulary coverage', "The share of a data set's words that an embedding has a vector for."]
+seed: ['\bseeds?\b', "The number that fixes the chance events in learning an embedding. Another seed gives slightly different vectors."]
+skip-gram: ['skip-gram', "A way to learn an embedding, in which each word's vector is fitted to predict its contexts: the words in a window around it, or those that depend on it or govern it in the grammar."]
 synset: ['\bsynsets?\b', "One sense of a word in the dictionary WordNet, with a name such as bat.n.01."]
 adviser: ['\badvi(ser|ce)s?\b', "One task's fused model, whose predictions another task's uses as evidence."]
 ablation: ['\bablations?\b', "The model fitted again without one of its inputs, to see what that input adds."]

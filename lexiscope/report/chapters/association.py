@@ -6,7 +6,7 @@ import pandas as pd
 
 from lexiscope.core.metrics import ALL_ITEMS
 from lexiscope.core.scores import Score
-from lexiscope.core.trials import DEFAULT_VARIANT, SHUFFLED_VARIANT
+from lexiscope.core.trials import DEFAULT_VARIANT, OVER_SEEDS_VARIANT, SHUFFLED_VARIANT
 from lexiscope.report import common_sections
 from lexiscope.report.blocks import Section, Table, score_table
 from lexiscope.report.cells import Cell, count_cell, number_cell, score_cell
@@ -22,7 +22,7 @@ CORRELATIONS = ["pearson", "spearman"]
 FIT_METRICS = [*CORRELATIONS, "mse"]
 # The ways to read a prediction out of the regression's two tables of vectors.
 READOUT_BY_VARIANT = {DEFAULT_VARIANT: "product", "out-cosine": "out cosine", "in-cosine": "in cosine"}
-VARIANTS_WITH_A_SECTION = {*READOUT_BY_VARIANT, SHUFFLED_VARIANT, "ceiling", "raw-ratings"}
+VARIANTS_WITH_A_SECTION = {*READOUT_BY_VARIANT, SHUFFLED_VARIANT, OVER_SEEDS_VARIANT, "ceiling", "raw-ratings"}
 
 
 class TwoWayRow(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from lexiscope.core.metrics import System
+from lexiscope.core.trials import OVER_SEEDS_VARIANT
 from lexiscope.report import common_sections
 from lexiscope.report.blocks import Section, Table, score_table, table_by_part
 from lexiscope.report.cells import Cell, MarkedWord, Number, count_cell, number_cell
@@ -83,13 +84,12 @@ def _method_by_embedding(study: Study) -> Section:
 
 
 def _method_by_embedding_table(study: Study, metric: str) -> Table:
+    title = f"{metric} by method and embedding"
     scores = study.scores(split="mean", metric=metric, embedding=list(study.run.embeddings))
-    return score_table(
-        f"{metric} by method and embedding",
-        study.best_model_first(scores),
-        row_fields=["model"],
-        column_of=lambda score: score.embedding,
-    )
+    if means_over_seeds := study.scores(split="mean", metric=metric, variant=OVER_SEEDS_VARIANT):
+        title += ", mean over the seeds"
+        scores = means_over_seeds
+    return score_table(title, study.best_model_first(scores), ["model"], column_of=lambda score: score.embedding)
 
 
 def _papers_table(study: Study, metric: str) -> Table | None:

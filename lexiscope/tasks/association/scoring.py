@@ -50,7 +50,7 @@ def score(
     pairs: AssociationPairs, predictions: pd.DataFrame, context: ScoringContext, metrics: Mapping[str, Metric]
 ) -> dict[str, pd.DataFrame]:
     """Make the task's tables for one data set, as `Task.score` describes."""
-    tables = ScoreTables(metrics)
+    tables = ScoreTables(metrics, context.series)
     is_common_item = tables.add_coverage(pairs.items, context.embeddings)  # every embedding has its vector
     is_common_pair = is_common_item[pairs.cues] & is_common_item[pairs.targets]
     two_way_rows = pairs.two_way_rows()

@@ -49,7 +49,7 @@ def score(
     data: Triples, predictions: pd.DataFrame, context: ScoringContext, metrics: Mapping[str, Metric]
 ) -> dict[str, pd.DataFrame]:
     """Make the task's tables for one data set, as `Task.score` describes."""
-    tables = ScoreTables(metrics)
+    tables = ScoreTables(metrics, context.series)
     is_common_item = tables.add_coverage(data.items, context.embeddings)  # every embedding has its vector
     subsets = _subsets(data, is_common_item, context)
     bootstrap = _AttributeBootstrap(data)

@@ -55,7 +55,7 @@ def score(
         context: The run's embeddings, and its number of splits (`repeats`).
         metrics: The task's metrics by name, whose bounds limit the confidence intervals.
     """
-    tables = ScoreTables(metrics)
+    tables = ScoreTables(metrics, context.series)
     is_in_every_embedding = tables.add_coverage(norms.items, context.embeddings)
     common_rows = np.flatnonzero(is_in_every_embedding)
     splits = {split.name: split for split in norms.splits(context.repeats)}

@@ -61,7 +61,7 @@ def score(
         context: Holds the run's embeddings.
         metrics: The task's metrics by name, whose bounds limit the confidence intervals.
     """
-    tables = ScoreTables(metrics)
+    tables = ScoreTables(metrics, context.series)
     is_common = tables.add_coverage(ratings.items, context.embeddings)  # the items that every embedding has
     scorer = _RatingsScorer(ratings, is_common, tables)
     # A resample can miss every word of a sparse scale. Its statistic is then NaN, and is left out.

@@ -56,7 +56,7 @@ def score(
     data: Judgements, predictions: pd.DataFrame, context: ScoringContext, metrics: Mapping[str, Metric]
 ) -> dict[str, pd.DataFrame]:
     """Make the task's tables for one data set, as `Task.score` describes."""
-    tables = ScoreTables(metrics)
+    tables = ScoreTables(metrics, context.series)
     is_common = tables.add_coverage(data.items, context.embeddings)[data.concept_of_pair]
     bootstrap = _PropertyBootstrap(data)
     calibration: list[CalibrationBin] = []
