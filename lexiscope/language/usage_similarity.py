@@ -8,13 +8,34 @@ Of the encoder's three vectors for a word in a text, two are used: that of the w
 text. A sense's text is its gloss (definition), so its text vector is its gloss vector.
 """
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
+from more_itertools import chunked, split_into
 
 from lexiscope.core.items import Disambiguation
 from lexiscope.core.matrices import unit_rows
 from lexiscope.language.inventory import CandidateSense
 from lexiscope.language.sense_vectors import INNER_TOKEN_VECTOR, TEXT_VECTOR, SenseEncoder
 from lexiscope.language.sentences import occurrence_of
+
+UsagePair = tuple[Disambiguation, Disambiguation]
+
+
+class EncodedUsage(NamedTuple):
+    """The encoder's vectors for one usage.
+
+    Attributes:
+        tokens: The word's tokens in its sentence, of shape (dimensions,).
+        tokens_in_senses: The word's tokens in each sense's gloss and examples, of shape (senses, dimensions).
+        expected_gloss: The mean of its senses' gloss vectors by their probabilities, of shape (dimensions,). It makes
+            two senses that are defined alike nearer than two that are not.
+    """
+
+    tokens: np.ndarray
+    tokens_in_senses: np.ndarray
+    expected_gloss: np.ndarray
 
 
 class UsageComparer:
@@ -23,23 +44,22 @@ class UsageComparer:
     def __init__(self, sense_encoder: SenseEncoder | None) -> None:
         self._sense_encoder = sense_encoder
 
-    def similarity(self, first: Disambiguation, second: Disambiguation) -> float:
-        """Rate two usages' likeness, up to 1.
+    def similarities(self, pairs: Sequence[UsagePair]) -> list[float]:
+        """Rate the likeness of each pair of usages, up to 1. The texts of all the pairs are encoded together.
 
         It is the mean of three measures: the overlap of their senses' probabilities, the cosine of the word's tokens,
         and the cosine of their senses' glosses. Without an encoder, or without both sentences, it is the overlap alone.
         """
-        overlap = _probability_overlap(first, second)
-        first_occurrence = occurrence_of(first.item)
-        second_occurrence = occurrence_of(second.item)
-        if self._sense_encoder is None or first_occurrence is None or second_occurrence is None:
-            return overlap
-        usages = [first, second]
-        sense_vectors = [_encode_senses(usage, self._sense_encoder) for usage in usages]
-        occurrence_vectors = self._sense_encoder.encode_occurrences([first_occurrence, second_occurrence])
-        token_cosine = _centered_token_cosine(occurrence_vectors, np.vstack(sense_vectors))
-        gloss_cosine = _cosine_of_expected_glosses(usages, sense_vectors)
-        return float(overlap + token_cosine + gloss_cosine) / 3
+        similarities = [_probability_overlap(*pair) for pair in pairs]
+        if self._sense_encoder is None:
+            return similarities
+        rows = [row for row, pair in enumerate(pairs) if all(occurrence_of(usage.item) for usage in pair)]
+        encoded = _encode([usage for row in rows for usage in pairs[row]], self._sense_encoder)
+        for row, (first, second) in zip(rows, chunked(encoded, 2), strict=True):
+            token_cosine = _centered_token_cosine(first, second)
+            gloss_cosine = _cosine(first.expected_gloss, second.expected_gloss)
+            similarities[row] = float(similarities[row] + token_cosine + gloss_cosine) / 3
+        return similarities
 
 
 def _probability_overlap(first: Disambiguation, second: Disambiguation) -> float:
@@ -48,37 +68,28 @@ def _probability_overlap(first: Disambiguation, second: Disambiguation) -> float
     return sum(min(probability, first_probabilities.get(synset.name, 0)) for synset, probability in second.senses)
 
 
-def _encode_senses(usage: Disambiguation, sense_encoder: SenseEncoder) -> np.ndarray:
-    """Encode a usage's senses, as an array of shape (senses, 3, dimensions) of token and gloss vectors."""
-    candidates = [CandidateSense(synset, usage.item.lemma) for synset, _ in usage.senses]
-    return np.array(sense_encoder.encode_senses(candidates))
-
-
-def _centered_token_cosine(occurrence_vectors: np.ndarray, sense_vectors: np.ndarray) -> np.floating:
-    """Give the cosine of a word's tokens in two sentences, less what its tokens have in common in every sense.
-
-    Args:
-        occurrence_vectors: The word's token and text vectors in the two sentences, of shape (2, 3, dimensions).
-        sense_vectors: The same for its senses, of shape (senses, 3, dimensions).
-    """
-    common_part = sense_vectors[:, INNER_TOKEN_VECTOR].mean(axis=0)
-    first_vector, second_vector = unit_rows(occurrence_vectors[:, INNER_TOKEN_VECTOR] - common_part)
-    return first_vector @ second_vector
-
-
-def _cosine_of_expected_glosses(usages: list[Disambiguation], sense_vectors: list[np.ndarray]) -> np.floating:
-    """Give the cosine of two usages' gloss vectors, each averaged over its senses by their probabilities.
-
-    It makes two senses that are defined alike nearer than two that are not.
-
-    Args:
-        usages: The two usages.
-        sense_vectors: For each usage, its senses' token and gloss vectors, of shape (senses, 3, dimensions).
-    """
-    expected_glosses = []
-    for usage, vectors in zip(usages, sense_vectors, strict=True):
+def _encode(usages: Sequence[Disambiguation], sense_encoder: SenseEncoder) -> list[EncodedUsage]:
+    """Encode usages that all have a sentence, with one call for their senses and one for their sentences."""
+    candidates = [CandidateSense(synset, usage.item.lemma) for usage in usages for synset, _ in usage.senses]
+    senses_by_usage = split_into(sense_encoder.encode_senses(candidates), [len(usage.senses) for usage in usages])
+    occurrences = [occurrence for usage in usages if (occurrence := occurrence_of(usage.item))]
+    in_sentences = sense_encoder.encode_occurrences(occurrences)
+    encoded = []
+    for usage, in_sentence, senses in zip(usages, in_sentences, senses_by_usage, strict=True):
+        sense_vectors = np.array(senses)  # (senses, 3, dimensions)
         probabilities = [probability for _, probability in usage.senses]
-        gloss_vectors = vectors[:, TEXT_VECTOR]  # (senses, dimensions)
-        expected_glosses.append(probabilities @ gloss_vectors)  # their weighted mean, of shape (dimensions,)
-    first_vector, second_vector = unit_rows(np.array(expected_glosses))
-    return first_vector @ second_vector
+        expected_gloss = probabilities @ sense_vectors[:, TEXT_VECTOR]
+        tokens_in_senses = sense_vectors[:, INNER_TOKEN_VECTOR]
+        encoded.append(EncodedUsage(in_sentence[INNER_TOKEN_VECTOR], tokens_in_senses, expected_gloss))
+    return encoded
+
+
+def _centered_token_cosine(first: EncodedUsage, second: EncodedUsage) -> np.floating:
+    """Give the cosine of a word's tokens in two sentences, less what its tokens have in common in every sense."""
+    common_part = np.vstack([first.tokens_in_senses, second.tokens_in_senses]).mean(axis=0)
+    return _cosine(first.tokens - common_part, second.tokens - common_part)
+
+
+def _cosine(first: np.ndarray, second: np.ndarray) -> np.floating:
+    first_unit, second_unit = unit_rows(np.array([first, second]))
+    return first_unit @ second_unit

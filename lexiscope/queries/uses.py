@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from more_itertools import chunked
-
-from lexiscope.core.items import Disambiguation, WordUse
+from lexiscope.core.items import WordUse
 from lexiscope.queries.batches import answer_in_batches
 from lexiscope.queries.questions import QueryInput, Question, read_questions
 from lexiscope.queries.rows import Row, join_notes
@@ -36,27 +34,20 @@ def ask_uses(run: Run, given: QueryInput) -> Iterator[UsesRow]:
         word, first, second = question.words
         return UsesRow(word, first, second, origin=run.origin, status="unknown", note=note)
 
-    def compare(question: Question, in_first: Disambiguation, in_second: Disambiguation) -> UsesRow:
-        word, first, second = question.words
-        note = join_notes(dict.fromkeys([in_first.note, in_second.note]))
-        if not (in_first.senses and in_second.senses):
-            return unanswered(question, note or f"WordNet has no sense of '{word}'.")
-        return UsesRow(
-            word,
-            first,
-            second,
-            similarity=english.usages.similarity(in_first, in_second),
-            first_sense=in_first.item.sense_name,
-            second_sense=in_second.item.sense_name,
-            origin=run.origin,
-            note=note,
-        )
-
     def answer(batch: Sequence[Question]) -> Iterator[list[UsesRow]]:
         uses = [WordUse(question.words[0], sentence) for question in batch for sentence in question.words[1:]]
-        disambiguated_pairs = chunked(english.weigh_senses(uses), 2)
-        for question, (in_first, in_second) in zip(batch, disambiguated_pairs, strict=True):
-            yield [compare(question, in_first, in_second)]
+        usages = english.weigh_senses(uses)
+        pairs = list(zip(usages[::2], usages[1::2], strict=True))
+        comparable = {row: pair for row, pair in enumerate(pairs) if all(usage.senses for usage in pair)}
+        similarities = dict(zip(comparable, english.usages.similarities(list(comparable.values())), strict=True))
+        for row, (question, (in_first, in_second)) in enumerate(zip(batch, pairs, strict=True)):
+            word, first, second = question.words
+            note = join_notes(dict.fromkeys([in_first.note, in_second.note]))
+            if row in similarities:
+                senses = (in_first.item.sense_name, in_second.item.sense_name)
+                yield [UsesRow(word, first, second, similarities[row], *senses, origin=run.origin, note=note)]
+            else:
+                yield [unanswered(question, note or f"WordNet has no sense of '{word}'.")]
 
     questions = read_questions(given, COLUMNS, english.code)
     yield from answer_in_batches(questions, SENTENCE_PAIRS_AT_ONCE, answer, unanswered)
