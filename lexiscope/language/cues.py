@@ -18,6 +18,16 @@ from more_itertools import flatten
 
 from lexiscope.core.items import Synset
 from lexiscope.language.compounds import CompoundFinder
+from lexiscope.language.cue_weights import (
+    DICTIONARY_THRESHOLD,
+    DICTIONARY_WEIGHTS,
+    EMBEDDING_THRESHOLD,
+    EMBEDDING_WEIGHTS,
+    LEAST_SHARE_BEYOND_WORD,
+    PRIOR,
+    RELATEDNESS,
+    CueFeatures,
+)
 from lexiscope.language.glosses import extended_gloss
 from lexiscope.language.inventory import CandidateSense
 from lexiscope.language.lemmas import Lemmatizer
@@ -25,46 +35,6 @@ from lexiscope.language.relatedness import GlossRelatedness
 from lexiscope.language.wordnet import WordNet
 from lexiscope.language.words import normalize
 
-
-class CueFeatures(NamedTuple):
-    """What a cue says for one sense. The weights of these features have the same fields."""
-
-    compound: float  # the cue and the word make a compound that is this sense, or a kind of it
-    synonym: float  # the cue is a lemma of the sense
-    hypernym: float  # the cue names what the sense is a kind of; the nearer, the higher
-    gloss_overlap: float  # the share of the cue's terms that the sense's gloss and lemmas have
-    related_overlap: float  # the same for its examples, and the glosses and lemmas of related synsets
-    relatedness: float  # the cue's standardised cosine with the gloss; NaN if no embedding has the cue
-    prior: float  # the sense's log-odds without the cue
-
-    def dictionary_total(self) -> float:
-        """Add up the features that come from WordNet itself, and not from an embedding."""
-        return self.compound + self.synonym + self.hypernym + self.gloss_overlap + self.related_overlap
-
-
-# docs/senses.md says where these two sets of weights come from. scripts/fit_sense_weights.py fits new ones.
-EMBEDDING_WEIGHTS = CueFeatures(
-    compound=4.0,
-    synonym=0.3,
-    hypernym=1.7,
-    gloss_overlap=0.8,
-    related_overlap=2.1,
-    relatedness=2.1,
-    prior=0.65,
-)
-DICTIONARY_WEIGHTS = CueFeatures(  # for a cue that no embedding has
-    compound=4.0,
-    synonym=1.0,
-    hypernym=3.8,
-    gloss_overlap=4.0,
-    related_overlap=3.8,
-    relatedness=0.0,
-    prior=0.4,
-)
-# What a sense must score under each set of weights, apart from its prior, for the cue to fit it at all.
-EMBEDDING_THRESHOLD = 3.5
-DICTIONARY_THRESHOLD = 0.1
-LEAST_SHARE_BEYOND_WORD = 0.4  # of a cue's relatedness to a gloss, where only the embeddings tie the two
 UNFITTING_MARGIN = 1.0  # in log-odds: how far a sense that the cue does not fit is kept behind one that it does
 
 # Embedding a gloss is the costly step, so only a shortlist of the senses is compared with the cue in that way.
@@ -80,10 +50,6 @@ CATEGORY_DISTANCE = 3  # a synset's category, such as animal, counts as a hypern
 NEAR_DISTANCE = 2  # parents and grandparents
 MOST_LINKED_SYNSETS = 20
 SENSES_CACHED = 256  # enough for the cues of one word, which mostly follow each other
-
-
-RELATEDNESS = CueFeatures._fields.index("relatedness")
-PRIOR = CueFeatures._fields.index("prior")
 
 
 class CuedTarget(NamedTuple):

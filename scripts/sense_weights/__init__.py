@@ -1,0 +1,1 @@
+"""The parts of scripts/fit_sense_weights.py."""
