@@ -63,6 +63,8 @@ def test_the_shipped_configs_make_a_dag(tmp_path, overlay):
         ({"embeddings": ["glove-50d", {"name": "GloVe-50d", "path": HERE}]}, "used twice"),
         ({"knowledge": [{"name": "facts", "path": HERE}]}, "needs a `kind`"),
         ({"fused": {"embeddings": ["mpnett"]}}, "Did you mean 'mpnet'"),
+        ({"ratings": {"datasets": [{"name": "glasgow", "repeated_rows": "add"}]}}, "ratings cannot be added up"),
+        ({"verification": {"datasets": [{"name": "leuven", "repeated_rows": "add"}]}}, "judgements cannot be added"),
         ({"association": {"variants": [{"name": "v", "freeze": "in"}]}}, "Did you mean 'into'"),
         *(({"embeddings": [{"name": name, "path": HERE}]}, "not allowed") for name in ("a; b", "../x", "<b>", "-rf")),
     ],

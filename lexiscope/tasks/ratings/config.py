@@ -2,14 +2,17 @@
 
 from typing import Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from lexiscope.sources.table_options import MissingCodes, Scales
-from lexiscope.tasks.config import DatasetEntry, TaskSection
+from lexiscope.tasks.averaged_entry import AveragedEntry
+from lexiscope.tasks.config import TaskSection
 
 
-class RatingsEntry(DatasetEntry):
+class RatingsEntry(AveragedEntry):
     """A table of words rated on scales."""
+
+    values_name = "ratings"
 
     scales: Scales | None = None
     missing: MissingCodes | None = None
@@ -24,18 +27,6 @@ class RatingsEntry(DatasetEntry):
         if self.lookup and self.test is not None:
             raise ValueError("a data set with `lookup: true` has no model to test. Remove `test` or `lookup`.")
         return self
-
-    @field_validator("missing", mode="before")
-    @classmethod
-    def _single_code_as_list(cls, written: object) -> object:
-        return [written] if isinstance(written, str | int | float) else written
-
-    @field_validator("repeated_rows")
-    @classmethod
-    def _never_added(cls, written: str | None) -> str | None:
-        if written == "add":
-            raise ValueError("ratings cannot be added up. Write `average`, or remove the key.")
-        return written
 
 
 class RatingsSection(TaskSection):
