@@ -253,6 +253,7 @@ def test_forms_of_a_word_are_one_family(real_wordnet):
         ("per_cell: 4\nfactors: {size: {big: '> 4', small: '< 2'}}\nmatch: [size]", "size is a factor"),
         ("per_cell: 4\nmatch: {length: -1}", "`match` must be"),
         ("per_cell: 4\nwords: absent.csv", "absent.csv"),
+        ("per_cell: 4\nwords: []", "`words` is empty"),
         ("- cat", "must hold a design's keys"),
     ],
 )

@@ -194,3 +194,10 @@ def test_the_manuals_commands_run(starter_run, tmp_path, monkeypatch):
     to_rate.merge(STARTER[["word", "valence"]]).to_csv("rated.csv", index=False)
     assert others and all(run_command(*command).returncode == 0 for command in others)
     assert pd.read_csv("extended.csv")["source"].value_counts()["human"] == 60
+
+
+def test_an_empty_list_or_ratings_that_are_no_file_are_refused(results, save):
+    with pytest.raises(LexiscopeError, match="list of words is empty"):
+        results.extend(save(RATED), [])
+    with pytest.raises(LexiscopeError, match="name of a file of your ratings"):
+        results.extend(RATED, "flamingo")

@@ -1,5 +1,7 @@
 """With the embedding and the knowledge source of `--quick`, plain sentences and cues get their plain readings."""
 
+from unittest import mock
+
 import pandas as pd
 import pytest
 from project import ROOT, config_with
@@ -88,3 +90,21 @@ def test_an_encoder_knows_the_words_in_real_use_and_no_misspelling(quick):
     misspelt = ["recieve", "teh", "definately", "blicket"]
     assert list(Vocabulary(quick, []).unknown([*in_use, *misspelt])) == misspelt
     assert "selfie" in Vocabulary(Resources(quick.language), []).unknown(["selfie"])
+
+
+def test_uses_are_compared_as_they_are_alone_but_encoded_together(quick):
+    """Harpsichord and flamingo have one sense each, so nothing of theirs is encoded when it is chosen."""
+    language = quick.language
+    sentences = {
+        "harpsichord": ("She tuned the harpsichord.", "A harpsichord stood there."),
+        "bat": ("He swung the bat.", "A bat flew out of the cave."),
+        "spring": ("The spring broke.", None),
+        "flamingo": ("A flamingo waded by.", "The flamingo is pink."),
+    }
+    pairs = [language.weigh_senses([WordUse(word, text) for text in texts]) for word, texts in sentences.items()]
+    encoder = quick.embeddings["minilm"]
+    with mock.patch.object(encoder, "embed_in_context", wraps=encoder.embed_in_context) as embed:
+        together = language.usages.similarities(pairs)
+    assert embed.call_count <= 2
+    assert together == pytest.approx([language.usages.similarities([pair])[0] for pair in pairs], abs=1e-4)
+    assert together[1] < min(together[0], together[3])

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from lexiscope.queries.design.balance import Comparison
+from lexiscope.queries.design.balance import CellComparison
 from lexiscope.queries.design.design import DesignAnswer, csv_file
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Design:
         """A row for each measure and pair of cells, with their means, standardised difference and equivalence test."""
         from pandas import DataFrame
 
-        return DataFrame(self._answer.balance, columns=Comparison._fields)
+        return DataFrame(self._answer.balance, columns=CellComparison._fields)
 
     @property
     def lists(self) -> "dict[str, DataFrame]":

@@ -9,6 +9,7 @@ from more_itertools import always_iterable, constrained_batches
 from lexiscope.api.extension import Extension
 from lexiscope.api.tuning import tuned_for_query
 from lexiscope.core.matrices import CELLS_PER_BLOCK
+from lexiscope.errors import LexiscopeError
 from lexiscope.queries.association.evoke import ask_evoke
 from lexiscope.queries.attributes.contrast import ask_contrast
 from lexiscope.queries.attributes.explain import ask_explain
@@ -319,6 +320,8 @@ class Results:
             >>> results.extend(suggest=20, file="resources/starter/ratings.csv").rows
         """
         given = QueryInput(_all_words([], words), file, columns, encoding)
+        if words and not (given.arguments or file):
+            raise LexiscopeError("The list of words is empty. Put some in it, or leave it out.")
         rated = ratings_file(ratings, _as_list(scale), layout or {}, _as_list(predictor))
         run = self.run
         with tuned_for_query():

@@ -13,23 +13,6 @@ def row_blocks(rows: int, columns: int, cells: int = CELLS_PER_BLOCK) -> list[sl
     return [slice(start, start + rows_per_block) for start in range(0, rows, rows_per_block)]
 
 
-def top_k_mask(scores: np.ndarray, count: int) -> np.ndarray:
-    """Mark the `count` highest scores of each row, breaking ties arbitrarily.
-
-    Args:
-        scores: A matrix (rows, columns).
-        count: How many to mark. If there are fewer columns, all are marked.
-
-    Returns:
-        A boolean matrix (rows, columns).
-    """
-    count = min(count, scores.shape[1])
-    top_columns = np.argpartition(-scores, count - 1, axis=1)[:, :count]
-    is_top = np.zeros(scores.shape, bool)
-    np.put_along_axis(is_top, top_columns, values=True, axis=1)
-    return is_top
-
-
 def top_k_columns(scores: np.ndarray, count: int) -> np.ndarray:
     """List the columns of each row's `count` highest scores, best first, with ties in the order of the columns.
 

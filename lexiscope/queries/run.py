@@ -4,11 +4,11 @@ A *final* model was fitted on all of its data set. A *fused* one reads all embed
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from math import inf
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar, cast
 
 import numpy as np
 
@@ -32,6 +32,8 @@ from lexiscope.runs.migrations import read_manifest
 from lexiscope.runs.resources import open_resources
 from lexiscope.tasks.registry import TASKS
 
+Opened = TypeVar("Opened")
+
 
 class Run:
     """A results folder, with the language, embeddings, knowledge sources and final models that answer from it."""
@@ -51,6 +53,13 @@ class Run:
         # By model, the ratings that searches have had predicted. The next search often needs the same words.
         self.predicted_ratings: dict[Trial, dict[Item, np.ndarray]] = defaultdict(dict)
         self._final_models = FinalModels(self.folder, self.manifest, self.resources, self.cache)
+        self._opened: dict[tuple[object, ...], object] = {}
+
+    def opened_once(self, key: tuple[object, ...], open_it: Callable[[], Opened]) -> Opened:
+        """Open something that is slow to open, or give what an earlier query opened. A key starts with its class."""
+        if key not in self._opened:
+            self._opened[key] = open_it()
+        return cast(Opened, self._opened[key])
 
     def _open_cache(self) -> Cache:
         """Use the config's cache only if it is here, since the run may be from another machine or person."""

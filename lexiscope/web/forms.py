@@ -42,7 +42,7 @@ async def list_page(workers: AppWorkers) -> HTMLResponse:
 @router.post("/list")
 async def answer_list(request: Request, workers: AppWorkers) -> StreamingResponse:
     """Make a table of a list."""
-    return await _answer(request, workers.long, _read_list_form, "sheet.html")
+    return await _answer(request, workers.long, _read_list_form, "list_answer.html")
 
 
 @router.get("/design")
@@ -67,7 +67,7 @@ async def extend_page(workers: AppWorkers) -> HTMLResponse:
 @router.post("/extend")
 async def answer_extend(request: Request, workers: AppWorkers) -> StreamingResponse:
     """Extend a user's ratings."""
-    return await _answer(request, workers.long, _read_extend_form, "sheet.html")
+    return await _answer(request, workers.long, _read_extend_form, "list_answer.html")
 
 
 async def _form_page(workers: Workers, template: str, **values: object) -> HTMLResponse:

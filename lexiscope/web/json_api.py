@@ -15,7 +15,7 @@ from lexiscope.web.site import AppWorkers
 from lexiscope.web.work.designs import design_stimuli
 from lexiscope.web.work.downloads import csv_bytes
 from lexiscope.web.work.look_ups import ask_by_name
-from lexiscope.web.work.tables import Table
+from lexiscope.web.work.tables import AnswerTable
 
 Format = Literal["json", "csv"]
 Rows = list[dict[str, JsonValue]]
@@ -81,7 +81,7 @@ def _endpoint(query: str, parameters_type: type[_CommonParameters]) -> Callable[
     return answer
 
 
-def _response(table: Table, stem: str, format: Format) -> Response:
+def _response(table: AnswerTable, stem: str, format: Format) -> Response:
     if format == "json":
         return JSONResponse(table.records)
     headers = {"Content-Disposition": f'attachment; filename="{stem}.csv"'}

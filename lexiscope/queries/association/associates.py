@@ -13,13 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope.core.items import SYNSET_NAME, Item, WordUse, take
-from lexiscope.core.store import open_table
+from lexiscope.core.items import Item, WordUse, take
 from lexiscope.language.offence import polite_lemmas
-from lexiscope.language.words import normalize
+from lexiscope.queries.association.datasets import first_dataset
 from lexiscope.queries.association.guesses import Corroboration, GuessableWords
 from lexiscope.queries.association.human_links import HumanLinks, LinkEnd, StrengthsByPartner
-from lexiscope.queries.association.partners import Findings, Pool, Search, score_partners
+from lexiscope.queries.association.partners import GuessPool, PartnerScores, PartnerSearch, score_partners
 from lexiscope.queries.association.sense_fit import SenseFit
 from lexiscope.queries.final_model import FinalModel, ResolvedUse
 from lexiscope.queries.model_choice import ModelChoice
@@ -75,12 +74,12 @@ class _Inquiry:
     direction: Direction
     listed: StrengthsByPartner  # the data set's links with the word's stimulus, in any sense
     partners: list[LinkEnd] = field(default_factory=list)  # the user's target, or else people's strongest
-    pool: Pool | None = None  # where further partners may be guessed
+    pool: GuessPool | None = None  # where further partners may be guessed
     withholds: bool = False  # whether one of people's strongest is left out as offensive
 
     @property
-    def search(self) -> Search:
-        return Search(self.word.item, self.direction, [partner.item for partner in self.partners], self.pool)
+    def search(self) -> PartnerSearch:
+        return PartnerSearch(self.word.item, self.direction, [partner.item for partner in self.partners], self.pool)
 
 
 class _Link(NamedTuple):
@@ -89,19 +88,6 @@ class _Link(NamedTuple):
     partner: LinkEnd
     score: float
     strength: float | None
-
-
-def is_synset_name(text: str) -> bool:
-    return bool(SYNSET_NAME.fullmatch(normalize(text)))
-
-
-def first_dataset(run: Run, *, of_synsets: bool) -> str | None:
-    """Name the first data set of association whose cues are synsets, or the first whose cues are words."""
-    for name in run.dataset_names("association"):
-        first_row = next(open_table(run.folder.table("association", name)).iter_batches(1, columns=["cue"]))
-        if is_synset_name(first_row["cue"][0].as_py()) == of_synsets:
-            return name
-    return None
 
 
 class Associates:
@@ -135,8 +121,9 @@ class Associates:
         listed = self._links.strengths({end.stimulus for end in ends.values() if end.stimulus})
 
         inquiries = {}
-        for probe in dict.fromkeys(probes):
-            for direction in DIRECTIONS if all(use in ends for use in probe.uses) else ():
+        answerable = [probe for probe in dict.fromkeys(probes) if all(use in ends for use in probe.uses)]
+        for probe in answerable:
+            for direction in DIRECTIONS:
                 inquiry = _Inquiry(ends[probe.cue], direction, listed[direction, ends[probe.cue].stimulus])
                 if probe.target:
                     inquiry.partners = [ends[probe.target]]
@@ -144,7 +131,7 @@ class Associates:
                     self._plan_ranking(inquiry, top, can_guess=resolved[probe.cue].is_answerable)
                 inquiries[probe, direction] = inquiry
         searches = [inquiry.search for inquiry in inquiries.values()]
-        findings = dict(zip(inquiries, score_partners(self._final, searches, top), strict=True))
+        scored = dict(zip(inquiries, score_partners(self._final, searches, top), strict=True))
 
         for probe in probes:
             empty = self.unanswered(probe, join_notes(resolved[use].note for use in probe.uses))
@@ -153,7 +140,7 @@ class Associates:
                 continue
             rows = []
             for direction in DIRECTIONS:
-                rows += self._rows(empty, inquiries[probe, direction], findings[probe, direction], top)
+                rows += self._rows(empty, inquiries[probe, direction], scored[probe, direction], top)
             yield rows or [self._without_associates(empty, ends[probe.cue])]
 
     def unanswered(self, probe: Probe, note: str | None) -> EvokeRow:
@@ -205,7 +192,7 @@ class Associates:
             if len(inquiry.partners) == top:
                 return
 
-    def _pool_for(self, inquiry: _Inquiry) -> Pool | None:
+    def _pool_for(self, inquiry: _Inquiry) -> GuessPool | None:
         """Keep guesses to the gaps in people's data: none is made of a response that a normed cue did not get."""
         if not (self._people_first and inquiry.word.stimulus):
             return self._links.all_items
@@ -226,25 +213,25 @@ class Associates:
             return [True] * len(partners)
         return self._sense_fit.fits(end.meant, partners).tolist()
 
-    def _rows(self, empty: EvokeRow, inquiry: _Inquiry, findings: Findings, top: int) -> list[EvokeRow]:
+    def _rows(self, empty: EvokeRow, inquiry: _Inquiry, scored: PartnerScores, top: int) -> list[EvokeRow]:
         """Make the rows of one direction: of the user's target, or else of people's partners and then the guesses."""
-        settled = list(zip(inquiry.partners, findings.named_scores.tolist(), strict=True))
+        settled = list(zip(inquiry.partners, scored.named_scores.tolist(), strict=True))
         if empty.target:
             ((target, score),) = settled
             return [self._filled(empty, inquiry, _Link(target, score, self._strength(inquiry, target)), rank=None)]
         links = [_Link(partner, score, inquiry.listed[partner.item.text]) for partner, score in settled]
-        links += islice(self._guesses(inquiry, findings), top - len(links))
+        links += islice(self._guesses(inquiry, scored), top - len(links))
         return [self._filled(empty, inquiry, link, rank) for rank, link in enumerate(links, 1)]
 
-    def _guesses(self, inquiry: _Inquiry, findings: Findings) -> Iterator[_Link]:
+    def _guesses(self, inquiry: _Inquiry, scored: PartnerScores) -> Iterator[_Link]:
         """Yield the model's strongest partners that are fit to be stimuli, one form of each word."""
         word = inquiry.word
         least_score = -np.inf if self._predicted else self._links.threshold
-        best_first = highest_first(findings.shortlist_scores)
-        best_first = best_first[findings.shortlist_scores[best_first] > least_score]
-        positions = findings.shortlist[best_first].tolist()
+        best_first = highest_first(scored.shortlist_scores)
+        best_first = best_first[scored.shortlist_scores[best_first] > least_score]
+        positions = scored.shortlist[best_first].tolist()
         items = take(self._final.model.items, positions)
-        scores = findings.shortlist_scores[best_first]
+        scores = scored.shortlist_scores[best_first]
         candidates = zip(positions, items, scores.tolist(), strict=True)
         shown = {partner.item.key for partner in inquiry.partners}
         is_strong = scores > self._links.mean_strength

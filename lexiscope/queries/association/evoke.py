@@ -5,7 +5,8 @@ from functools import cache
 from itertools import groupby
 
 from lexiscope.core.items import WordUse
-from lexiscope.queries.association.associates import Associates, EvokeRow, Probe, first_dataset, is_synset_name
+from lexiscope.queries.association.associates import Associates, EvokeRow, Probe
+from lexiscope.queries.association.datasets import first_dataset, is_synset_name
 from lexiscope.queries.batches import answer_in_batches
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.questions import CARRIED_SENSE_COLUMNS, SENSE_COLUMNS, QueryInput, Question, read_questions

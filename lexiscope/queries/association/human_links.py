@@ -9,23 +9,19 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from lexiscope.core.items import Item
 from lexiscope.core.store import numpy_array
-from lexiscope.core.trials import Trial
 from lexiscope.language.words import normalize
-from lexiscope.queries.association.partners import Pool
+from lexiscope.queries.association.partners import GuessPool
 from lexiscope.queries.final_model import FinalModel
 from lexiscope.queries.run import Run
 from lexiscope.runs.units import unit_of
 from lexiscope.tasks.association.model import AssociationModel, Direction
 
 StrengthsByPartner = Mapping[str, float]
-
-_OPENED: WeakKeyDictionary[Run, dict[Trial, "HumanLinks"]] = WeakKeyDictionary()
 
 
 class LinkEnd(NamedTuple):
@@ -64,20 +60,17 @@ class HumanLinks:
     @classmethod
     def of(cls, run: Run, final: FinalModel[AssociationModel]) -> "HumanLinks":
         """Open a model's data set, or give what an earlier query of the run has opened."""
-        opened = _OPENED.setdefault(run, {})
-        if final.record.trial not in opened:
-            opened[final.record.trial] = cls(final)
-        return opened[final.record.trial]
+        return run.opened_once((cls, final.record.trial), lambda: cls(final))
 
     @cached_property
-    def all_items(self) -> Pool:
+    def all_items(self) -> GuessPool:
         """All the model's training items."""
-        return Pool(np.arange(len(self._final.model.items)))
+        return GuessPool(np.arange(len(self._final.model.items)))
 
     @cached_property
-    def items_never_normed(self) -> Pool:
+    def items_never_normed(self) -> GuessPool:
         """The training items of whose responses the data set says nothing."""
-        return Pool(np.flatnonzero([item.text not in self.normed_cues for item in self._final.model.items]))
+        return GuessPool(np.flatnonzero([item.text not in self.normed_cues for item in self._final.model.items]))
 
     @cached_property
     def normed_cues(self) -> set[str]:

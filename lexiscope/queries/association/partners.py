@@ -14,23 +14,23 @@ from lexiscope.queries.final_model import FinalModel
 from lexiscope.tasks.association.model import AssociationModel, Direction, PairScorer, append_new_items
 
 
-class Pool:
+class GuessPool:
     """Some of the model's training items, among which partners may be guessed."""
 
     def __init__(self, positions: np.ndarray) -> None:
         self.positions = positions
 
 
-class Search(NamedTuple):
+class PartnerSearch(NamedTuple):
     """A word whose links in one direction are wanted: with some named partners, and with the best of a pool."""
 
     item: Item
     direction: Direction
     named: Sequence[Item]
-    pool: Pool | None = None
+    pool: GuessPool | None = None
 
 
-class Findings(NamedTuple):
+class PartnerScores(NamedTuple):
     """The expected strengths of a search's links."""
 
     named_scores: np.ndarray
@@ -38,7 +38,9 @@ class Findings(NamedTuple):
     shortlist_scores: np.ndarray
 
 
-def score_partners(final: FinalModel[AssociationModel], searches: Sequence[Search], top: int) -> list[Findings]:
+def score_partners(
+    final: FinalModel[AssociationModel], searches: Sequence[PartnerSearch], top: int
+) -> list[PartnerScores]:
     """Score each search's named partners, and a shortlist that should hold the `top` strongest of its pool."""
     if not searches:
         return []
@@ -51,7 +53,7 @@ def score_partners(final: FinalModel[AssociationModel], searches: Sequence[Searc
     numbers_by_group = defaultdict(list)
     for number, search in enumerate(searches):
         numbers_by_group[search.direction, search.pool].append(number)
-    findings = {}
+    scored = {}
     for (direction, pool), numbers in numbers_by_group.items():
         group = take(searches, numbers)
         words = np.array([position_of[search.item] for search in group])
@@ -63,8 +65,8 @@ def score_partners(final: FinalModel[AssociationModel], searches: Sequence[Searc
         all_scores = _score_links(scorer, words, direction, partners)
         for number, shortlist, scores in zip(numbers, shortlists, all_scores, strict=True):
             named_scores, shortlist_scores = np.split(scores, [len(searches[number].named)])
-            findings[number] = Findings(named_scores, shortlist, shortlist_scores)
-    return [findings[number] for number in range(len(searches))]
+            scored[number] = PartnerScores(named_scores, shortlist, shortlist_scores)
+    return [scored[number] for number in range(len(searches))]
 
 
 def _score_links(

@@ -9,7 +9,7 @@ from more_itertools import map_reduce
 from scipy.special import stdtr
 
 from lexiscope.queries.design.candidates import Candidate
-from lexiscope.queries.design.cells import Layout
+from lexiscope.queries.design.cells import DesignLayout
 from lexiscope.queries.design.matching import ROUNDING, standardised_differences
 from lexiscope.queries.design.measures import Measure
 from lexiscope.queries.rows import Record
@@ -17,7 +17,7 @@ from lexiscope.queries.rows import Record
 ALPHA = 0.05
 
 
-class Comparison(NamedTuple):
+class CellComparison(NamedTuple):
     """Two cells on one measure. docs/design.md describes the fields, which are the columns of the balance table."""
 
     measure: str
@@ -45,10 +45,12 @@ def values_of(sets: Sequence[Sequence[Candidate]], measure: Measure) -> np.ndarr
     return np.array([[candidate.values[measure].number for candidate in members] for members in sets], float)
 
 
-def compare_cells(layout: Layout, sets: Sequence[Sequence[Candidate]], bound: float) -> Iterator[Comparison]:
+def compare_cells(layout: DesignLayout, sets: Sequence[Sequence[Candidate]], bound: float) -> Iterator[CellComparison]:
     """Compare every two cells on every measure. `bound` is that of the equivalence tests, in standard deviations."""
     cells = layout.cells
-    for measure in layout.numeric if len(cells) > 1 else ():
+    if len(cells) == 1:
+        return
+    for measure in layout.numeric:
         values = values_of(sets, measure)
         standardised = standardised_differences(values)
         means = values.mean(axis=0).tolist()
@@ -57,7 +59,7 @@ def compare_cells(layout: Layout, sets: Sequence[Sequence[Candidate]], bound: fl
             differences = values[:, first] - values[:, second]
             raw_bound = bound * ((deviations[first] ** 2 + deviations[second] ** 2) / 2) ** 0.5
             p_value = equivalence_p(differences, raw_bound)
-            yield Comparison(
+            yield CellComparison(
                 measure=measure.column,
                 role=_role(layout, measure, first, second),
                 first_cell=cells[first].name,
@@ -84,7 +86,7 @@ def equivalence_p(differences: np.ndarray, bound: float) -> float:
     return float(stdtr(len(differences) - 1, -margin / standard_error))
 
 
-def _role(layout: Layout, measure: Measure, first: int, second: int) -> str:
+def _role(layout: DesignLayout, measure: Measure, first: int, second: int) -> str:
     if measure in layout.tolerances:
         return "matched"
     conditions = [cell.conditions_on(measure) for cell in layout.cells]
@@ -97,7 +99,7 @@ def _if_finite(number: float) -> float | None:
     return float(number) if np.isfinite(number) else None
 
 
-def summarise(layout: Layout, balance: Sequence[Comparison]) -> list[Record]:
+def summarise(layout: DesignLayout, balance: Sequence[CellComparison]) -> list[Record]:
     """Give each cell's mean on each measure, and below them the largest difference on each matched one."""
     if not balance:
         return []

@@ -89,15 +89,15 @@ class Supply:
             return
         self._has_predicted = True
         self._batch_size = FIRST_PREDICTIONS_PER_WORD * self._n_wanted
-        for its in self.cell.ranges:
-            if its.measure.is_yes_or_no and its.holds(np.array(1.0)):
-                self._predictable_rows = its.measure.likeliest_first(self._predictable_rows)
+        for allowed in self.cell.ranges:
+            if allowed.measure.is_yes_or_no and allowed.holds(np.array(1.0)):
+                self._predictable_rows = allowed.measure.likeliest_first(self._predictable_rows)
 
     def _examined(self, words: Sequence[ListedWord]) -> list[Candidate]:
         candidates = [Candidate(word, {}) for word in words]
-        for its in self.cell.ranges:
-            _add_values(candidates, its.measure, may_predict=self._has_predicted)
-            candidates = list(compress(candidates, _meet(candidates, its)))
+        for allowed in self.cell.ranges:
+            _add_values(candidates, allowed.measure, may_predict=self._has_predicted)
+            candidates = list(compress(candidates, _meet(candidates, allowed)))
         for rival in self.cell.rivals:
             candidates = list(compress(candidates, ~_are_in_level(candidates, rival)))
         return candidates
@@ -108,12 +108,12 @@ def _screened(pool: WordPool, ranges: Sequence[Range]) -> tuple[np.ndarray, np.n
     is_known = np.ones(len(pool), bool)
     is_predictable = np.ones(len(pool), bool)
     may_hold = np.ones(len(pool), bool)
-    for its in ranges:
-        measure = its.measure
+    for allowed in ranges:
+        measure = allowed.measure
         is_known &= measure.is_known
         is_predictable &= measure.is_known | measure.is_predictable
-        if its.conditions:
-            may_hold &= its.holds(measure.preview) | np.isnan(measure.preview)
+        if allowed.conditions:
+            may_hold &= allowed.holds(measure.preview) | np.isnan(measure.preview)
     return may_hold & is_known, may_hold & is_predictable
 
 
@@ -133,6 +133,6 @@ def _meet(candidates: Sequence[Candidate], wanted: Range) -> np.ndarray:
 def _are_in_level(candidates: Sequence[Candidate], level: Level) -> np.ndarray:
     """Mark the candidates that are known to meet a level. They are copied, so as to keep only their own values."""
     copies = [Candidate(candidate.word, dict(candidate.values)) for candidate in candidates]
-    for its in level.ranges:
-        _add_values(copies, its.measure, may_predict=False)
-    return np.all([_meet(copies, its) for its in level.ranges], axis=0)
+    for allowed in level.ranges:
+        _add_values(copies, allowed.measure, may_predict=False)
+    return np.all([_meet(copies, allowed) for allowed in level.ranges], axis=0)

@@ -71,14 +71,14 @@ class Cell:
         return "_".join(level.name for level in self.levels) or "all"
 
     def conditions_on(self, measure: Measure) -> tuple[Condition, ...]:
-        return tuple(flatten(its.conditions for its in self.ranges if its.measure is measure))
+        return tuple(flatten(allowed.conditions for allowed in self.ranges if allowed.measure is measure))
 
     def without(self, dropped: Sequence[Condition]) -> "Cell":
         """Make the same cell with fewer conditions."""
-        return replace(self, ranges=[its.without(dropped) for its in self.ranges])
+        return replace(self, ranges=[allowed.without(dropped) for allowed in self.ranges])
 
 
-class Layout:
+class DesignLayout:
     """A design's cells and measures.
 
     Args:
@@ -116,8 +116,8 @@ class Layout:
 
     def _cell(self, levels: Sequence[Level]) -> Cell:
         ranges = [*flatten(level.ranges for level in levels), *self.shared]
-        restricted = {its.measure for its in ranges}
-        ranges.sort(key=lambda its: its.measure.effort)
+        restricted = {allowed.measure for allowed in ranges}
+        ranges.sort(key=lambda allowed: allowed.measure.effort)
         ranges += [Range(measure) for measure in self.numeric if measure not in restricted]
         return Cell(levels, ranges, [level for level in flatten(self.levels.values()) if level not in levels])
 

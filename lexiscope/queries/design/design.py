@@ -12,8 +12,8 @@ from lexiscope.core.progress import report_progress
 from lexiscope.core.spreadsheet import CSV_ENCODING, write_csv
 from lexiscope.errors import LexiscopeError
 from lexiscope.queries.citing.bibliography import Methods
-from lexiscope.queries.design.balance import Comparison, compare_cells, summarise
-from lexiscope.queries.design.cells import Layout
+from lexiscope.queries.design.balance import CellComparison, compare_cells, summarise
+from lexiscope.queries.design.cells import DesignLayout
 from lexiscope.queries.design.false_memory import FalseMemory
 from lexiscope.queries.design.figure import draw_figure
 from lexiscope.queries.design.measures import Rating
@@ -45,10 +45,10 @@ class DesignAnswer:
     """
 
     paradigm: Paradigm
-    layout: Layout
+    layout: DesignLayout
     sets: Sets
     rows: list[DesignRow]
-    balance: list[Comparison]
+    balance: list[CellComparison]
     notes: list[str]
 
     @cached_property
@@ -96,7 +96,7 @@ def ask_design(run: Run, given: str | Path | Mapping[str, object]) -> DesignAnsw
     spec = read_spec(given)
     pool = WordPool(run, spec)
     paradigm = PARADIGMS[spec.paradigm](spec, pool)
-    layout = Layout(spec, pool, paradigm.measures)
+    layout = DesignLayout(spec, pool, paradigm.measures)
     selector = Selector(spec, layout, pool, paradigm.families)
     report_progress(SHARE_BEFORE_SELECTION)
     selection = _select_per_cell(selector) if spec.per_cell else _select_all(selector)
@@ -141,9 +141,9 @@ def _select_all(selector: Selector) -> Selection:
     return selection
 
 
-def _notes(selector: Selector, selection: Selection, balance: Sequence[Comparison]) -> Iterator[str]:
+def _notes(selector: Selector, selection: Selection, balance: Sequence[CellComparison]) -> Iterator[str]:
     pool = selector.pool
-    restricted = {its.measure for cell in selector.layout.cells for its in cell.ranges if its.conditions}
+    restricted = {allowed.measure for cell in selector.layout.cells for allowed in cell.ranges if allowed.conditions}
     for measure in selector.layout.numeric:
         has_numbers = measure in restricted or selector.layout.tolerances.get(measure, 0) < float("inf")
         if isinstance(measure, Rating) and has_numbers and (note := measure.unit_note()):
@@ -163,8 +163,8 @@ def _notes(selector: Selector, selection: Selection, balance: Sequence[Compariso
         yield _imbalance_warning(balance)
 
 
-def _imbalance_warning(balance: Sequence[Comparison]) -> str:
-    worst = max((comparison for comparison in balance if comparison.role == "matched"), key=Comparison.size)
+def _imbalance_warning(balance: Sequence[CellComparison]) -> str:
+    worst = max((comparison for comparison in balance if comparison.role == "matched"), key=CellComparison.size)
     return (
         f"Warning: the cells could not be matched closely. {worst.first_cell} and {worst.second_cell} differ by "
         f"{worst.size():.3f} standard deviations in {worst.measure}. Widen their conditions, change per_cell, or match "

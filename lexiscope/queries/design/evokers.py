@@ -16,7 +16,7 @@ from more_itertools import flatten
 from lexiscope.core.items import Item
 from lexiscope.errors import LexiscopeError
 from lexiscope.language.affixes import share_a_stem
-from lexiscope.queries.association.associates import first_dataset
+from lexiscope.queries.association.datasets import first_dataset
 from lexiscope.queries.association.human_links import HumanLinks
 from lexiscope.queries.association.sense_fit import SenseFit
 from lexiscope.queries.design.measures import Effort, Measure, Value

@@ -9,7 +9,7 @@ from more_itertools import flatten, map_reduce
 
 from lexiscope.queries.citing.bibliography import Bibliography
 from lexiscope.queries.design.candidates import Candidate
-from lexiscope.queries.design.cells import Layout
+from lexiscope.queries.design.cells import DesignLayout
 from lexiscope.queries.design.counterbalancing import VERSIONS, halves
 from lexiscope.queries.design.evokers import Strength
 from lexiscope.queries.design.paradigm import DesignRow, Paradigm, Sets
@@ -41,7 +41,7 @@ class FalseMemory(Paradigm):
                     keys[other_lure].add(f"{lure} > {other_lure}")
         return [frozenset(keys[candidate.word.written]) for candidate in candidates]
 
-    def rows(self, layout: Layout, sets: Sets) -> Iterator[DesignRow]:
+    def rows(self, layout: DesignLayout, sets: Sets) -> Iterator[DesignRow]:
         """Yield each lure, and then its list with the strongest word first."""
         for number, (members, half) in enumerate(zip(sets, halves(sets, self._strength), strict=True), 1):
             for cell, lure in zip(layout.cells, members, strict=True):
@@ -72,7 +72,7 @@ class FalseMemory(Paradigm):
             files[f"test-{version}"] = [_as_test_item(row, version) for row in tested]
         return dict(sorted(files.items()))
 
-    def overview(self, layout: Layout, rows: Sequence[DesignRow]) -> list[Record]:
+    def overview(self, layout: DesignLayout, rows: Sequence[DesignRow]) -> list[Record]:
         """Give a row for each lure, with its list."""
         lists = map_reduce((row.cells for row in rows), lambda cells: cells["lure"])
         return [

@@ -12,7 +12,7 @@ import numpy as np
 
 from lexiscope.queries.design.balance import values_of
 from lexiscope.queries.design.candidates import Candidate
-from lexiscope.queries.design.cells import Layout
+from lexiscope.queries.design.cells import DesignLayout
 from lexiscope.queries.design.matching import standardised_differences
 from lexiscope.queries.design.measures import Measure
 
@@ -41,7 +41,7 @@ class Panel(NamedTuple):
     means: list[float]  # their places
 
 
-def draw_figure(layout: Layout, sets: Sequence[Sequence[Candidate]]) -> str:
+def draw_figure(layout: DesignLayout, sets: Sequence[Sequence[Candidate]]) -> str:
     """Give the text of an SVG file, with the measures that the cells differ on first."""
     from jinja2 import Template
 
@@ -51,7 +51,7 @@ def draw_figure(layout: Layout, sets: Sequence[Sequence[Candidate]]) -> str:
     return template.render(cells=cells, panels=[_panel(layout, sets, measure) for measure in measures])
 
 
-def _panel(layout: Layout, sets: Sequence[Sequence[Candidate]], measure: Measure) -> Panel:
+def _panel(layout: DesignLayout, sets: Sequence[Sequence[Candidate]], measure: Measure) -> Panel:
     values = values_of(sets, measure)
     ticks = _ticks(values.min(), values.max())
     places = (values - ticks[0]) / (ticks[-1] - ticks[0])

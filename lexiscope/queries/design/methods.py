@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from more_itertools import flatten, map_reduce
 
 from lexiscope.queries.citing.bibliography import Bibliography, Methods, join_citations
-from lexiscope.queries.design.balance import Comparison
+from lexiscope.queries.design.balance import CellComparison
 from lexiscope.queries.design.candidates import Candidate
-from lexiscope.queries.design.cells import Layout, Level
+from lexiscope.queries.design.cells import DesignLayout, Level
 from lexiscope.queries.design.measures import FormMeasure, Measure, OwnColumn, Rating, Value, WordClass
 from lexiscope.queries.design.paradigm import DesignRow, Paradigm, Sets
 from lexiscope.queries.design.property_measure import Property
@@ -21,7 +21,7 @@ from lexiscope.version import __version__
 
 
 def draft_methods(
-    paradigm: Paradigm, layout: Layout, sets: Sets, balance: Sequence[Comparison], rows: Sequence[DesignRow]
+    paradigm: Paradigm, layout: DesignLayout, sets: Sets, balance: Sequence[CellComparison], rows: Sequence[DesignRow]
 ) -> Methods:
     """Describe a design as it turned out, and cite just what its words and values came from."""
     cited = Bibliography(paradigm.pool.run)
@@ -34,10 +34,10 @@ def draft_methods(
     return cited.methods(" ".join(sentences))
 
 
-def _choice(cited: Bibliography, spec: DesignSpec, pool: WordPool, layout: Layout, n_sets: int) -> Iterator[str]:
+def _choice(cited: Bibliography, spec: DesignSpec, pool: WordPool, layout: DesignLayout, n_sets: int) -> Iterator[str]:
     origin = f" from a pool of {len(pool):,}" if pool.questions else ""
     tool = f"lexiscope {__version__} ({cited.work('lexiscope')}; seed {spec.seed})"
-    words = next((its.measure.name for its in layout.shared if isinstance(its.measure, WordClass)), "words")
+    words = next((allowed.measure.name for allowed in layout.shared if isinstance(allowed.measure, WordClass)), "words")
     chose = f"We chose {n_sets * len(layout.cells):,} {words}{origin} with {tool}"
     factors = [f"{factor} ({'; '.join(map(_level_text, levels))})" for factor, levels in layout.levels.items()]
     if len(factors) > 1:
@@ -45,7 +45,7 @@ def _choice(cited: Bibliography, spec: DesignSpec, pool: WordPool, layout: Layou
         yield f"{chose}, {n_sets} for each cell of a {shape} design that crossed {listed(factors)}."
     else:
         yield f"{chose}, {n_sets} for each level of {factors[0]}." if factors else f"{chose}."
-    if conditions := [str(its) for its in layout.shared if not isinstance(its.measure, WordClass)]:
+    if conditions := [str(allowed) for allowed in layout.shared if not isinstance(allowed.measure, WordClass)]:
         yield f"All were required to meet this: {' and '.join(conditions)}."
     if dictionary := cited.dictionary():
         yield f"Senses and parts of speech were WordNet's ({dictionary})."
@@ -59,7 +59,9 @@ def _level_text(level: Level) -> str:
     return f"{level.name}: {' and '.join(map(str, level.ranges))}"
 
 
-def _matching(cited: Bibliography, spec: DesignSpec, layout: Layout, balance: Sequence[Comparison]) -> Iterator[str]:
+def _matching(
+    cited: Bibliography, spec: DesignSpec, layout: DesignLayout, balance: Sequence[CellComparison]
+) -> Iterator[str]:
     matched = [comparison for comparison in balance if comparison.role == "matched"]
     if not matched:
         return

@@ -7,7 +7,7 @@ from more_itertools import map_reduce
 
 from lexiscope.queries.citing.bibliography import Bibliography
 from lexiscope.queries.design.candidates import Candidate
-from lexiscope.queries.design.cells import Cell, Layout
+from lexiscope.queries.design.cells import Cell, DesignLayout
 from lexiscope.queries.design.measures import Measure, OwnColumn, column_name
 from lexiscope.queries.design.property_measure import Property
 from lexiscope.queries.design.spec import DesignSpec
@@ -44,7 +44,7 @@ class Paradigm:
         """Give the families of the words that each candidate would use up. Those that share one exclude each other."""
         return [self.pool.families.with_relatives(candidate.word.written) for candidate in candidates]
 
-    def rows(self, layout: Layout, sets: Sets) -> Iterator[DesignRow]:
+    def rows(self, layout: DesignLayout, sets: Sets) -> Iterator[DesignRow]:
         """Yield a row for each word, set by set."""
         for number, members in enumerate(sets, 1):
             for cell, candidate in zip(layout.cells, members, strict=True):
@@ -56,7 +56,7 @@ class Paradigm:
         """Divide the rows among the conditions files of counterbalanced versions, by each file's name."""
         return {}
 
-    def overview(self, layout: Layout, rows: Sequence[DesignRow]) -> list[Record]:
+    def overview(self, layout: DesignLayout, rows: Sequence[DesignRow]) -> list[Record]:
         """Give the stimuli as a short table for people: a row for each set, and a column for each cell."""
         sets = map_reduce(
             rows, lambda row: row.cells["set"], lambda row: (str(row.cells["condition"]), row.cells["word"])
@@ -73,13 +73,14 @@ class Paradigm:
         renamed = {column_name(header): value for header, value in (carried or {}).items()}
         return DesignRow(cells, origin=self.pool.run.origin, carried=renamed)
 
-    def described(self, layout: Layout, cell: Cell, candidate: Candidate) -> Record:
+    def described(self, layout: DesignLayout, cell: Cell, candidate: Candidate) -> Record:
         """Give the columns of a word's levels and values."""
         columns: Record = {}
         for level in cell.levels:
             factor = column_name(level.factor)
             columns[f"{factor}_level"] = level.name
-            if any(isinstance(its.measure, Property) for other in layout.levels[level.factor] for its in other.ranges):
+            measures = [allowed.measure for other in layout.levels[level.factor] for allowed in other.ranges]
+            if any(isinstance(measure, Property) for measure in measures):
                 value = candidate.values[level.ranges[0].measure]
                 columns |= {f"{factor}_source": value.source, f"{factor}_dataset": value.dataset}
         if self.pool.has_sentences:

@@ -19,7 +19,7 @@ from lexiscope.language.affixes import share_a_stem
 from lexiscope.queries.association.associates import Associates, Probe
 from lexiscope.queries.citing.bibliography import Bibliography
 from lexiscope.queries.design.candidates import Candidate
-from lexiscope.queries.design.cells import Cell, Layout
+from lexiscope.queries.design.cells import Cell, DesignLayout
 from lexiscope.queries.design.counterbalancing import VERSIONS, halves
 from lexiscope.queries.design.evokers import Evoker, Strength
 from lexiscope.queries.design.matching import FORBIDDEN
@@ -51,7 +51,7 @@ class Priming(Paradigm):
         of_primes = [self.pool.families.with_relatives(self._prime_of(candidate).item.word) for candidate in candidates]
         return [target | prime for target, prime in zip(of_targets, of_primes, strict=True)]
 
-    def rows(self, layout: Layout, sets: Sets) -> Iterator[DesignRow]:
+    def rows(self, layout: DesignLayout, sets: Sets) -> Iterator[DesignRow]:
         """Yield two rows for each target, list by list."""
         if len(sets) < FEWEST_TARGETS:
             raise LexiscopeError(f"Two priming lists need {FEWEST_TARGETS} targets or more in each cell, with primes.")
@@ -65,7 +65,7 @@ class Priming(Paradigm):
     def lists(self, rows: Sequence[DesignRow]) -> dict[str, list[Record]]:
         return map_reduce(rows, lambda row: f"list-{row.cells['list']}", DesignRow.record)
 
-    def overview(self, layout: Layout, rows: Sequence[DesignRow]) -> list[Record]:
+    def overview(self, layout: DesignLayout, rows: Sequence[DesignRow]) -> list[Record]:
         """Give a row for each target, with both its primes."""
         primes = {(row.cells["target"], row.cells["relatedness"]): row.cells["prime"] for row in rows}
         related = [row.cells for row in rows if row.cells["relatedness"] == "related"]
@@ -102,7 +102,7 @@ class Priming(Paradigm):
         return self._strength.evokers(target.word)[0]
 
     def _rows_of_group(
-        self, layout: Layout, cell: Cell, targets_by_set: dict[int, Candidate], half: int
+        self, layout: DesignLayout, cell: Cell, targets_by_set: dict[int, Candidate], half: int
     ) -> Iterator[DesignRow]:
         """Yield both rows of each target of one cell and half. They are related in the list of the half's number."""
         targets = list(targets_by_set.values())

@@ -9,7 +9,7 @@ from more_itertools import flatten, map_reduce
 from lexiscope.core.items import take
 from lexiscope.core.progress import with_progress
 from lexiscope.queries.design.candidates import Candidate, Supply
-from lexiscope.queries.design.cells import Layout
+from lexiscope.queries.design.cells import DesignLayout
 from lexiscope.queries.design.matching import Balance, Matching, standardised_differences
 from lexiscope.queries.design.spec import DesignSpec
 from lexiscope.queries.design.word_pool import WordPool
@@ -42,7 +42,7 @@ class Selector:
         families_of: Gives the families of the words that each of some candidates would use up.
     """
 
-    def __init__(self, spec: DesignSpec, layout: Layout, pool: WordPool, families_of: FamiliesOf) -> None:
+    def __init__(self, spec: DesignSpec, layout: DesignLayout, pool: WordPool, families_of: FamiliesOf) -> None:
         self.spec = spec
         self.layout = layout
         self.pool = pool

@@ -26,7 +26,7 @@ def short_cells_error(selector: Selector, short: Sequence[Supply]) -> LexiscopeE
     short = sorted(short, key=lambda supply: supply.n_families)
     lines = []
     for place, supply in enumerate(short):
-        conditions = ", ".join(str(its) for its in supply.cell.ranges if its.conditions)
+        conditions = ", ".join(str(allowed) for allowed in supply.cell.ranges if allowed.conditions)
         lines.append(
             f"The cell {supply.cell.name} has {supply.n_families} of the {selector.n_sets} words that it needs "
             f"({conditions or 'any word with all the measures'})."
@@ -62,7 +62,7 @@ def _remedies(selector: Selector, cell: Cell) -> Iterator[str]:
     spec = selector.spec
     if spec.human_only and Supply(cell, selector.pool, selector.n_sets, human_only=False).grow_to(selector.n_sets):
         yield "human_only: false"
-    bounds = [_Bound(its.measure, condition) for its in cell.ranges for condition in its.conditions]
+    bounds = [_Bound(allowed.measure, condition) for allowed in cell.ranges for condition in allowed.conditions]
     movable = [bound for bound in bounds if bound.outwards]
     if len(movable) > 1:
         yield from _wider_bounds(selector, cell, movable)

@@ -161,6 +161,8 @@ def _condition_as_text(condition: object) -> object:
 
 def _problem_with(spec: DesignSpec) -> str | None:
     """Find what is wrong with the keys taken together."""
+    if spec.words == []:
+        return "`words` is empty. Put some in it, or leave it out to choose from the dictionary."
     if not (spec.per_cell or (spec.words and spec.paradigm and not spec.factors)):
         return "say how many words each cell needs, as in `per_cell: 40`."
     if prod(map(len, spec.factors.values())) > MOST_CELLS:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from lexiscope.core.protocols import Language
 from lexiscope.errors import LexiscopeError
 from lexiscope.queries.extend.profiler import ProfiledWord, Profiler, UnusableWord
-from lexiscope.queries.extend.sheets import Sheet, read_scales, table_options
+from lexiscope.queries.extend.sheets import WordValues, read_scales, table_options
 from lexiscope.sources.table_options import TableOptions
 from lexiscope.sources.tables.table import listing
 from lexiscope.tasks.ratings.model import MIN_TRAINING_WORDS
@@ -35,7 +36,7 @@ class RatingsFile:
         """Check how the table is said to be laid out."""
         return table_options(self.layout, self.scales, language.code)
 
-    def read(self, language: Language) -> Sheet:
+    def read(self, language: Language) -> WordValues:
         """Read the ratings."""
         return read_scales(self.path, self.options(language), self.predictors, language)
 
@@ -44,8 +45,10 @@ def ratings_file(
     path: str | Path | None, scales: Sequence[str], layout: Mapping[str, object], predictors: Sequence[str]
 ) -> RatingsFile | None:
     """Gather the options about a table of ratings, if there is one."""
-    if path is not None:
+    if isinstance(path, str | PathLike):
         return RatingsFile(Path(path), scales, layout, predictors)
+    if path is not None:
+        raise LexiscopeError("The first argument is the name of a file of your ratings. Save them as one, such as CSV.")
     if scales or layout or predictors:
         raise LexiscopeError("--scale, --layout and --predictor are about your ratings. Give the file of those too.")
     return None
@@ -68,7 +71,7 @@ class RatedWords:
     left_out: list[UnusableWord]
 
     @classmethod
-    def of(cls, sheet: Sheet, profiler: Profiler) -> "RatedWords":
+    def of(cls, sheet: WordValues, profiler: Profiler) -> "RatedWords":
         """Profile the words of a sheet of ratings."""
         profiled = list(profiler.profile(sorted(sheet.values, key=repr)))  # a missing sentence cannot be compared
         words = [word for word in profiled if isinstance(word, ProfiledWord)]

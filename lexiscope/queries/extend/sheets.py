@@ -25,7 +25,7 @@ from lexiscope.sources.tables.questions import Settings, config_line, read_or_as
 LAYOUT_KEYS = [field.name for field in fields(TableOptions) if field.name != "language"]
 
 
-class Sheet:
+class WordValues:
     """Numbers for some words, each of which may have a sentence or a part of speech.
 
     Attributes:
@@ -75,7 +75,7 @@ def table_options(layout: Mapping[str, object], scales: Sequence[str], language:
     return replace(options, **{key: getattr(entry, key) for key in layout})
 
 
-def read_scales(path: Path, options: TableOptions, predictors: Sequence[str], language: Language) -> Sheet:
+def read_scales(path: Path, options: TableOptions, predictors: Sequence[str], language: Language) -> WordValues:
     """Read a table of ratings in any layout, and say what was read. The columns of predictors are no scales."""
     rows, report = read_or_ask(partial(read_ratings, path), options, _layout_advice)
     print(report, file=sys.stderr)
@@ -83,10 +83,10 @@ def read_scales(path: Path, options: TableOptions, predictors: Sequence[str], la
     rows = [row for row in rows if header_key(row.scale) not in predictor_keys]
     if not rows:
         raise LexiscopeError(f"{path} has no ratings. Fill them in, or name their column with --scale.")
-    return Sheet(rows, language)
+    return WordValues(rows, language)
 
 
-def read_predictor(header: str, files: Sequence[tuple[Path, TableOptions]], language: Language) -> Sheet:
+def read_predictor(header: str, files: Sequence[tuple[Path, TableOptions]], language: Language) -> WordValues:
     """Read one column from each of some files that has it. A word that is in several gets its number in the last."""
     rows = []
     for path, options in files:
@@ -96,7 +96,7 @@ def read_predictor(header: str, files: Sequence[tuple[Path, TableOptions]], lang
     if not rows:
         names = " or ".join(dict.fromkeys(str(path) for path, _ in files))
         raise LexiscopeError(f"--predictor: there is no column of numbers with the header '{header}' in {names}.")
-    return Sheet(rows, language)
+    return WordValues(rows, language)
 
 
 def _has_header(path: Path, options: TableOptions, header: str) -> bool:

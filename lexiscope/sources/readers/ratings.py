@@ -120,7 +120,8 @@ def _joined(sheet: UserTable, header: SheetRow) -> SheetRow:
 
 def _without_idle_rows(table: UserTable, scales: list[Scale]) -> UserTable:
     """Skip the rows with no word and no rating, such as an experiment's instruction screens."""
-    rows, idle_lines = [], []
+    rows = []
+    idle_lines = []
     for row in table.rows:
         cells = row.cells
         if cells[table.positions["word"]] or {cells[scale.ratings].lower() for scale in scales} - numbers.NO_VALUE:

@@ -124,7 +124,8 @@ def stray_values(values: list[float]) -> set[float]:
 
 def _lies_apart(code: float, levels: list[float]) -> bool:
     """Compare a code with the distinct ordinary values, which are in rising order."""
-    lowest, highest = levels[0], levels[-1]
+    lowest = levels[0]
+    highest = levels[-1]
     if code == 0:
         steps = [higher - lower for lower, higher in pairwise(levels)]
         return len(steps) > 1 and lowest > max(ZERO_STEPS * median(steps), highest / 10)

@@ -10,7 +10,7 @@ from lexiscope.errors import LexiscopeError
 from lexiscope.queries.design.spec import read_spec
 from lexiscope.queries.rows import Record
 from lexiscope.web.work.downloads import Files, workbook_bytes, zip_bytes
-from lexiscope.web.work.tables import Table
+from lexiscope.web.work.tables import AnswerTable
 
 STEM = "stimuli"
 
@@ -32,7 +32,7 @@ class FilledDesign:
 
     n_cells: int
     n_sets: int
-    overview: Table
+    overview: AnswerTable
     balance: list[Record]
     methods: str | None
     references: list[str]
@@ -53,7 +53,7 @@ def fill_design(spec: Mapping[str, object], results: Results) -> FilledDesign:
     return FilledDesign(
         n_cells=len(answer.layout.cells),
         n_sets=len(answer.sets),
-        overview=Table.of_records(answer.overview),
+        overview=AnswerTable.of_records(answer.overview),
         balance=answer.balance_summary,
         methods=answer.methods.paragraph,
         references=[row.reference for row in answer.methods.references if row.reference],
@@ -62,12 +62,12 @@ def fill_design(spec: Mapping[str, object], results: Results) -> FilledDesign:
     )
 
 
-def design_stimuli(spec: Mapping[str, object], results: Results) -> Table:
+def design_stimuli(spec: Mapping[str, object], results: Results) -> AnswerTable:
     """Choose the stimuli, and give their rows alone."""
     from lexiscope.queries.design.design import ask_design
 
     _refuse_paths(spec)
-    return Table.of_records([row.record() for row in ask_design(results.run, spec).rows])
+    return AnswerTable.of_records([row.record() for row in ask_design(results.run, spec).rows])
 
 
 def _refuse_paths(spec: Mapping[str, object]) -> None:

@@ -8,12 +8,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from lexiscope.core.binary_tables import FurtherSheets, Records, write_workbook
 from lexiscope.core.spreadsheet import CSV_ENCODING, write_csv
-from lexiscope.web.work.tables import Table
+from lexiscope.web.work.tables import AnswerTable
 
 Files = dict[str, bytes]  # by name
 
 
-def csv_bytes(table: Table) -> bytes:
+def csv_bytes(table: AnswerTable) -> bytes:
     """Give what `--output NAME.csv` writes."""
     text = io.StringIO()
     write_csv(table.columns, (record.values() for record in table.records), text)

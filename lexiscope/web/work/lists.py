@@ -16,7 +16,7 @@ from lexiscope.queries.extend.methods import extension_methods, suggestion_metho
 from lexiscope.queries.reading_options import parse_columns, parse_layout
 from lexiscope.queries.rows import Record
 from lexiscope.web.work.downloads import Files, csv_bytes, workbook_bytes
-from lexiscope.web.work.tables import Table
+from lexiscope.web.work.tables import AnswerTable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -93,7 +93,7 @@ class FileArguments(TypedDict):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ListAnswer:
     """A long answer: the start of it to look at, and all of it to download.
 
     Attributes:
@@ -115,11 +115,11 @@ class Sheet:
     methods: str | None = None
 
 
-def tabulate(query: str, words: Path, scales: Sequence[str], options: str, results: Results) -> Sheet:
+def tabulate(query: str, words: Path, scales: Sequence[str], options: str, results: Results) -> ListAnswer:
     """Answer one of the `LIST_QUERIES` for each row of a file. `options` are the command's, on how to read it."""
     arguments = _file_arguments(words, _parse_options(options, FILE_OPTIONS))
     further_arguments = {"scale": scales, "wide": True} if query == "ratings" else {}
-    table = Table.of(LIST_QUERIES[query].method(results, **arguments, **further_arguments))
+    table = AnswerTable.of(LIST_QUERIES[query].method(results, **arguments, **further_arguments))
 
     def references() -> dict[str, list[Record]]:
         sources = AnswerSources(results.run)
@@ -127,10 +127,10 @@ def tabulate(query: str, words: Path, scales: Sequence[str], options: str, resul
             sources.add(record)
         return {"methods": sources.methods().sheet}
 
-    return _sheet(table, LIST_QUERIES[query].shown, _files(table, query, references))
+    return _list_answer(table, LIST_QUERIES[query].shown, _files(table, query, references))
 
 
-def extend(ratings: Path | None, words: Path | None, suggest: int | None, options: str, results: Results) -> Sheet:
+def extend(ratings: Path | None, words: Path | None, suggest: int | None, options: str, results: Results) -> ListAnswer:
     """Predict a user's scales for other words or, with `suggest`, choose the words to have rated."""
     values = _parse_options(options, RATINGS_OPTIONS)
     extension = results.extend(
@@ -141,7 +141,7 @@ def extend(ratings: Path | None, words: Path | None, suggest: int | None, option
         layout=parse_layout(values["--layout"]),
         **_file_arguments(words, values),
     )
-    table = Table.of(extension.rows)
+    table = AnswerTable.of(extension.rows)
     if suggest:
         stem = "to-rate"
         methods = suggestion_methods(results.run, len(table.records))
@@ -151,7 +151,7 @@ def extend(ratings: Path | None, words: Path | None, suggest: int | None, option
     files = _files(table, stem, lambda: {"methods": methods.sheet})
     files[f"{stem}-methods.txt"] = methods.text.encode(errors="replace")
     findings = [*map(str, extension.accuracies.values()), *extension.notes]
-    return _sheet(table, EXTENSION_COLUMNS, files, findings, extension.methods)
+    return _list_answer(table, EXTENSION_COLUMNS, files, findings, extension.methods)
 
 
 def _parse_options(text: str, names: Sequence[str]) -> dict[str, list[str]]:
@@ -172,18 +172,18 @@ def _file_arguments(words: Path | None, options: dict[str, list[str]]) -> FileAr
     return FileArguments(file=words, columns=parse_columns(options["--columns"]), encoding=encoding)
 
 
-def _files(table: Table, stem: str, further_sheets: FurtherSheets) -> Files:
+def _files(table: AnswerTable, stem: str, further_sheets: FurtherSheets) -> Files:
     files = {f"{stem}.csv": csv_bytes(table)}
     if len(table.records) * len(table.columns) <= MOST_WORKBOOK_CELLS:
         files[f"{stem}.xlsx"] = workbook_bytes(table.records, further_sheets)
     return files
 
 
-def _sheet(
-    table: Table, shown: Sequence[str], files: Files, findings: Sequence[str] = (), methods: str | None = None
-) -> Sheet:
+def _list_answer(
+    table: AnswerTable, shown: Sequence[str], files: Files, findings: Sequence[str] = (), methods: str | None = None
+) -> ListAnswer:
     readable = [column for column in table.readable_columns if column not in HIDDEN_COLUMNS]
     columns = [column for column in shown or readable if column in readable]
     n_rows = len(table.records)
     unanswered = [str(record["note"] or "") for record in table.records if record["status"] != "ok"]
-    return Sheet(columns, table.records[:ROWS_SHOWN], n_rows, unanswered, files, list(findings), methods)
+    return ListAnswer(columns, table.records[:ROWS_SHOWN], n_rows, unanswered, files, list(findings), methods)

@@ -13,7 +13,7 @@ from lexiscope.queries.rows import Record
 from lexiscope.queries.run import Run
 from lexiscope.queries.word_measures import WORD_MEASURES
 from lexiscope.web.work.measures import Span, has_many_scales, rating_spans
-from lexiscope.web.work.tables import Table
+from lexiscope.web.work.tables import AnswerTable
 
 ATTRIBUTES_SHOWN = 8  # for each of two words, and for both
 
@@ -40,14 +40,14 @@ class WordProfile:
 
     senses: list[Sense]
     measures: Record
-    properties: Table
-    ratings: Table
-    associates: Table
+    properties: AnswerTable
+    ratings: AnswerTable
+    associates: AnswerTable
     spans: dict[tuple[str, str], Span]
     long_datasets: list[str]
 
     @property
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[AnswerTable]:
         return [self.ratings, self.properties, self.associates]
 
     @property
@@ -67,11 +67,11 @@ class WordProfile:
         return next((sense for sense in self.senses if sense.name == answered), None)
 
 
-class Comparison(NamedTuple):
+class WordComparison(NamedTuple):
     """How two words differ, and how related they are."""
 
-    attributes: Table
-    relatedness: Table
+    attributes: AnswerTable
+    relatedness: AnswerTable
 
 
 def look_up(word: str, sense: str | None, sentence: str | None, top: int, results: Results) -> WordProfile:
@@ -80,13 +80,13 @@ def look_up(word: str, sense: str | None, sentence: str | None, top: int, result
     asked = sense or word
     written = run.language.item(word).word
     measures = [measure for measure in WORD_MEASURES.values() if measure.suits(run)]
-    senses = Table.attempt(lambda: results.senses(bare_word(word), sentence=sentence))
+    senses = AnswerTable.attempt(lambda: results.senses(bare_word(word), sentence=sentence))
     profile = WordProfile(
         senses=[_sense(run, word, record) for record in senses.answered],
         measures={},
-        properties=Table.attempt(lambda: results.properties(asked, sentence=sentence, top=top)),
-        ratings=Table.attempt(lambda: results.ratings(asked, sentence=sentence)),
-        associates=Table.attempt(lambda: results.evoke(asked, sentence=sentence, top=top)),
+        properties=AnswerTable.attempt(lambda: results.properties(asked, sentence=sentence, top=top)),
+        ratings=AnswerTable.attempt(lambda: results.ratings(asked, sentence=sentence)),
+        associates=AnswerTable.attempt(lambda: results.evoke(asked, sentence=sentence, top=top)),
         spans=rating_spans(run),
         long_datasets=[dataset for dataset in run.ratings if has_many_scales(run, dataset)],
     )
@@ -95,15 +95,15 @@ def look_up(word: str, sense: str | None, sentence: str | None, top: int, result
     return profile
 
 
-def check(word: str, statement: str, results: Results) -> Table:
+def check(word: str, statement: str, results: Results) -> AnswerTable:
     """Say whether a property is true of a word."""
-    return Table.attempt(lambda: results.verify(word, statement))
+    return AnswerTable.attempt(lambda: results.verify(word, statement))
 
 
-def compare(first: str, second: str, results: Results) -> Comparison:
+def compare(first: str, second: str, results: Results) -> WordComparison:
     """Set two words side by side."""
-    attributes = Table.attempt(lambda: results.contrast(first, second, top=ATTRIBUTES_SHOWN))
-    return Comparison(attributes, Table.attempt(lambda: results.pairs(first, second)))
+    attributes = AnswerTable.attempt(lambda: results.contrast(first, second, top=ATTRIBUTES_SHOWN))
+    return WordComparison(attributes, AnswerTable.attempt(lambda: results.pairs(first, second)))
 
 
 def read_report(results: Results) -> bytes | None:
@@ -113,14 +113,14 @@ def read_report(results: Results) -> bytes | None:
     return folder.report.read_bytes() if is_current else None
 
 
-def ask_by_name(query: str, words: Sequence[str], options: Mapping[str, object], results: Results) -> Table:
+def ask_by_name(query: str, words: Sequence[str], options: Mapping[str, object], results: Results) -> AnswerTable:
     """Ask any query, with its words in the order in which the command takes them."""
     method = getattr(results, query)
     try:
         inspect.signature(method).bind(*words, **options)
     except TypeError as error:
         raise LexiscopeError(f"{query} cannot take {len(words)} as the number of `word`s: {error}.") from None
-    return Table.of(method(*words, **options))
+    return AnswerTable.of(method(*words, **options))
 
 
 def nothing(_results: Results) -> None:

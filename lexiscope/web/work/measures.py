@@ -51,7 +51,7 @@ WORD_MEASURE_CUTS = {
 }
 
 
-class Measure(NamedTuple):
+class OfferedMeasure(NamedTuple):
     """One measure that a form offers.
 
     Attributes:
@@ -93,7 +93,7 @@ class Span(NamedTuple):
         return round(100 * min(max(share, 0), 1), 1)
 
 
-def list_measures(results: Results) -> dict[str, Measure]:
+def list_measures(results: Results) -> dict[str, OfferedMeasure]:
     """List the word measures and then the scales, by name."""
     return _measures_of(results.run)
 
@@ -113,23 +113,25 @@ def has_many_scales(run: Run, dataset: str) -> bool:
 
 
 @lru_cache(maxsize=1)
-def _measures_of(run: Run) -> dict[str, Measure]:
+def _measures_of(run: Run) -> dict[str, OfferedMeasure]:
     names = [name for name, measure in WORD_MEASURES.items() if measure.suits(run)]
-    measures = {name: Measure(name, TERMS[name], WORD_MEASURE_CUTS[name]) for name in names}
+    measures = {name: OfferedMeasure(name, TERMS[name], WORD_MEASURE_CUTS[name]) for name in names}
     scales_by_name = map_reduce(_scales_of(run), lambda scale: usual_name(scale.name).replace(" ", "_"))
     for name, scales in sorted(scales_by_name.items()):
         measures.setdefault(name, _scale_measure(run, name, scales))
     return measures
 
 
-def _scale_measure(run: Run, name: str, scales: list[RatedScale]) -> Measure:
+def _scale_measure(run: Run, name: str, scales: list[RatedScale]) -> OfferedMeasure:
     known = KnownScale(run, scales, ModelChoice())
     bottom, top = np.percentile(known.unit.dataset.all_ratings(known.name), USUAL_PERCENTILES)
     third = (top - bottom) / 3
     unit = f"from {_rounded(known.lowest):g} to {_rounded(known.highest):g} in {known.dataset}"
     is_main = not all(has_many_scales(run, scale.dataset.name) for scale in scales)
     cuts = (_rounded(bottom + third), _rounded(top - third))
-    return Measure(name, TERMS.get(name, Term()), cuts, unit, is_main, sum(scale.rating_count for scale in scales))
+    return OfferedMeasure(
+        name, TERMS.get(name, Term()), cuts, unit, is_main, sum(scale.rating_count for scale in scales)
+    )
 
 
 def _scales_of(run: Run) -> list[RatedScale]:

@@ -27,7 +27,7 @@ class ExactResults(Results):
 
 
 @dataclass(frozen=True)
-class Table:
+class AnswerTable:
     """One query's answer.
 
     Attributes:
@@ -41,17 +41,17 @@ class Table:
     refusal: str | None = None
 
     @classmethod
-    def of(cls, frame: "DataFrame") -> "Table":
+    def of(cls, frame: "DataFrame") -> "AnswerTable":
         """Take a frame's rows."""
         return cls(list(frame), frame.astype(object).where(frame.notna(), None).to_dict("records"))
 
     @classmethod
-    def of_records(cls, records: list[Record]) -> "Table":
+    def of_records(cls, records: list[Record]) -> "AnswerTable":
         """Take one or more records."""
         return cls(list(records[0]), records)
 
     @classmethod
-    def attempt(cls, ask: Callable[[], "DataFrame"]) -> "Table":
+    def attempt(cls, ask: Callable[[], "DataFrame"]) -> "AnswerTable":
         """Ask one of a page's queries. If the run lacks its data, the others can still answer."""
         try:
             return cls.of(ask())
