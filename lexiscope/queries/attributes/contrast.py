@@ -1,16 +1,20 @@
 """The query `contrast`: what each of two words has that the other lacks, and what they share.
 
 Each word is described by its traits, which are phrases that were found true of it (`queries/traits`). One that both
-words have is shared, and one that is found false of the other word is a difference (`differences.py`).
+words have is shared (`shared.py`), and one that is found false of the other word is a difference (`differences.py`).
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from lexiscope.core.items import WordUse
+from more_itertools import flatten
+
+from lexiscope.core.items import Item, WordUse
 from lexiscope.evidence.citations import as_sentence
-from lexiscope.queries.attributes.differences import Difference, DifferenceFinder, shared_traits
+from lexiscope.queries.attributes.comparable_senses import SenseMatcher
+from lexiscope.queries.attributes.differences import Difference, DifferenceFinder
+from lexiscope.queries.attributes.shared import shared_traits
 from lexiscope.queries.batches import answer_in_batches
 from lexiscope.queries.model_choice import ModelChoice
 from lexiscope.queries.questions import PAIR_COLUMNS, QueryInput, Question, read_questions
@@ -63,35 +67,43 @@ class _Contraster:
         self._final = choice.final_model(run, "attributes", AttributeModel)
         self._describer = Describer(run, tact, predicted=predicted)
         self._subjects = SubjectMaker(run, self._describer.proposer, predicted=predicted)
+        self._matcher = SenseMatcher.of(run)
         self._finder = DifferenceFinder(run, self._describer, self._final)
 
     def answer(self, batch: Sequence[Question]) -> Iterator[list[ContrastRow]]:
         """Yield each pair's rows, or else one row that says why there are none."""
         words = list(dict.fromkeys(word for question in batch for word in question.words))
         resolved_uses = dict(zip(words, self._final.resolve([WordUse(word) for word in words]), strict=True))
-        items = {word: resolved.item for word, resolved in resolved_uses.items() if resolved.is_answerable}
-        subjects = self._subjects.of([WordUse(word) for word in items], list(items.values()))
-        descriptions = dict(zip(items, self._describer.describe(subjects), strict=True))
-        known_pairs = (question.words for question in batch if items.keys() >= set(question.words))
+        pairs = [(resolved_uses[question.words[0]], resolved_uses[question.words[1]]) for question in batch]
+        if self._matcher:
+            pairs = self._matcher.match(pairs)
+        known_pairs = [(one.item, other.item) for one, other in pairs if one.is_answerable and other.is_answerable]
+        descriptions = self._describe(list(dict.fromkeys(flatten(known_pairs))))
         ordered = list(dict.fromkeys(each for one, other in known_pairs for each in ((one, other), (other, one))))
         found = self._finder.differences([(descriptions[one], descriptions[other]) for one, other in ordered])
         differences = dict(zip(ordered, found, strict=True))
 
-        for question in batch:
-            first, second = question.words
-            empty = self.unanswered(question, join_notes(resolved_uses[word].note for word in question.words))
-            empty.first_sense = items[first].sense_name if first in items else None
-            empty.second_sense = items[second].sense_name if second in items else None
-            if (first, second) not in differences:
+        for question, (one, other) in zip(batch, pairs, strict=True):
+            empty = self.unanswered(question, join_notes([one.note, other.note]))
+            empty.first_sense = one.item.sense_name if one.is_answerable else None
+            empty.second_sense = other.item.sense_name if other.is_answerable else None
+            if not (one.is_answerable and other.is_answerable):
                 yield [empty]
                 continue
+            first = descriptions[one.item]
+            second = descriptions[other.item]
             template = replace(empty, status="ok")
             rows = [
-                *self._difference_rows(template, descriptions[first], differences[first, second]),
-                *self._difference_rows(template, descriptions[second], differences[second, first]),
-                *self._shared_rows(template, descriptions[first], descriptions[second]),
+                *self._difference_rows(replace(template, side=empty.first), first, differences[one.item, other.item]),
+                *self._difference_rows(replace(template, side=empty.second), second, differences[other.item, one.item]),
             ]
-            yield rows or [replace(empty, note=f"The sources say too little of {first} and {second}.")]
+            told_apart = {row.property for row in rows}
+            rows += (row for row in self._shared_rows(template, first, second) if row.property not in told_apart)
+            yield rows or [replace(empty, note=f"The sources say too little of {empty.first} and {empty.second}.")]
+
+    def _describe(self, items: Sequence[Item]) -> dict[Item, Description]:
+        subjects = self._subjects.of(list(map(_use_for, items)), items)
+        return dict(zip(items, self._describer.describe(subjects), strict=True))
 
     def unanswered(self, question: Question, note: str | None) -> ContrastRow:
         """Make a pair's row without any results."""
@@ -107,7 +119,6 @@ class _Contraster:
                 template,
                 attribute=difference.attribute,
                 property=difference.trait.phrase,
-                side=word.item.text,
                 score=difference.score,
                 because=difference.trait.because,
                 explanation=f"{as_sentence(difference.trait.because)} {as_sentence(difference.lack)}",
@@ -116,7 +127,7 @@ class _Contraster:
 
     def _shared_rows(self, template: ContrastRow, first: Description, second: Description) -> Iterator[ContrastRow]:
         is_tactful = self._describer.is_tactful
-        shared = shared_traits(first, second)
+        shared = shared_traits(first, second, self._final.language)
         tactful = (pair for pair in shared if is_tactful(pair[0], first.item) and is_tactful(pair[1], second.item))
         for of_first, of_second in islice(tactful, self._limit):
             plainer = of_second if of_first.implies(of_second) else of_first
@@ -131,6 +142,12 @@ class _Contraster:
                 explanation=f"Both have it: {because}.",
                 source=_weaker_source(of_first, of_second),
             )
+
+
+def _use_for(item: Item) -> WordUse:
+    """Give what a user would type for an item. That is its sense's name, if only its partner gave it that sense."""
+    is_matched = not (item.is_ordinary or item.cue or item.is_synset)
+    return WordUse(item.sense.name if item.sense and is_matched else item.text)
 
 
 def _weaker_source(first: Trait, second: Trait) -> Source:

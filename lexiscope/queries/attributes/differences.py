@@ -1,4 +1,4 @@
-"""Find which of one word's traits another word lacks, and which it shares.
+"""Find which of one word's traits another word lacks.
 
 A *trait* is a phrase that was found true of a word, and a *term* is a content word in its dictionary form. The word
 that has the trait is the *pivot*, and the other is the *comparison*.
@@ -7,7 +7,7 @@ that has the trait is the *pivot*, and the other is the *comparison*.
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
 from more_itertools import flatten, unique_everseen
@@ -15,6 +15,7 @@ from more_itertools import flatten, unique_everseen
 from lexiscope.queries.final_model import FinalModel
 from lexiscope.queries.run import Run
 from lexiscope.queries.traits.describer import Describer, Description
+from lexiscope.queries.traits.gloss_parts import EMPTY_NOUNS
 from lexiscope.queries.traits.grammar import kind_terms
 from lexiscope.queries.traits.proposals import EXAMPLE, listing_clause, stems
 from lexiscope.queries.traits.trait import Ground, Trait
@@ -26,11 +27,16 @@ from lexiscope.tasks.verification.predicates import NUMBER_WORDS
 MOST_TRAITS = 24  # of the pivot's, which are tried on the comparison
 # A trait whose truth for the comparison lies between these is left to the model of attributes.
 MOST_TRUTH_OF_LACKED = 0.25
-LEAST_TRUTH_OF_HELD = 0.7
+LEAST_TRUTH_OF_HELD = 0.5
+MOST_TRUTH_OF_JUDGED_FALSE = 0.7  # for the model, where a rater said no
 # These are shares of the frequency of a word's commonest property.
 LEAST_SHARE = 0.25
 LEAST_SHARE_OF_TYPICAL = 0.4
-LEAST_SCORE_OF_DEFINING = -0.7
+LEAST_RATIO_OF_MORE_TYPICAL = 2  # of the numbers of people who listed a trait for the two words
+# Where nothing shows a trait false of the comparison, the model of attributes must give it one of these log-odds.
+LEAST_SCORE_OF_DEFINING = -0.7  # a definition is written to tell a word from its neighbours
+LEAST_SCORE_OF_OTHERS = 0.45
+OPENING_TERMS = 7  # of a definition; a word that it names later is mostly an aside
 COUNTED_PART = re.compile(r"has ((?:\d+|two|four|six|eight) \w+)")
 
 Pair = tuple[Description, Description]  # the pivot and the comparison
@@ -80,14 +86,37 @@ class DifferenceFinder:
         truths = self._truths(pairs, candidates)
         verdicts = self._verdicts(pairs, candidates)
         for (pivot, comparison), of_pair, truth_of in zip(pairs, candidates, truths, strict=True):
-            differences = []
+            quoted = list(self._defined_against(pivot, comparison))
+            differences = list(quoted)
             for candidate in of_pair:
                 trait, term, _ = candidate
                 verdict = verdicts.get(self._triple(pivot, comparison, term))
                 truth = truth_of.get(self._describer.wording_to_check(trait) or "")
-                if lack := self._lack(candidate, comparison, truth, verdict):
+                is_quoted = any(each.trait.because == trait.because for each in quoted)
+                if not is_quoted and (lack := self._lack(candidate, comparison, truth, verdict)):
                     differences.append(Difference(trait, term, verdict.score if verdict else None, lack))
+            differences = differences or self._lesser_differences(pivot, comparison)
             yield list(unique_everseen(differences, lambda difference: difference.term))
+
+    def _defined_against(self, pivot: Description, comparison: Description) -> Iterator[Difference]:
+        """Quote a definition that starts from the comparison, or compares with it, since that says how they differ."""
+        name = self._run.language.term(comparison.item.lemma)
+        for meaning in self._meanings(pivot, comparison):
+            terms = meaning.trait.terms
+            if name in (terms if " than " in meaning.trait.phrase else terms[:OPENING_TERMS]):
+                yield meaning
+                return
+
+    def _lesser_differences(self, pivot: Description, comparison: Description) -> list[Difference]:
+        """For a pivot that has nothing which the comparison lacks, find what is more typical of it, or its meaning."""
+        return list(_more_typical(pivot, comparison)) or list(islice(self._meanings(pivot, comparison), 1))
+
+    def _meanings(self, pivot: Description, comparison: Description) -> Iterator[Difference]:
+        """Yield those of the pivot's whole definitions that are not the comparison's too."""
+        of_comparison = {meaning.phrase for meaning in self._describer.meanings(comparison.item)}
+        for meaning in self._describer.meanings(pivot.item):
+            if meaning.terms and meaning.phrase not in of_comparison:
+                yield Difference(meaning, meaning.terms[-1], None, f"{comparison.item.text} is defined otherwise")
 
     def _candidates(self, pivot: Description, comparison: Description) -> Iterator[Candidate]:
         """Yield the pivot's traits that people denied of the comparison, or that turn on a term which it lacks."""
@@ -97,13 +126,13 @@ class DifferenceFinder:
             *names,
             *flatten(trait.terms for trait in comparison.traits),
             *kind_terms(comparison.item, language),
+            *EMPTY_NOUNS,
         ]
         held = set(flatten(map(stems, held_terms)))
         for trait in pivot.traits[:MOST_TRAITS]:
-            is_name = not trait.terms or not (trait.is_meaning or names.isdisjoint(trait.terms))
-            if is_name or _is_incidental(trait):
+            if not trait.terms or trait.is_meaning or _is_incidental(trait) or not names.isdisjoint(trait.terms):
                 continue
-            denial = comparison.testimony.denial_of(trait.phrase) if comparison.testimony.listings else None
+            denial = comparison.testimony.denial_of(trait.phrase)
             lacked = [term for term in trait.terms if held.isdisjoint(stems(term)) and term not in NUMBER_WORDS]
             if denial:
                 yield Candidate(trait, trait.terms[-1], listing_clause(comparison.item, denial))
@@ -152,38 +181,37 @@ class DifferenceFinder:
             return candidate.denial
         if truth and truth.best >= LEAST_TRUTH_OF_HELD:
             return None
-        if checker and truth and truth.is_peoples and truth.probability < LEAST_TRUTH_OF_HELD:
+        if checker and truth and truth.is_peoples and truth.probability < MOST_TRUTH_OF_JUDGED_FALSE:
             datasets = checker.datasets_judging(comparison.item, self._describer.wording_to_check(trait) or "")
             return f"people judged that false of {word} ({datasets})"
         if truth and truth.best <= MOST_TRUTH_OF_LACKED and not is_opposed:
             return f"that is probably false of {word}"
         if trait.share >= LEAST_SHARE_OF_TYPICAL and comparison.testimony.listings and not is_opposed:
             return f"nobody listed that for {word}"
-        if verdict and verdict.is_discriminative:
-            return f"nothing says that of {word}"
-        # A definition is written to tell a word from its neighbours, so it stands unless the model is clearly against.
-        is_doubted = verdict is not None and verdict.score < LEAST_SCORE_OF_DEFINING and not trait.is_meaning
-        return (
-            f"the definition of {word} does not say that"
-            if trait.ground is Ground.DEFINITION and not is_doubted
-            else None
-        )
+        return _silence_on(trait, word, verdict)
+
+
+def _silence_on(trait: Trait, comparison: str, verdict: _Decision | None) -> str | None:
+    """Say that nothing gives the comparison a trait, if the model of attributes makes enough of that."""
+    if verdict and verdict.is_discriminative and verdict.score >= LEAST_SCORE_OF_OTHERS:
+        return f"nothing says that of {comparison}"
+    is_doubted = verdict is not None and (trait.is_quality or verdict.score < LEAST_SCORE_OF_DEFINING)
+    if trait.ground is Ground.DEFINITION and not is_doubted:
+        return f"the definition of {comparison} does not say that"
+    return None
+
+
+def _more_typical(pivot: Description, comparison: Description) -> Iterator[Difference]:
+    """Yield the typical traits that far fewer people listed for the comparison. Kinds and parts have no degrees."""
+    of_comparison = {trait.name: trait for trait in comparison.traits if trait.ground is Ground.LISTED}
+    for trait in pivot.traits:
+        other = of_comparison.get(trait.name)
+        has_degrees = trait.terms and not (trait.is_kind or trait.phrase.startswith("has "))
+        is_typical = trait.ground is Ground.LISTED and trait.share >= LEAST_SHARE_OF_TYPICAL
+        if other and has_degrees and is_typical and trait.frequency >= LEAST_RATIO_OF_MORE_TYPICAL * other.frequency:
+            yield Difference(trait, trait.terms[-1], None, f"that is less typical of the other: only {other.because}")
 
 
 def _is_incidental(trait: Trait) -> bool:
     """Tell whether a trait is an example, or was listed by too few people to be typical of its word."""
-    if trait.ground is Ground.ASSOCIATED:
-        return trait.share < LEAST_SHARE_OF_TYPICAL
     return trait.ground is Ground.LISTED and (trait.share < LEAST_SHARE or EXAMPLE.match(trait.name) is not None)
-
-
-def shared_traits(first: Description, second: Description) -> Iterator[tuple[Trait, Trait]]:
-    """Pair the traits that say the same of two words, or of which one says more, with the best attested first."""
-    pairs = [
-        (one, other)
-        for one in first.traits
-        for other in second.traits
-        if one.terms and other.terms and (one.implies(other) or other.implies(one))
-    ]
-    pairs.sort(key=lambda pair: (-min(trait.share for trait in pair), -min(trait.salience for trait in pair)))
-    return unique_everseen(pairs, lambda pair: min(pair, key=lambda trait: len(trait.terms)).terms[-1])

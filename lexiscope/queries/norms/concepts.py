@@ -7,7 +7,9 @@ stands in brackets to choose the sense, as in `bat (animal)`.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexiscope.core.items import Item, WordUse
+from more_itertools import triplewise
+
+from lexiscope.core.items import Item, Synset, WordUse
 from lexiscope.core.protocols import Language
 from lexiscope.language.words import normalize, split_cue
 
@@ -89,7 +91,10 @@ def in_its_sense(item: Item, language: Language) -> Item:
 
 def picks_an_alternative(item: Item) -> bool:
     """Say whether the cue picks one of several things in a sense, as a keyboard is "on a piano or computer"."""
-    if not (item.cue and item.sense):
-        return False
-    gloss = f" {item.sense.gloss} "
-    return f" or {item.cue} " in gloss or f" {item.cue} or " in gloss
+    return item.cue is not None and item.cue in alternatives_in(item.sense)
+
+
+def alternatives_in(sense: Synset | None) -> set[str]:
+    """Collect the words on either side of each "or" in a sense's definition."""
+    triples = triplewise(sense.gloss.split()) if sense else ()
+    return {word for before, middle, after in triples if middle == "or" for word in (before, after)}

@@ -13,15 +13,17 @@ from more_itertools import partition, sliced
 
 from lexiscope.core.items import Item
 from lexiscope.language.english import English
+from lexiscope.queries.norms.concepts import alternatives_in, picks_an_alternative
 from lexiscope.queries.norms.human_norms import datasets_in_phrases
 from lexiscope.queries.norms.predictions import Prediction
 from lexiscope.queries.norms.testimony import Testimony
 from lexiscope.queries.run import Run
 from lexiscope.queries.tact import Tact
 from lexiscope.queries.traits.definitions import terms_denied_by
-from lexiscope.queries.traits.facts import FactFinder
-from lexiscope.queries.traits.grammar import kind_terms, noun_sense
-from lexiscope.queries.traits.proposals import LEAST_PROBABILITY_OF_GUESS, NormsProposer, stems
+from lexiscope.queries.traits.facts import FactFinder, may_be_thing
+from lexiscope.queries.traits.guesses import LEAST_SHARE_OF_LEADING_ROOT, SURELY_TRUE, GuessFilter
+from lexiscope.queries.traits.proposals import NormsProposer, stems
+from lexiscope.queries.traits.repetitions import without_repetitions
 from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.queries.traits.truth import Truth, TruthChecker
 from lexiscope.tasks.norms.data import property_text
@@ -29,18 +31,9 @@ from lexiscope.tasks.verification.model import MOST_PROBABILITY_OF_NO
 
 WORDS_AT_ONCE = 250
 
-# The least probability of truth for a guess to be a trait.
-SURELY_TRUE = 0.75
-TRUE_OF_MAKE = 0.9  # for an artifact's parts and materials, in which it often differs from its nearest kin
-POSSIBLY_TRUE = 0.3  # is enough for the root that most people listed
-CREDIT_OF_RATERS = 0.15  # what their yes adds to it, as one rater may have slipped or had another sense in mind
-
-DEEDS_OF_THE_LIVING = ("lives", "eats", "grows", "swims", "can swim")
-LEAST_SALIENCE_OF_UNCHECKED = 0.4  # for a guess that no model of truth can check
-SALIENCE_OF_ROOT = 0.8  # at least, of a guess that words that root
 SALIENCE_OF_JUDGED = 0.2  # at most, of a judged property that the norms do not suggest
 COMMON_BASE_RATE = 0.1  # which halves that
-LEAST_SHARE_OF_LEADING_ROOT = 0.4
+ROOT_OF_NO_THING = 0.3  # a factor for its salience: "lava" tells more of a volcano than "grow" does of moss
 ZIPF_OF_EMPTY_ROOT = 5.25  # a word as common as "give" or "place" says nothing by itself
 
 
@@ -87,10 +80,15 @@ class Describer:
             for subject, proposed, truths in zip(batch, proposals, self._check(batch, proposals), strict=True):
                 yield Description(subject.item, subject.testimony, self._traits(subject, proposed, truths), truths)
 
+    def meanings(self, item: Item) -> list[Trait]:
+        """Quote each of an item's definitions as a whole."""
+        return self._facts.meanings(item) if self._facts else []
+
     def is_tactful(self, trait: Trait, item: Item) -> bool:
         """Tell whether a trait may be shown. This is slow, so it is left until a trait is about to be."""
         text = trait.terms[0] if trait.ground is Ground.ASSOCIATED else trait.phrase
-        return self._tact.allows(Item(text, word=text, lemma=text), item, was_said=trait.ground is Ground.LISTED)
+        was_said = trait.ground in (Ground.LISTED, Ground.DEFINITION)
+        return self._tact.allows(Item(text, word=text, lemma=text), item, was_said=was_said)
 
     def wording_to_check(self, trait: Trait) -> str | None:
         """Give the wording by which a trait can be checked without an encoder, if there is one."""
@@ -115,6 +113,9 @@ class Describer:
             proposals += self.proposer.guessed(subject.prediction, roots)
         if self._facts:
             proposals += self._facts.traits(subject.item)
+        if picks_an_alternative(subject.item):  # a computer's keyboard has nothing to do with the piano in its gloss
+            others = alternatives_in(subject.item.sense) - {subject.item.cue}
+            proposals = [trait for trait in proposals if others.isdisjoint(trait.terms)]
         return [*proposals, *subject.further]
 
     def _check(self, subjects: Sequence[Subject], proposals: Sequence[list[Trait]]) -> list[dict[str, Truth]]:
@@ -126,36 +127,42 @@ class Describer:
 
     def _traits(self, subject: Subject, proposals: list[Trait], truths: Mapping[str, Truth]) -> list[Trait]:
         """Keep the proposals that are true, word people's roots with them, and rank them without repetitions."""
-        item = subject.item
-        shares = {trait.terms[0]: trait.share for trait in proposals if trait.ground is Ground.ASSOCIATED}
-        kinds = kind_terms(item, self._language) | self._kinds_among(shares, item)
-        is_artifact = item.sense is not None and item.sense.category == "noun.artifact"
-        denied = terms_denied_by(item.sense, self._language)
-
-        kept = []
-        for trait in [*proposals, *self._judged_properties(item, truths)]:
-            truth = truths.get(self.wording_to_check(trait) or "")
-            trait.truth = truth.probability if truth else None
-            if trait.ground is Ground.LISTED:
-                kept.append(trait)
-            elif _passes(trait, truth, shares, kinds, is_artifact=is_artifact) and not self._is_ruled_out(
-                trait, subject, denied
-            ):
-                kept.append(self._as_peoples(trait, item, truth))
+        kept = self._found_true(subject, [*proposals, *self._judged_properties(subject.item, truths)], truths)
         phrases, roots = map(list, partition(lambda trait: trait.ground is Ground.ASSOCIATED, kept))
         phrases.sort(key=_rank)
         unworded = [root for root in roots if not _put_into_words(root, phrases)]
-        unworded = [root for root in unworded if self._language.stored_zipf(root.terms[0]) < ZIPF_OF_EMPTY_ROOT]
-        return _without_repetitions(sorted([*phrases, *unworded], key=_rank))
+        unworded = list(filter(self._tells_something, unworded))
+        for root in unworded:
+            if not self._names_a_thing(root.terms[0]):
+                root.salience *= ROOT_OF_NO_THING
+        return without_repetitions(sorted([*phrases, *unworded], key=_rank), self._language)
 
-    def _kinds_among(self, shares: Mapping[str, float], item: Item) -> set[str]:
-        """Pick the roots that may name an item's kind: flower for a rose, but not tree for a forest."""
-        senses = {
-            root: noun_sense(root, self._language) for root in shares if shares[root] >= LEAST_SHARE_OF_LEADING_ROOT
-        }
-        return {
-            root for root, sense in senses.items() if sense and item.sense and sense.category == item.sense.category
-        }
+    def _tells_something(self, root: Trait) -> bool:
+        """Tell whether a root is worth showing bare. A rare one is often a scrap of a phrase, as "oxide" is."""
+        is_empty = self._language.stored_zipf(root.terms[0]) >= ZIPF_OF_EMPTY_ROOT
+        return root.share >= LEAST_SHARE_OF_LEADING_ROOT and not is_empty
+
+    def _names_a_thing(self, root: str) -> bool:
+        senses = self._language.senses(root)
+        return not senses or may_be_thing(senses[0], self._language)
+
+    def _found_true(self, subject: Subject, proposals: list[Trait], truths: Mapping[str, Truth]) -> Iterator[Trait]:
+        """Yield people's phrases, the roots and sources' phrases that are not found false, and the true guesses."""
+        item = subject.item
+        guesses = GuessFilter(item, proposals, self._language)
+        denied = terms_denied_by(item.sense, self._language)
+        for trait in proposals:
+            truth = truths.get(self.wording_to_check(trait) or "")
+            trait.truth = truth.probability if truth else None
+            if trait.ground is Ground.LISTED:
+                yield trait
+            elif trait.source != "predicted":
+                is_false = truth is not None and truth.best <= MOST_PROBABILITY_OF_NO
+                if not (is_false or self._is_ruled_out(trait, subject, denied)):
+                    yield trait
+            elif guesses.accepts(trait, truth) and not self._is_ruled_out(trait, subject, denied):
+                trait.salience = guesses.salience(trait, truth)
+                yield self._as_peoples(trait, item, truth)
 
     def _judged_properties(self, item: Item, truths: Mapping[str, Truth]) -> Iterator[Trait]:
         """Propose the judged properties that the item probably has. The rarest are the most salient."""
@@ -172,17 +179,13 @@ class Describer:
         """Tell whether a trait only names the word, or is denied by people or by the word's definition."""
         if trait.terms == (self._language.term(subject.item.lemma),):
             return True
-        if (
-            trait.ground is not Ground.ASSOCIATED
-            and subject.testimony.listings
-            and subject.testimony.denial_of(trait.phrase)
-        ):
+        if trait.ground is not Ground.ASSOCIATED and subject.testimony.denial_of(trait.phrase):
             return True
         return trait.source != "evidence" and not denied.isdisjoint(trait.terms[-1:])
 
     def _as_peoples(self, trait: Trait, item: Item, truth: Truth | None) -> Trait:
         """Credit people with a guess that they judged true."""
-        if not (self.checker and truth and truth.is_peoples and trait.source == "predicted"):
+        if not (self.checker and truth and truth.is_peoples):
             return trait
         datasets = self.checker.datasets_judging(item, trait.phrase)
         return replace(
@@ -193,42 +196,6 @@ class Describer:
 def _is_person(item: Item) -> bool:
     """Tell whether an item is a kind of person, whose looks and parts are not to be guessed."""
     return item.sense is not None and item.sense.category == "noun.person"
-
-
-def _passes(
-    trait: Trait, truth: Truth | None, shares: Mapping[str, float], kinds: set[str], *, is_artifact: bool
-) -> bool:
-    """Tell whether a trait that nobody listed is true enough, and weigh its salience by that.
-
-    People's roots and a source's word stand unless the trait is found false. A guess must be found true.
-
-    Args:
-        trait: The trait.
-        truth: What is known of it, if it was checked.
-        shares: How many people listed each root for the word, as a share of the commonest root's number.
-        kinds: The terms for what the word may be a kind of.
-        is_artifact: Whether the word is one.
-    """
-    if trait.source != "predicted":
-        return truth is None or truth.best > MOST_PROBABILITY_OF_NO
-    if truth is None:
-        return trait.salience >= LEAST_SALIENCE_OF_UNCHECKED
-    share = max(shares.get(stem, 0) for stem in stems(trait.terms[0])) if trait.is_simple else 0
-    # A root shows that an adjective applies. A noun may as well be a place as a part: a shark has no water.
-    leniency = share if trait.is_quality and not trait.phrase.endswith("ed") else 0
-    if is_artifact and trait.phrase.startswith(DEEDS_OF_THE_LIVING):
-        return False
-    is_unexpected = trait.ground is Ground.GUESS and trait.salience < LEAST_PROBABILITY_OF_GUESS
-    if trait.is_kind:
-        if kinds and kinds.isdisjoint(trait.terms[-1:]):
-            return False
-    elif is_unexpected and not leniency:
-        return False
-    trait.salience = max(trait.salience, SALIENCE_OF_ROOT * share) * (truth.best + truth.probability) / 2
-    least_truth = SURELY_TRUE - leniency * (SURELY_TRUE - POSSIBLY_TRUE)
-    if trait.phrase.startswith(("is made of ", "has ")) and is_artifact and not share:
-        least_truth = TRUE_OF_MAKE
-    return min(truth.best, truth.probability + CREDIT_OF_RATERS) >= least_truth
 
 
 def _put_into_words(root: Trait, traits: Iterable[Trait]) -> bool:
@@ -251,24 +218,3 @@ def _rank(trait: Trait) -> tuple[int, float]:
     if trait.share >= LEAST_SHARE_OF_LEADING_ROOT and trait.ground is not Ground.ASSOCIATED:
         return 1, -trait.frequency
     return 2, -trait.salience
-
-
-def _without_repetitions(traits: Iterable[Trait]) -> list[Trait]:
-    """Drop each trait whose point an earlier one has made, as "has hair" has that of "is hairy".
-
-    One that people listed goes only if it is the very same, and a definition's only if it says no more.
-    """
-    kept: list[Trait] = []
-    points: set[str] = set()
-    for trait in traits:
-        point = stems(trait.terms[-1]) if trait.terms else {trait.phrase}
-        if trait.ground is Ground.LISTED:
-            is_repetition = any(earlier.name == trait.name for earlier in kept)
-        elif trait.ground in (Ground.DEFINITION, Ground.ASSOCIATED):
-            is_repetition = any(earlier.implies(trait) for earlier in kept)
-        else:
-            is_repetition = not points.isdisjoint(point)
-        if not is_repetition:
-            kept.append(trait)
-            points |= point
-    return kept

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from lexiscope.core.items import Synset
 from lexiscope.core.protocols import Language
-from lexiscope.queries.traits.grammar import ARTICLES, is_uncountable, plural, with_article
+from lexiscope.queries.traits.grammar import ARTICLES, is_place, is_uncountable, plural, with_article, with_capitals
 
 MOST_WORDS = 3
 PRONOUNS = {"my", "your", "his", "her", "their", "its", "it", "you", "someone", "something", "thing", "things"}
@@ -16,12 +16,17 @@ SURFACES = {
     *("farm", "table", "desk", "shelf", "lawn", "beach", "track", "floor", "wall", "ceiling", "roof", "street"),
     *("road", "ground", "plate", "island", "mountain", "porch", "stage", "ship", "boat", "highway", "counter"),
 }
-ONE_OF_A_KIND = {"sky", "sea", "ocean", "wild", "country", "air", "ground", "world", "universe", "body"}
+ONE_OF_A_KIND = {
+    *("sky", "sea", "ocean", "wild", "country", "countryside", "air", "ground", "world", "universe", "body"),
+    *("sun", "moon", "earth"),
+}
+WHERE_ANYTHING_IS = {"house", "home", "apartment", "building", "store", "shop", "city", "town", "room", "work"}
 # These are WordNet's categories.
 PLACES = {"noun.artifact", "noun.location", "noun.object", "noun.group", "noun.body", "noun.substance"}
 MADE_OR_USED = {"noun.artifact", "noun.food", "noun.substance", "noun.body"}
+THINGS = {*PLACES, *MADE_OR_USED, "noun.person", "noun.animal", "noun.possession"}
 
-RELATIONS = ("AtLocation", "CapableOf", "HasA", "HasProperty", "MadeOf", "PartOf", "UsedFor")
+RELATIONS = ("AtLocation", "CapableOf", "HasA", "HasProperty", "MadeOf", "UsedFor")
 
 
 class EdgeWriter:
@@ -35,7 +40,6 @@ class EdgeWriter:
             "HasA": self._part,
             "HasProperty": self._quality,
             "MadeOf": lambda words: f"is made of {self._in_plural(words)}",
-            "PartOf": lambda words: f"is part of {self._with_article(words)}",
             "UsedFor": self._purpose,
         }
 
@@ -47,14 +51,18 @@ class EdgeWriter:
             return None
         if relation in ("MadeOf", "UsedFor") and sense.category not in MADE_OR_USED:
             return None
-        return self._writers[relation](words)
+        # Of a place, such a source says "at" for whatever is near: a river is at a bridge.
+        if relation == "AtLocation" and is_place(sense, self._language):
+            return None
+        phrase = self._writers[relation](words)
+        return with_capitals(phrase, self._language) if phrase else None
 
     def _place(self, words: list[str]) -> str | None:
         has_preposition = words[0] in PLACE_PREPOSITIONS and len(words) > 1
         noun = self._noun(self._language.headword(words[-1]))
         place = words[1:] if has_preposition else words
         is_named = any(sense.is_instance for sense in self._language.senses(" ".join(place))[:1])
-        if noun is None or noun.category not in PLACES or is_named:
+        if noun is None or noun.category not in PLACES or is_named or " ".join(place) in WHERE_ANYTHING_IS:
             return None
         usual_preposition = "on" if words[-1] in SURFACES else "in"
         return f"is found {words[0] if has_preposition else usual_preposition} {self._with_article(place)}"
@@ -93,10 +101,13 @@ class EdgeWriter:
         return self._in_plural(words) if len(words) > 1 else words[0]
 
     def _in_plural(self, words: list[str]) -> str:
-        """Put a final noun in the plural, if it names a countable thing and has no article."""
+        """Put a final noun that names a countable thing, and has no article, in the plural. The sun gets "the"."""
         *others, last = words
-        noun = self._noun(last)
-        is_thing = noun is not None and noun.category in PLACES | MADE_OR_USED | {"noun.person", "noun.animal"}
-        if is_thing and set(ARTICLES).isdisjoint(others) and not is_uncountable(last, noun, self._language):
+        noun = self._noun(" ".join(words[-2:])) or self._noun(last)
+        if noun is None or noun.category not in THINGS or not set(ARTICLES).isdisjoint(others):
+            return " ".join(words)
+        if last in ONE_OF_A_KIND and len(others) <= 1:
+            last = f"the {last}"
+        elif not is_uncountable(last, noun, self._language):
             last = plural(last)
         return " ".join([*others, last])

@@ -21,6 +21,7 @@ from lexiscope.evidence.source import Source
 from lexiscope.language.english import English
 from lexiscope.language.words import normalize
 from lexiscope.modelling.resources import Resources
+from lexiscope.queries.norms.concepts import picks_an_alternative
 from lexiscope.queries.traits.definitions import DefinitionParser
 from lexiscope.queries.traits.edges import RELATIONS, EdgeWriter
 from lexiscope.queries.traits.grammar import with_article
@@ -63,16 +64,30 @@ class FactFinder:
         sense = item.sense
         if sense is None:
             return []
-        dictionary = "your definition" if sense.is_user_defined else WORDNET
         if not (sense.is_user_defined or may_be_thing(sense, self._language)):
             # The parts of an abstract word's definition say little by themselves.
-            meaning = f'means "{sense.gloss}"'
-            return [self._trait(meaning, Ground.DEFINITION, _definition(item, sense.gloss, dictionary), 1.0)]
-        traits = [*self._defined(item, sense.gloss, dictionary), *self._linked(item, sense)]
-        if item.is_ordinary and not sense.is_user_defined:
-            traits += self._defined_elsewhere(item, sense)
+            return self.meanings(item)[:1]
+        traits = [*self._defined(item, sense.gloss, _dictionary_of(sense)), *self._linked(item, sense)]
+        if _is_as_others_mean(item):
+            # Another dictionary's kind is seldom more than a synonym of the first one's.
+            has_kind = any(trait.is_kind for trait in traits)
+            for dictionary, gloss in self._definitions_elsewhere(item, sense):
+                defined = self._defined(item, gloss, dictionary, SECOND_DICTIONARY)
+                traits += (trait for trait in defined if not (has_kind and trait.is_kind))
             traits += self._stated(item, sense)
         return traits
+
+    def meanings(self, item: Item) -> list[Trait]:
+        """Quote each of an item's definitions as a whole."""
+        if item.sense is None:
+            return []
+        definitions = [(_dictionary_of(item.sense), item.sense.gloss)]
+        if _is_as_others_mean(item):
+            definitions += self._definitions_elsewhere(item, item.sense)
+        return [
+            self._trait(f'means "{gloss}"', Ground.DEFINITION, _definition(item, gloss, dictionary), 1.0)
+            for dictionary, gloss in definitions
+        ]
 
     def _defined(self, item: Item, gloss: str, dictionary: str, weight: float = 1.0) -> Iterator[Trait]:
         for position, phrase in enumerate(self._parse(gloss)):
@@ -84,21 +99,22 @@ class FactFinder:
                 salience = SALIENCE_OF_MODIFIER * DECAY ** max(position - 1, 0)
             yield self._trait(phrase.text, Ground.DEFINITION, _definition(item, gloss, dictionary), weight * salience)
 
-    def _defined_elsewhere(self, item: Item, sense: Synset) -> Iterator[Trait]:
-        """Read each other dictionary's first definition of the noun, if it shares a term with WordNet's."""
+    def _definitions_elsewhere(self, item: Item, sense: Synset) -> Iterator[tuple[str, str]]:
+        """Yield each other dictionary's name and first definition of the noun, if it shares a term with WordNet's."""
         known_terms = set(self._language.terms(sense.gloss)) - {item.lemma}
         for source, index in self._dictionaries.items():
             nouns = (rows for rows in index.senses(item.lemma).values() if rows.pos == "n")
             if (rows := next(nouns, None)) and not known_terms.isdisjoint(rows.terms):
                 (fact,) = index.facts(rows, range(1))
-                yield from self._defined(item, fact.value, source.name, SECOND_DICTIONARY)
+                yield source.name, fact.value
 
     def _linked(self, item: Item, sense: Synset) -> Iterator[Trait]:
-        """Yield the parts and the wholes that WordNet gives a sense, if they have common names."""
+        """Yield the parts and the wholes that WordNet gives a sense, if their names are common and not its own."""
         language = self._language
         for relation, verb in VERB_OF_LINK.items():
             targets = {normalize(target.lemmas[0]): target for target in map(language.synset, sense.linked(relation))}
-            for name in [name for name in targets if self._is_usual_name(name, targets[name])][:MOST_PARTS]:
+            names = (name for name in targets if item.lemma not in name and self._is_usual_name(name, targets[name]))
+            for name in islice(names, MOST_PARTS):
                 phrase = f"{verb} {with_article(name, targets[name], language)}"
                 clause = f"{item.text} {phrase} ({WORDNET})"
                 edge = f"{item.lemma} {relation} {name}"
@@ -121,15 +137,19 @@ class FactFinder:
                 if fact.weight >= WELL_ATTESTED and fact.relation in RELATIONS and not fact.backward
             ]
             facts.sort(key=lambda fact: -fact.weight)
-            distinct = unique_everseen(facts, lambda fact: tuple(self._language.terms(fact.value)[-1:]))
+            distinct = unique_everseen(facts, self._topic)
             worded = ((fact, self._edge_writer.phrase(sense, fact.relation, fact.value)) for fact in distinct)
             plain = ((fact, phrase) for fact, phrase in worded if phrase and self._is_plain(fact, item, source))
             counts: Counter[str] = Counter()
             for position, (fact, phrase) in enumerate(islice(plain, MOST_EDGES)):
-                # Of many places or uses, only the first few are typical.
+                # Of many uses or parts, only the first few are typical.
                 salience = SALIENCE_OF_EDGE * DECAY**position * REPEATED_RELATION ** counts[fact.relation]
                 counts[fact.relation] += 1
                 yield self._trait(phrase, Ground.FACT, citation(item.word, _as_support(fact), source), salience)
+
+    def _topic(self, fact: Fact) -> tuple[str, ...]:
+        """Give what only one edge may speak of. A thing is found in many places, and the first is the typical one."""
+        return (fact.relation,) if fact.relation == "AtLocation" else tuple(self._language.terms(fact.value)[-1:])
 
     def _is_plain(self, fact: Fact, item: Item, source: Source) -> bool:
         terms = self._language.terms(fact.value)
@@ -143,6 +163,15 @@ class FactFinder:
 def may_be_thing(sense: Synset, language: Language) -> bool:
     """Tell whether a sense is physical, or of a category in which WordNet also files a forest or a passport."""
     return sense.category in PARTLY_PHYSICAL or PHYSICAL_ENTITY in language.ancestors(sense)
+
+
+def _is_as_others_mean(item: Item) -> bool:
+    """Tell whether an item is what a source without WordNet's senses means by its word."""
+    return item.is_ordinary and not (item.is_user_defined or picks_an_alternative(item))
+
+
+def _dictionary_of(sense: Synset) -> str:
+    return "your definition" if sense.is_user_defined else WORDNET
 
 
 def _definition(item: Item, gloss: str, dictionary: str) -> Evidence:

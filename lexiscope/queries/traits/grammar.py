@@ -28,9 +28,17 @@ UNCOUNTABLE_NOUNS = {
     *("underwear", "headwear", "ware", "silverware", "apparel", "attire", "money", "land", "grass", "hair", "skin"),
     *("fur", "flesh", "tissue", "matter", "rice", "corn", "snow", "rain", "ice", "candy", "poultry", "seafood"),
     *("hardware", "software", "weaponry", "armor", "livestock", "vegetation", "foliage", "wildlife", "stationery"),
-    *("bedding", "lighting", "flooring", "housing"),
+    *("bedding", "lighting", "flooring", "housing", "plumage", "pulp", "sap", "bark", "milk", "ground"),
+    *("garb", "lingerie", "makeup", "gear", "bait", "headgear", "neckwear"),
 }
+COUNTABLE_AS_KINDS = {"fruit", "food", "grass", "hair", "tissue", "candy"}  # a mango is a fruit
+ONLY_IN_PLURAL = {"clothes", "trousers", "pants", "shorts", "spectacles", "scissors", "steps", "stairs", "bacteria"}
 COUNTABLE_NOUNS = {"beverage", "drink", "drug", "medicine", "substance", "material", "fluid", "liquid", "element"}
+KINDS_OF_PLACE = {
+    *("location.n.01", "geological_formation.n.01", "body_of_water.n.01", "land.n.04", "building.n.01"),
+    *("facility.n.01", "area.n.05", "establishment.n.04", "housing.n.01", "vegetation.n.01"),
+}
+LONG_WORD = re.compile(r"\b[a-z]{4,}\b")
 SILENT_OR_CONSONANT_VOWEL = re.compile(r"uni|use|ute|uk|eu|ewe|one\b")
 
 
@@ -43,7 +51,7 @@ def as_phrase(text: str) -> str:
         return f"has {young[1]} as its young"
     if first == "different":
         return f"comes in {text}"
-    if first in ARTICLES and rest in UNCOUNTABLE_NOUNS - {"fruit", "food"}:
+    if first in ARTICLES and rest in UNCOUNTABLE_NOUNS - COUNTABLE_AS_KINDS:
         return f"is {rest}"
     return f"is a {text}" if first == "symbol" else f"is {text}"
 
@@ -71,11 +79,33 @@ def with_article(noun_phrase: str, sense: Synset | None, language: Language) -> 
     return f"{indefinite_article(noun_phrase)} {noun_phrase}"
 
 
+def as_kind(noun_phrase: str) -> str:
+    """Put "a" or "an" before the name of a kind. Most substances take one there: ricotta is a cheese."""
+    is_bare = noun_phrase.split()[-1] in UNCOUNTABLE_NOUNS - COUNTABLE_AS_KINDS
+    return noun_phrase if is_bare else f"{indefinite_article(noun_phrase)} {noun_phrase}"
+
+
 def indefinite_article(following: str) -> str:
     """Choose between "a" and "an"."""
     following = following.lower()
     starts_with_vowel = following[0] in "aeiou" and not SILENT_OR_CONSONANT_VOWEL.match(following)
     return "an" if starts_with_vowel or following.startswith("hour") else "a"
+
+
+def with_capitals(phrase: str, language: Language) -> str:
+    """Give their capitals back to the words that are always names, such as Africa, or are made from one."""
+
+    def restored(match: re.Match[str]) -> str:
+        word = match[0]
+        spellings = {lemma for sense in language.senses(word) for lemma in sense.lemmas if lemma.lower() == word}
+        return word.title() if spellings == {word.title()} and language.content_words(word) else word
+
+    return LONG_WORD.sub(restored, phrase)
+
+
+def is_place(sense: Synset | None, language: Language) -> bool:
+    """Tell whether a sense is somewhere to be, such as a desert, a river or a library."""
+    return sense is not None and not KINDS_OF_PLACE.isdisjoint([sense.name, *language.ancestors(sense)])
 
 
 def noun_sense(noun: str, language: Language) -> Synset | None:
@@ -92,6 +122,7 @@ def kind_terms(item: Item, language: Language) -> set[str]:
 def as_statement(item: Item, phrase: str, language: Language) -> str:
     """Make a sentence of a word and a phrase: "A camel has a hump.", or "Scissors are sharp."."""
     noun = item.compound or item.word
+    phrase = with_capitals(phrase, language)
     if _is_plural(noun, language):
         sentence = f"{noun} {_for_plural_subject(phrase, language)}."
     elif item.sense and item.sense.is_instance:

@@ -121,12 +121,13 @@ class _Lister:
         ]
 
     def _gets_traits(self, word: Prediction) -> bool:
-        """Tell whether a word has a definition, and is a thing by its kind or by its rated concreteness."""
-        if not (self._describer and self._checker and word.item and word.item.sense):
+        """Tell whether a word is a thing, by its kind or by its rated concreteness."""
+        if not (self._describer and self._checker and word.item):
             return False
-        if self._checker.verifier.speaks_for(word.item):
+        sense = word.item.sense
+        if sense and self._checker.verifier.speaks_for(word.item):
             return True
-        scale = self._concreteness if may_be_thing(word.item.sense, self._run.language) else None
+        scale = self._concreteness if sense is None or may_be_thing(sense, self._run.language) else None
         rated = scale.rated([word.item])[0] if scale else None
         return bool(scale and rated and rated.value >= scale.mean + LEAST_CONCRETENESS * scale.deviation)
 

@@ -70,6 +70,11 @@ class Trait:
         return self.phrase.startswith("is ") and self.phrase.count(" ") == 1
 
     @property
+    def is_purpose(self) -> bool:
+        """Whether it says what the word is for, or how it is used."""
+        return self.phrase.startswith(("is used ", "is designed ", "is for "))
+
+    @property
     def is_meaning(self) -> bool:
         """Whether it quotes a whole definition."""
         return self.phrase.startswith('means "')

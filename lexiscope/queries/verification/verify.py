@@ -1,5 +1,6 @@
 """The query `verify`: whether a property is true of a word, and why."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,10 +17,11 @@ from lexiscope.queries.verification.verifier import PAIRS_AT_ONCE, Verdict, Veri
 from lexiscope.queries.vocabulary import MOST_CHARACTERS
 from lexiscope.sources.tables.word_lists import ListColumns
 from lexiscope.tasks.verification.model import Answer
-from lexiscope.tasks.verification.predicates import with_pronoun
+from lexiscope.tasks.verification.predicates import AUXILIARIES, with_pronoun
 
 COLUMNS = ListColumns(required=["word", "property"], by_header=SENSE_COLUMNS, also_carried=CARRIED_SENSE_COLUMNS)
 DECIMALS = 4
+NO_PROPERTY = re.compile(rf"(?:{AUXILIARIES}) not")  # as "cannot" is parsed
 
 
 @dataclass
@@ -96,7 +98,7 @@ def faults_of_wordings(verifier: Verifier, wordings: Sequence[str]) -> dict[str,
     for wording in dict.fromkeys(wordings):
         if len(wording) > MOST_CHARACTERS:
             faults[wording] = f"The property is longer than {MOST_CHARACTERS} characters. Give one short phrase."
-        elif not WORD_PATTERN.search(wording):
+        elif not WORD_PATTERN.search(wording) or NO_PROPERTY.fullmatch(verifier.parse(wording).text):
             faults[wording] = 'The property is empty. Give one such as "can fly".'
         elif not verifier.is_judged(wording):
             words = verifier.final.language.content_words(verifier.parse(wording).text)
