@@ -226,3 +226,10 @@ def test_peoples_sd_and_n_come_from_columns_or_from_raters(tmp_path, text, sd, n
 def test_a_repeated_mean_is_not_taken_for_two_raters(tmp_path):
     frame = read_text(tmp_path, "word,size\ndog,3.5\ncat,2.5\ncow,5.5\ndog,3.5\n")
     assert frame[["sd", "n"]].isna().all(axis=None)
+
+
+def test_an_unrounded_mean_is_skipped_under_any_label(tmp_path):
+    ratings_alone = "word;valence\nHund;7,5\nKrieg;2\nTisch;5\n"
+    with_summaries = read_text(tmp_path, f"{ratings_alone}Mittelwert;4,833333333\nStreuung;2,753785274\n")
+    assert with_summaries.equals(read_text(tmp_path, ratings_alone))
+    assert len(read_text(tmp_path, f"{ratings_alone}Stuhl;4,83\n")) == 4

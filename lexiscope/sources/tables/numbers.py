@@ -28,6 +28,7 @@ SUMMARIES: dict[str, Callable[[list[float]], float]] = {
     **{"sd": stdev, "std": stdev, "stdev": stdev, "n": len, "count": len, "min": min, "max": max, "median": median},
 }
 ROUNDING = 0.051  # of a summary that is shown with one decimal
+MOST_SUMMARY_ROWS = 5  # with labels that are not understood
 
 
 def as_number(cell: str) -> float:
@@ -136,12 +137,21 @@ def _lies_apart(code: float, levels: list[float]) -> bool:
 
 
 def without_summaries(table: UserTable, label: str, position: int) -> UserTable:
-    """Drop the last rows, from the first that is labelled as a statistic and has it. "Mean" may be a rated word."""
+    """Drop the last rows, from the first that holds a statistic of those above it. "Mean" may be a rated word."""
     labels = table.typed(table.positions[label])
-    for row in range(len(list(rstrip(labels, lambda text: header_key(text) in SUMMARIES))), len(labels)):
-        *above, stated = map(as_number, table.typed(position)[: row + 1])
-        above = list(filter(math.isfinite, above))
-        if len(above) > 1 and abs(SUMMARIES[header_key(labels[row])](above) - stated) < ROUNDING:
+    values = list(map(as_number, table.typed(position)))
+    first_named = len(list(rstrip(labels, lambda text: header_key(text) in SUMMARIES)))
+    for row in range(max(min(first_named, len(labels) - MOST_SUMMARY_ROWS), 0), len(labels)):
+        above = list(filter(math.isfinite, values[:row]))
+        if len(above) < 2:
+            continue
+        is_named = row >= first_named and abs(SUMMARIES[header_key(labels[row])](above) - values[row]) < ROUNDING
+        if is_named or _is_unrounded_mean(values[row], above):
             table.notes.append(f"from line {table.rows[row].line}, skipped the summaries {listing(labels[row:])}")
             return replace(table, rows=table.rows[:row])
     return table
+
+
+def _is_unrounded_mean(value: float, others: list[float]) -> bool:
+    """Recognise a spreadsheet's mean under a label in any language, by more digits than could agree by chance."""
+    return value != round(value, 4) and value not in others and math.isclose(value, fmean(others), rel_tol=1e-7)
