@@ -173,6 +173,6 @@ class HasProperty:
         guesses = []
         for dataset, names in self._properties.items():
             norms = self._norms[dataset]
-            guesser = PropertyGuesser.of(norms, self._predictors.of(dataset).final.model.concepts, self._run.resources)
+            guesser = PropertyGuesser.of(self._run, self._predictors.of(dataset).final.model.concepts)
             guesses.append(guesser.guess(vectors, names[0], holders=list(norms.holders_of(names))))
         return np.sum(guesses, axis=0)

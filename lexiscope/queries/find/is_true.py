@@ -84,7 +84,7 @@ class IsTrue:
 
     def quick_guesses(self, vectors: np.ndarray) -> np.ndarray:
         """Guess which words have the property, from their `joint_vectors`, far more cheaply than `judge`."""
-        guesser = PropertyGuesser.of(self._verifier, self._judged.items, self._run.resources)
+        guesser = PropertyGuesser.of(self._run, self._judged.items)
         holders = [self._judged.items[row].text for row in np.flatnonzero(self._judgements >= LEAST_TRUTH_OF_TRUE)]
         guesses = guesser.guess(vectors, self._predicate.text, holders)
         # Abstract words lack most properties too, but the model cannot speak for them.

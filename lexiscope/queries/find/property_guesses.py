@@ -1,7 +1,6 @@
 """Guess from their vectors alone which words have a property, to choose those that are worth asking a model about."""
 
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -9,11 +8,10 @@ from lexiscope.core.items import Item
 from lexiscope.core.matrices import unit_rows
 from lexiscope.modelling.resources import Resources
 from lexiscope.queries.find.joint_vectors import joint_vectors
+from lexiscope.queries.run import Run
 from lexiscope.tasks.norms.data import property_text
 
 RIDGE_PENALTY = 1.0
-
-_GUESSERS: WeakKeyDictionary[object, "PropertyGuesser"] = WeakKeyDictionary()
 
 
 class PropertyGuesser:
@@ -30,11 +28,9 @@ class PropertyGuesser:
         self._contributions = centered @ np.linalg.inv(centered.T @ centered + penalty)
 
     @classmethod
-    def of(cls, owner: object, concepts: Sequence[Item], resources: Resources) -> "PropertyGuesser":
-        """Solve the regression for a data set's concepts, once for as long as its `owner` is open."""
-        if owner not in _GUESSERS:
-            _GUESSERS[owner] = cls(concepts, resources)
-        return _GUESSERS[owner]
+    def of(cls, run: Run, concepts: Sequence[Item]) -> "PropertyGuesser":
+        """Solve the regression for a data set's concepts, or give the one that an earlier query solved."""
+        return run.opened_once((cls, *concepts), lambda: cls(concepts, run.resources))
 
     def typicality(self, vectors: np.ndarray) -> np.ndarray:
         """Give some words' z-scores for their likeness to the mean of the concepts."""

@@ -10,7 +10,6 @@ from functools import cached_property
 from itertools import compress
 from math import hypot
 from typing import NamedTuple
-from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -27,8 +26,6 @@ from lexiscope.tasks.norms.model import NormsModel
 
 # A word's ordinary sense gets the benefit of the doubt up to this probability, which is not enough to quote people.
 LEAST_PROBABILITY_OF_ORDINARY_SENSE = 0.88
-
-_OPENED: WeakKeyDictionary[Run, dict[str, "HumanNorms"]] = WeakKeyDictionary()
 
 
 class Listing(NamedTuple):
@@ -56,7 +53,7 @@ class HumanNorms:
     """
 
     def __init__(self, run: Run, dataset: str) -> None:
-        self._run: Run = proxy(run)  # so that `_OPENED` does not keep the run alive
+        self._run = run
         self._language = run.language
         self.is_from_people = not run.manifest.dataset("norms", dataset).model_labelled
         self.dataset = dataset
@@ -67,10 +64,7 @@ class HumanNorms:
     @classmethod
     def of(cls, run: Run, dataset: str) -> "HumanNorms":
         """Open one of a run's data sets, or give the one that an earlier query opened."""
-        opened = _OPENED.setdefault(run, {})
-        if dataset not in opened:
-            opened[dataset] = cls(run, dataset)
-        return opened[dataset]
+        return run.opened_once((cls, dataset), lambda: cls(run, dataset))
 
     def listing(self, item: Item) -> Listing | None:
         """Give what people listed for the item in its sense. Model-labelled data has nothing to give."""

@@ -6,7 +6,6 @@ An item is a word resolved to its sense. A predicate is a property as parsed fro
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from more_itertools import sliced
@@ -31,8 +30,6 @@ PAIRS_AT_ONCE = 500
 GRID_SIDE = 500  # the most items, and the most properties, that a grid is predicted for at once
 WORDINGS_CACHED = 2**15
 ITEMS_CACHED = 2048
-
-_OPENED: WeakKeyDictionary[Run, dict[tuple[ModelChoice, bool], "Verifier"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -69,7 +66,7 @@ class Verifier:
 
     def __init__(self, run: Run, choice: ModelChoice, *, predicted: bool) -> None:
         self.final = run.final_model(TASK, VerificationModel, ALL_DATASETS, choice.model, choice.embedding)
-        self._run = ref(run)  # so that `_OPENED` does not keep the run alive
+        self._run = run
         self._model = self.final.model
         self._predicted = predicted
         records = [record for record in run.manifest.datasets if record.role == TASK]
@@ -86,10 +83,7 @@ class Verifier:
     def of(cls, run: Run, choice: ModelChoice | None = None, *, predicted: bool = False) -> "Verifier":
         """Open a run's verifier, or give the one that an earlier query opened."""
         choice = choice or ModelChoice()
-        opened = _OPENED.setdefault(run, {})
-        if (choice, predicted) not in opened:
-            opened[choice, predicted] = cls(run, choice, predicted=predicted)
-        return opened[choice, predicted]
+        return run.opened_once((cls, choice, predicted), lambda: cls(run, choice, predicted=predicted))
 
     @staticmethod
     def is_in(run: Run) -> bool:
@@ -139,11 +133,10 @@ class Verifier:
         return parse_predicate(wording, self.final.language, self._model.judged.columns_by_key)
 
     def _opinions_of(self, item: Item) -> WordOpinions:
-        run = self._run()
-        assert run, "The caller must keep the run for as long as it uses the verifier."
+        language = self._run.language
         judged = self._model.judged
-        rows = judged.rows_meant_by(item, run.language)
-        return WordOpinions(judged, rows, self._peoples_datasets, Testimony.of(item, run), self.parse, run.language)
+        rows = judged.rows_meant_by(item, language)
+        return WordOpinions(judged, rows, self._peoples_datasets, Testimony.of(item, self._run), self.parse, language)
 
     def _predict(self, pairs: Pairs) -> Prediction:
         # Every spelling of a word is predicted alike, unless only the one that was typed has a vector.
