@@ -50,6 +50,8 @@ def english(real_wordnet):
         ("a canoe; used by Eskimos", ["is a canoe"]),
         ("an instrument; seated player holds it", ["is an instrument"]),
         ("informal terms for a tooth", []),
+        ("any of various birds of prey noted for their broad wings", ["is a bird of prey noted for its broad wings"]),
+        ("a tool that allows a worker with cold hands or with very large and heavy gloves to cut", ["is a tool"]),
     ],
 )
 def test_a_definition_becomes_phrases(english, gloss, phrases):
@@ -152,3 +154,20 @@ def test_contrast_gives_phrases_that_only_one_word_has(peoples):
     sides = peoples.contrast("eagle", "penguin").groupby("side")["property"].agg(set)
     assert "flies" in sides["eagle"] and "is a bird" in sides["both"]
     assert sides["eagle"].isdisjoint(sides["penguin"] | sides["both"])
+
+
+def test_both_words_of_a_contrast_get_a_side(results):
+    for first, second in [("lemon", "lime"), ("jacket", "coat"), ("cup", "mug"), ("violin", "cello")]:
+        assert {first, second} <= set(results.contrast(first, second)["side"])
+
+
+def test_two_words_are_compared_in_the_senses_that_suit_each_other(results):
+    beside_keyboard = results.contrast("mouse", "keyboard").iloc[0]
+    assert beside_keyboard["first_sense"] == "mouse.n.04" and "mouse.n.01" in beside_keyboard["note"]
+    assert results.contrast("mouse", "rabbit")["first_sense"][0] == "mouse.n.01"
+    assert results.contrast("mouse.n.01", "keyboard")["first_sense"][0] == "mouse.n.01"
+
+
+def test_an_attribute_keeps_a_word_in_the_sense_that_has_it(results):
+    assert results.explain("mouse", "keyboard", "button")["pivot_sense"][0] == "mouse.n.04"
+    assert results.explain("mouse", "keyboard", "tail")["pivot_sense"][0] == "mouse.n.01"

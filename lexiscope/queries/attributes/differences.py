@@ -28,7 +28,7 @@ MOST_TRAITS = 24  # of the pivot's, which are tried on the comparison
 # A trait whose truth for the comparison lies between these is left to the model of attributes.
 MOST_TRUTH_OF_LACKED = 0.25
 LEAST_TRUTH_OF_HELD = 0.5
-MOST_TRUTH_OF_JUDGED_FALSE = 0.7  # for the model, where a rater said no
+LEAST_TRUTH_AGAINST_PEOPLE = 0.7  # where a rater said no, or nobody listed what is typical of the pivot
 # These are shares of the frequency of a word's commonest property.
 LEAST_SHARE = 0.25
 LEAST_SHARE_OF_TYPICAL = 0.4
@@ -179,14 +179,15 @@ class DifferenceFinder:
         is_opposed = verdict is not None and not verdict.is_discriminative
         if candidate.denial:
             return candidate.denial
-        if truth and truth.best >= LEAST_TRUTH_OF_HELD:
+        is_unlisted = trait.share >= LEAST_SHARE_OF_TYPICAL and bool(comparison.testimony.listings)
+        if truth and truth.best >= (LEAST_TRUTH_AGAINST_PEOPLE if is_unlisted else LEAST_TRUTH_OF_HELD):
             return None
-        if checker and truth and truth.is_peoples and truth.probability < MOST_TRUTH_OF_JUDGED_FALSE:
+        if checker and truth and truth.is_peoples and truth.probability < LEAST_TRUTH_AGAINST_PEOPLE:
             datasets = checker.datasets_judging(comparison.item, self._describer.wording_to_check(trait) or "")
             return f"people judged that false of {word} ({datasets})"
         if truth and truth.best <= MOST_TRUTH_OF_LACKED and not is_opposed:
             return f"that is probably false of {word}"
-        if trait.share >= LEAST_SHARE_OF_TYPICAL and comparison.testimony.listings and not is_opposed:
+        if is_unlisted and not is_opposed:
             return f"nobody listed that for {word}"
         return _silence_on(trait, word, verdict)
 

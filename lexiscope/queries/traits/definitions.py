@@ -103,6 +103,8 @@ class DefinitionParser:
             modifiers += self._modifiers_in(SAME_SUBJECT.sub("", clause), head[-1].is_plural)
         texts = [text for modifier in modifiers for text in self._modifier_phrases(modifier, head[-1].is_plural)]
         phrases = [*kinds, *map(DefiningPhrase, [*texts, *self._qualities(head)])]
+        if head[-1].is_plural:
+            phrases = [phrase._replace(text=phrase.text.replace(" their ", " its ")) for phrase in phrases]
         return [phrase for phrase in phrases if self._is_plain(phrase.text)]
 
     def _tokens(self, clause: str) -> list[Token]:

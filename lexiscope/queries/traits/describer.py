@@ -109,11 +109,13 @@ class Describer:
     def _proposals(self, subject: Subject) -> list[Trait]:
         proposals = list(self.proposer.listed(subject.item, subject.testimony, self._in_phrases))
         roots = [trait.terms[0] for trait in proposals if trait.ground is Ground.ASSOCIATED]
-        if subject.prediction and not _is_person(subject.item):
+        # A computer's keyboard has nothing to do with the piano in its gloss, from which guesses are made too.
+        is_one_alternative = picks_an_alternative(subject.item)
+        if subject.prediction and not (is_one_alternative or _is_person(subject.item)):
             proposals += self.proposer.guessed(subject.prediction, roots)
         if self._facts:
             proposals += self._facts.traits(subject.item)
-        if picks_an_alternative(subject.item):  # a computer's keyboard has nothing to do with the piano in its gloss
+        if is_one_alternative:
             others = alternatives_in(subject.item.sense) - {subject.item.cue}
             proposals = [trait for trait in proposals if others.isdisjoint(trait.terms)]
         return [*proposals, *subject.further]
