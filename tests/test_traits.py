@@ -81,6 +81,8 @@ def test_a_definition_denies_what_it_says_is_lacking(english):
         ("coffee", "is hot", "Coffee is hot."),
         ("unicycle", "rolls", "A unicycle rolls."),
         ("sofa", "furniture", "A sofa is furniture."),
+        ("lion", "lives in africa", "A lion lives in Africa."),
+        ("carrot", "grows in fields", "A carrot grows in fields."),
     ],
 )
 def test_a_property_becomes_a_sentence(english, word, text, sentence):
@@ -95,6 +97,8 @@ def test_a_property_becomes_a_sentence(english, word, text, sentence):
         ("nurse", "CapableOf", "care for patient", "can care for patients"),
         ("cloud", "AtLocation", "sky", "is found in the sky"),
         ("doctor", "AtLocation", "at hospital", "is found at a hospital"),
+        ("taxi", "AtLocation", "any town", "is found in any town"),
+        ("wasp", "CapableOf", "inflict painful", None),
         ("laptop", "AtLocation", "at my desk", None),
         ("waiter", "AtLocation", "resturant", None),
         ("coffee", "HasProperty", "serve hot", None),

@@ -6,11 +6,12 @@ that has the trait is the *pivot*, and the other is the *comparison*.
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import compress, islice
 from typing import NamedTuple
 
-from more_itertools import flatten, unique_everseen
+from more_itertools import flatten, partition, unique_everseen
 
 from lexiscope.queries.final_model import FinalModel
 from lexiscope.queries.run import Run
@@ -37,6 +38,7 @@ LEAST_RATIO_OF_MORE_TYPICAL = 2  # of the numbers of people who listed a trait f
 LEAST_SCORE_OF_DEFINING = -0.7  # a definition is written to tell a word from its neighbours
 LEAST_SCORE_OF_OTHERS = 0.45
 OPENING_TERMS = 7  # of a definition; a word that it names later is mostly an aside
+ENOUGH_PHRASES = 2  # to do without the single words that people listed, which say less
 COUNTED_PART = re.compile(r"has ((?:\d+|two|four|six|eight) \w+)")
 
 Pair = tuple[Description, Description]  # the pivot and the comparison
@@ -95,8 +97,10 @@ class DifferenceFinder:
                 is_quoted = any(each.trait.because == trait.because for each in quoted)
                 if not is_quoted and (lack := self._lack(candidate, comparison, truth, verdict)):
                     differences.append(Difference(trait, term, verdict.score if verdict else None, lack))
-            differences = differences or self._lesser_differences(pivot, comparison)
-            yield list(unique_everseen(differences, lambda difference: difference.term))
+            phrases, bare_words = map(list, partition(_is_bare_word, differences))
+            phrases = phrases or self._lesser_differences(pivot, comparison)
+            shown = phrases if len(phrases) >= ENOUGH_PHRASES else [*phrases, *bare_words]
+            yield list(unique_everseen(shown, lambda difference: difference.term))
 
     def _defined_against(self, pivot: Description, comparison: Description) -> Iterator[Difference]:
         """Quote a definition that starts from the comparison, or compares with it, since that says how they differ."""
@@ -116,7 +120,17 @@ class DifferenceFinder:
         of_comparison = {meaning.phrase for meaning in self._describer.meanings(comparison.item)}
         for meaning in self._describer.meanings(pivot.item):
             if meaning.terms and meaning.phrase not in of_comparison:
-                yield Difference(meaning, meaning.terms[-1], None, f"{comparison.item.text} is defined otherwise")
+                quoted = self._up_to_mention(meaning, comparison)
+                yield Difference(quoted, quoted.terms[-1], None, f"{comparison.item.text} is defined otherwise")
+
+    def _up_to_mention(self, meaning: Trait, comparison: Description) -> Trait:
+        """Cut a quoted definition after the clause that names the comparison, or else after its first."""
+        language = self._run.language
+        name = language.term(comparison.item.lemma)
+        clauses = meaning.phrase.removesuffix('"').split("; ")
+        last = next((place for place, clause in enumerate(clauses) if name in language.terms(clause)), 0)
+        phrase = "; ".join(clauses[: last + 1]) + '"'
+        return replace(meaning, phrase=phrase, terms=tuple(language.terms(phrase)) or meaning.terms)
 
     def _candidates(self, pivot: Description, comparison: Description) -> Iterator[Candidate]:
         """Yield the pivot's traits that people denied of the comparison, or that turn on a term which it lacks."""
@@ -182,7 +196,7 @@ class DifferenceFinder:
         is_unlisted = trait.share >= LEAST_SHARE_OF_TYPICAL and bool(comparison.testimony.listings)
         if truth and truth.best >= (LEAST_TRUTH_AGAINST_PEOPLE if is_unlisted else LEAST_TRUTH_OF_HELD):
             return None
-        if checker and truth and truth.is_peoples and truth.probability < LEAST_TRUTH_AGAINST_PEOPLE:
+        if checker and truth and truth.is_peoples and not _is_doubtful_no(truth, verdict):
             datasets = checker.datasets_judging(comparison.item, self._describer.wording_to_check(trait) or "")
             return f"people judged that false of {word} ({datasets})"
         if truth and truth.best <= MOST_TRUTH_OF_LACKED and not is_opposed:
@@ -190,6 +204,12 @@ class DifferenceFinder:
         if is_unlisted and not is_opposed:
             return f"nobody listed that for {word}"
         return _silence_on(trait, word, verdict)
+
+
+def _is_doubtful_no(truth: Truth, verdict: _Decision | None) -> bool:
+    """Tell whether either model is clearly against raters' no, which may be a slip or about a translated property."""
+    is_opposed = verdict is not None and verdict.score < LEAST_SCORE_OF_DEFINING
+    return is_opposed or truth.probability >= LEAST_TRUTH_AGAINST_PEOPLE
 
 
 def _silence_on(trait: Trait, comparison: str, verdict: _Decision | None) -> str | None:
@@ -211,6 +231,10 @@ def _more_typical(pivot: Description, comparison: Description) -> Iterator[Diffe
         is_typical = trait.ground is Ground.LISTED and trait.share >= LEAST_SHARE_OF_TYPICAL
         if other and has_degrees and is_typical and trait.frequency >= LEAST_RATIO_OF_MORE_TYPICAL * other.frequency:
             yield Difference(trait, trait.terms[-1], None, f"that is less typical of the other: only {other.because}")
+
+
+def _is_bare_word(difference: Difference) -> bool:
+    return difference.trait.ground is Ground.ASSOCIATED
 
 
 def _is_incidental(trait: Trait) -> bool:

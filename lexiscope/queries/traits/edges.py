@@ -20,6 +20,7 @@ ONE_OF_A_KIND = {
     *("sky", "sea", "ocean", "wild", "country", "countryside", "air", "ground", "world", "universe", "body"),
     *("sun", "moon", "earth"),
 }
+QUANTIFIERS = ("any", "every", "each", "some", "many", "most", "all")
 WHERE_ANYTHING_IS = {"house", "home", "apartment", "building", "store", "shop", "city", "town", "room", "work"}
 # These are WordNet's categories.
 PLACES = {"noun.artifact", "noun.location", "noun.object", "noun.group", "noun.body", "noun.substance"}
@@ -51,11 +52,20 @@ class EdgeWriter:
             return None
         if relation in ("MadeOf", "UsedFor") and sense.category not in MADE_OR_USED:
             return None
+        if relation in ("CapableOf", "UsedFor") and not self._is_finished(words):
+            return None
         # Of a place, such a source says "at" for whatever is near: a river is at a bridge.
         if relation == "AtLocation" and is_place(sense, self._language):
             return None
         phrase = self._writers[relation](words)
         return with_capitals(phrase, self._language) if phrase else None
+
+    def _is_finished(self, words: list[str]) -> bool:
+        """Tell whether a verb stands alone or its phrase ends in a noun or adverb, as "inflict painful" does not."""
+        last_word = self._language.headword(words[-1])
+        return len(words) == 1 or any(
+            entry.pos in "nr" and entry.synsets for entry in self._language.entries(last_word)
+        )
 
     def _place(self, words: list[str]) -> str | None:
         has_preposition = words[0] in PLACE_PREPOSITIONS and len(words) > 1
@@ -93,7 +103,7 @@ class EdgeWriter:
     def _with_article(self, words: list[str]) -> str:
         text = " ".join(words)
         noun = self._noun(words[-1])
-        if noun is None or words[0] in ARTICLES:
+        if noun is None or words[0] in (*ARTICLES, *QUANTIFIERS):
             return text
         return f"the {text}" if words[-1] in ONE_OF_A_KIND else with_article(text, noun, self._language)
 

@@ -53,6 +53,8 @@ def as_phrase(text: str) -> str:
         return f"comes in {text}"
     if first in ARTICLES and rest in UNCOUNTABLE_NOUNS - COUNTABLE_AS_KINDS:
         return f"is {rest}"
+    if first in ARTICLES and rest in ONLY_IN_PLURAL:
+        return f"is a kind of {rest}"
     return f"is a {text}" if first == "symbol" else f"is {text}"
 
 
@@ -98,7 +100,9 @@ def with_capitals(phrase: str, language: Language) -> str:
     def restored(match: re.Match[str]) -> str:
         word = match[0]
         spellings = {lemma for sense in language.senses(word) for lemma in sense.lemmas if lemma.lower() == word}
-        return word.title() if spellings == {word.title()} and language.content_words(word) else word
+        is_inflected = language.term(word) != word  # as "fields" is
+        is_name = spellings == {word.title()} and language.content_words(word) and not is_inflected
+        return word.title() if is_name else word
 
     return LONG_WORD.sub(restored, phrase)
 
