@@ -96,6 +96,14 @@ def embedding_source(wildcards):
     return run_config.vectors(wildcards.embedding)
 
 
+def corpus_of(wildcards):
+    return run_config.corpora[int(wildcards.corpus)]
+
+
+def training_of(wildcards):
+    return embedding_source(wildcards).record.training
+
+
 def data_options(wildcards):
     return wiring.data_options(wildcards.task, wildcards.dataset)
 

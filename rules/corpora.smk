@@ -2,14 +2,6 @@
 TRAINED_EMBEDDINGS = [source.name for source in run_config.inputs if source.record.training]
 
 
-def corpus_of(wildcards):
-    return run_config.corpora[int(wildcards.corpus)]
-
-
-def training_of(wildcards):
-    return embedding_source(wildcards).record.training
-
-
 rule cut_corpus:
     """Check a corpus, and cut it into blocks."""
     input:

@@ -148,7 +148,7 @@ def test_the_regressions_variants_do_what_they_say(random):
 def test_the_interval_of_a_mean_is_students_and_the_bootstrap_agrees(random):
     values = random.normal(0.3, size=200)
     t_test = stats.ttest_1samp(values, 0)
-    assert estimate_mean(values)[1:] == pytest.approx((*t_test.confidence_interval(), t_test.pvalue))
+    assert estimate_mean(values)[1:4] == pytest.approx((*t_test.confidence_interval(), t_test.pvalue))
     resampled_means = bootstrap_weights(200) @ values / 200
     assert bootstrap_estimate(resampled_means)[:3] == pytest.approx(estimate_mean(values)[:3], abs=0.02)
 
