@@ -23,7 +23,7 @@ FITS_PER_TRIAL = 3  # testing a model on its splits takes as long as this many f
 # These are for one whole shard of a corpus, whatever the size of the run.
 PARSING_SECONDS = 100
 EPOCH_SECONDS = 3
-EPOCH_SECONDS_PER_WINDOW_WORD = 1
+EPOCH_SECONDS_PER_WINDOW_WORD = 1.4
 
 
 def guessed_seconds(job: JobSpec, source_bytes: int) -> float:
