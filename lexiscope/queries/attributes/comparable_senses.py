@@ -40,7 +40,10 @@ class SenseMatcher:
     @classmethod
     def of(cls, run: Run) -> "SenseMatcher | None":
         """Open a run's matcher, if it has senses and an embedding."""
-        return cls(run, run.language) if isinstance(run.language, English) and run.resources.embeddings else None
+        language = run.language
+        if not (isinstance(language, English) and run.resources.embeddings):
+            return None
+        return run.opened_once((cls,), lambda: cls(run, language))
 
     def match(self, pairs: Sequence[Pair]) -> list[Pair]:
         """Give each pair in its comparable senses. A word whose sense is changed gets a note that says so."""
@@ -60,16 +63,16 @@ class SenseMatcher:
         first, second = (word.item for word in pair)
         if not (all(word.is_answerable for word in pair) and first.sense and second.sense):
             return False
-        return first.lemma != second.lemma and self._kinship(first.sense, second.sense) < LEAST_KINSHIP
+        return first.lemma != second.lemma and self._kinship(first, second) < LEAST_KINSHIP
 
     def _matched(self, first: ResolvedUse, second: ResolvedUse) -> Pair:
         relatedness = self._relatedness.of_words([first.item.lemma], [second.item.lemma]).item()
         if not relatedness >= LEAST_RELATEDNESS_OF_WORDS:  # it is NaN for a word without a vector
             return first, second
-        least_kinship = max(LEAST_KINSHIP, self._kinship_of(first.item, second.item) + LEAST_GAIN_IN_KINSHIP)
+        least_kinship = max(LEAST_KINSHIP, self._kinship(first.item, second.item) + LEAST_GAIN_IN_KINSHIP)
         readings = product(self._readings(first.item, second.item), self._readings(second.item, first.item))
         for one, other in readings:
-            if self._kinship_of(one, other) >= least_kinship:
+            if self._kinship(one, other) >= least_kinship:
                 return self._read_as(first, one, other), self._read_as(second, other, one)
         return first, second
 
@@ -108,12 +111,12 @@ class SenseMatcher:
         to_reading, to_ordinary = self._relatedness.of_words([other_word], glosses)[0].tolist()
         return to_reading - to_ordinary
 
-    def _kinship_of(self, first: Item, second: Item) -> float:
-        return self._kinship(first.sense, second.sense) if first.sense and second.sense else 0
-
-    def _kinship(self, first: Synset, second: Synset) -> float:
-        """Measure how much of their ancestry two senses share."""
-        one, other = ({sense.name, *self._language.ancestors(sense)} for sense in (first, second))
+    def _kinship(self, first: Item, second: Item) -> float:
+        """Measure how much of their ancestry two items' senses share."""
+        if not (first.sense and second.sense):
+            return 0
+        one = {first.sense.name, *self._language.ancestors(first.sense)}
+        other = {second.sense.name, *self._language.ancestors(second.sense)}
         return 2 * len(one & other) / (len(one) + len(other))
 
 

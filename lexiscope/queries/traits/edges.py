@@ -62,10 +62,7 @@ class EdgeWriter:
 
     def _is_finished(self, words: list[str]) -> bool:
         """Tell whether a verb stands alone or its phrase ends in a noun or adverb, as "inflict painful" does not."""
-        last_word = self._language.headword(words[-1])
-        return len(words) == 1 or any(
-            entry.pos in "nr" and entry.synsets for entry in self._language.entries(last_word)
-        )
+        return len(words) == 1 or self._can_be(self._language.headword(words[-1]), "nr")
 
     def _place(self, words: list[str]) -> str | None:
         has_preposition = words[0] in PLACE_PREPOSITIONS and len(words) > 1
@@ -84,7 +81,7 @@ class EdgeWriter:
         return None if is_number_lost else f"has {' '.join(words)}"
 
     def _quality(self, words: list[str]) -> str | None:
-        is_adjective = any(entry.pos in "ar" and entry.synsets for entry in self._language.entries(words[0]))
+        is_adjective = self._can_be(words[0], "ar")
         return f"is {' '.join(words)}" if is_adjective or words[0].endswith("ed") else None
 
     def _purpose(self, words: list[str]) -> str:
@@ -93,7 +90,11 @@ class EdgeWriter:
         return f"is used for {self._in_plural(words)}"
 
     def _is_verb(self, word: str) -> bool:
-        return any(entry.pos == "v" and entry.synsets for entry in self._language.entries(word))
+        return self._can_be(word, "v")
+
+    def _can_be(self, word: str, parts_of_speech: str) -> bool:
+        """Tell whether a word has a sense in any of some parts of speech, each given by WordNet's letter."""
+        return any(entry.pos in parts_of_speech and entry.synsets for entry in self._language.entries(word))
 
     def _noun(self, word: str) -> Synset | None:
         """Give a word's ordinary sense, if it is a singular noun."""
