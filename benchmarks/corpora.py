@@ -82,6 +82,7 @@ def _learn_with_gensim(corpus: Path, training: Training) -> None:
         window=training.window,
         vector_size=training.dimensions,
         epochs=training.epochs,
+        alpha=training.learning_rate,
         min_count=training.min_count,
         sample=training.sample,
         workers=1,

@@ -14,6 +14,7 @@ class Training:
     window: int = 5  # the most words on either side that are contexts
     dimensions: int = 300
     epochs: int = 5  # the passes over the corpus
+    learning_rate: float = 0.025  # the size of the first updates. Later ones are ever smaller
     min_count: int = 5  # rarer words, and rarer contexts, are left out
     sample: float = 0.001  # contexts that make up more than about this share of the corpus are skipped at random
     seed: int = 0

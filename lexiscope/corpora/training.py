@@ -15,8 +15,7 @@ from lexiscope.corpora.skipgram import DependencySkipGram, SkipGram, WindowSkipG
 from lexiscope.errors import LexiscopeError
 from lexiscope.vectors.writing import write_vectors
 
-FIRST_RATE = 0.025  # word2vec's learning rate falls in a straight line between these
-LAST_RATE = 0.0001
+LAST_RATE = 0.0001  # word2vec's learning rate falls to this in a straight line
 FEWEST_VECTORS = 50
 SECONDS_BETWEEN_CHECKPOINTS = 120
 SKIP_GRAMS = {"window": WindowSkipGram, "dependency": DependencySkipGram}
@@ -37,7 +36,7 @@ def train_vectors(corpus: Blocks, training: Training, corpus_name: str, checkpoi
     _refuse_small_vocabulary(skip_gram, training, corpus_name)
 
     block_of_step = _shuffled_blocks(len(corpus), training)
-    rates = np.linspace(FIRST_RATE, LAST_RATE, len(block_of_step) + 1).tolist()
+    rates = np.linspace(training.learning_rate, LAST_RATE, len(block_of_step) + 1).tolist()
     steps_done = _restore(skip_gram, checkpoint)
     last_saved = time.monotonic()
     for step in with_progress(range(steps_done, len(block_of_step))):

@@ -48,7 +48,8 @@ def learnt_embeddings(run: Manifest) -> Section:
     for record in run.inputs:
         if record.training:
             records_by_entry.setdefault(record.training.entry, []).append((record, record.training))
-    header = ["name", "corpus", "origin", "contexts", "seeds", "words", "dimensions", "epochs", "min_count", "sample"]
+    config_keys = ["dimensions", "epochs", "learning_rate", "min_count", "sample"]
+    header = ["name", "corpus", "origin", "contexts", "seeds", "words", *config_keys]
     table = Table("Embeddings learnt from a corpus", header, list(map(_training_row, records_by_entry.values())))
     return Section(table.title, [table], lead="Each was learnt by skip-gram with negative sampling.", is_open=True)
 
@@ -65,6 +66,7 @@ def _training_row(series: Sequence[tuple[InputRecord, TrainingRecord]]) -> list[
         count_cell(training.corpus_words),
         count_cell(settings.dimensions),
         count_cell(settings.epochs),
+        f"{settings.learning_rate:g}",
         count_cell(settings.min_count),
         f"{settings.sample:g}",
     ]

@@ -93,6 +93,7 @@ class CorpusKeys(BaseModel):
     window: Annotated[int, Field(ge=1, le=1000)] | None = None
     dimensions: Annotated[int, Field(ge=1, le=MAX_DIMENSIONS)] | None = None
     epochs: PositiveInt | None = None
+    learning_rate: Annotated[float, Field(ge=0.001, le=0.5)] | None = None
     min_count: PositiveInt | None = None
     sample: Annotated[float, Field(ge=0, lt=1)] | None = None
     seed: Seed | Annotated[list[Seed], Field(min_length=1)] | None = None

@@ -73,6 +73,15 @@ def test_concepts_that_share_contexts_come_close(learn, settings):
     np.testing.assert_array_equal(vectors @ vectors.T > 0, is_same_kind)
 
 
+@EITHER_KIND
+def test_a_higher_learning_rate_moves_the_vectors_further(learn, settings):
+    def length_of_owl(learning_rate):
+        table = StoredTable(learn(replace(settings, learning_rate=learning_rate)))
+        return np.linalg.norm(table.look_up(["owl"], any_case=False)["owl"])
+
+    assert length_of_owl(0.001) < length_of_owl(0.025) < length_of_owl(0.5) < np.inf
+
+
 def test_a_corpus_of_a_few_words_repeated_is_refused(learn, tmp_path):
     (tmp_path / "chant.txt").write_text("one two three\n" * 5000)
     with pytest.raises(LexiscopeError, match=r"chant.txt has 3 different words .* lower `min_count`"):
