@@ -58,13 +58,17 @@ def compare_with_properties(run: Run, folder: Path) -> Iterator[BenchmarkRow]:
         max_time_ratio=1,
     )
 
-    wordings = [*rng.choices(judged, k=LONG_LIST // 2), *(f"has a {rng.choice(things)}" for _ in range(LONG_LIST // 2))]
-    pairs = [[rng.choice(things), wording] for wording in rng.sample(wordings, LONG_LIST)]
+    def measure_mixed_list(n_pairs: int) -> Measurement:
+        wordings = [*rng.choices(judged, k=n_pairs // 2), *(f"has a {rng.choice(things)}" for _ in range(n_pairs // 2))]
+        pairs = [[rng.choice(things), wording] for wording in rng.sample(wordings, n_pairs)]
+        return measure_list("verify", ["word", "property"], pairs)
+
+    tenth = measure_mixed_list(LONG_LIST // 10)  # first, or the long list would have encoded most of its properties
     yield BenchmarkRow(
         step=f"`verify` for {LONG_LIST:,} pairs, half with new properties",
-        ours=measure_list("verify", ["word", "property"], pairs),
-        baseline_name="a tenth of them",
-        baseline=measure_list("verify", ["word", "property"], pairs[: LONG_LIST // 10]),
+        ours=measure_mixed_list(LONG_LIST),
+        baseline_name="a tenth as many",
+        baseline=tenth,
         max_time_ratio=MAX_GROWTH,
         max_megabytes=MAX_MEGABYTES,
     )

@@ -17,7 +17,7 @@ from lexiscope.queries.final_model import FinalModel
 from lexiscope.queries.run import Run
 from lexiscope.queries.traits.describer import Describer, Description
 from lexiscope.queries.traits.gloss_parts import EMPTY_NOUNS
-from lexiscope.queries.traits.grammar import kind_terms
+from lexiscope.queries.traits.grammar import as_meaning, kind_terms
 from lexiscope.queries.traits.proposals import EXAMPLE, listing_clause, stems
 from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.queries.traits.truth import Truth
@@ -127,9 +127,10 @@ class DifferenceFinder:
         """Cut a quoted definition after the clause that names the comparison, or else after its first."""
         language = self._run.language
         name = language.term(comparison.item.lemma)
-        clauses = meaning.phrase.removesuffix('"').split("; ")
+        (definition,) = meaning.evidence
+        clauses = definition["text"].split("; ")
         last = next((place for place, clause in enumerate(clauses) if name in language.terms(clause)), 0)
-        phrase = "; ".join(clauses[: last + 1]) + '"'
+        phrase = as_meaning("; ".join(clauses[: last + 1]))
         return replace(meaning, phrase=phrase, terms=tuple(language.terms(phrase)) or meaning.terms)
 
     def _candidates(self, pivot: Description, comparison: Description) -> Iterator[Candidate]:

@@ -60,7 +60,7 @@ OPENING = re.compile(
 SOMEONE = re.compile(r"^(?:one|someone|somebody) (?!of )", re.IGNORECASE)
 JOB = re.compile(r"whose (?:\w+ ){1,2}(?:it )?is (?:to |(?=\w+ing\b(?! and)))(?P<verb>\w+)")
 SAME_SUBJECT = re.compile(r"^ *(?:it|this \w+) ")
-ABOUT_THE_WORD = re.compile(r"\b(?:terms?|names?|word|trademark|slang)\b.* (?:for|of)\b")
+ABOUT_THE_WORD = re.compile(r"\b(?:terms?|names?|word|spelling|trademark|slang)\b.* (?:for|of)\b")
 LACKED = re.compile(
     r"\b(?:no|without|lacking|lacks) (?!longer|more )([\w -]+?)"
     r"(?=[,;:]|$| (?:and|with|that|which|used|in|on|of|for|to)\b)"

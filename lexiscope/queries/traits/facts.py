@@ -24,7 +24,7 @@ from lexiscope.modelling.resources import Resources
 from lexiscope.queries.norms.concepts import picks_an_alternative
 from lexiscope.queries.traits.definitions import DefinitionParser
 from lexiscope.queries.traits.edges import RELATIONS, EdgeWriter
-from lexiscope.queries.traits.grammar import with_article
+from lexiscope.queries.traits.grammar import as_meaning, with_article
 from lexiscope.queries.traits.trait import Ground, Trait
 from lexiscope.tasks.verification.domain import PHYSICAL_ENTITY
 
@@ -85,7 +85,7 @@ class FactFinder:
         if _is_as_others_mean(item):
             definitions += self._definitions_elsewhere(item, item.sense)
         return [
-            self._trait(f'means "{gloss}"', Ground.DEFINITION, _definition(item, gloss, dictionary), 1.0)
+            self._trait(as_meaning(gloss), Ground.DEFINITION, _definition(item, gloss, dictionary), 1.0)
             for dictionary, gloss in definitions
         ]
 

@@ -56,6 +56,8 @@ def classify(texts: Sequence[str], lexicon: Lexicon) -> list[Token]:
     words = lexicon.describe(texts)
     classes = classes_in_context(words)
     for position, word in enumerate(words):
+        if "a" in word.parts_of_speech and _describes_head(classes, position):
+            classes[position] = "adjective"
         follows_noun = classes[position] == "gerund" and position > 0 and classes[position - 1] == "noun"
         ends_compound = follows_noun and lexicon.is_compound(words[position - 1 : position + 1], "n")
         if ends_compound or ("n" in word.parts_of_speech and _ends_noun_phrase(classes, position)):
@@ -66,18 +68,32 @@ def classify(texts: Sequence[str], lexicon: Lexicon) -> list[Token]:
     ]
 
 
+def _describes_head(classes: Sequence[str], position: int) -> bool:
+    """Tell whether a word that is usually a noun is an adjective here: "a round, flat loaf", "a sour liquid made"."""
+    before = classes[:position]
+    if classes[position] != "noun" or not before or not set(before) <= {"determiner", "adjective", "adverb", *JOINING}:
+        return False
+    following = list(classes[position + 1 : position + 3])
+    return before[-1] != "adjective" and following in (["punctuation", "adjective"], ["adjective", "participle"])
+
+
 def _ends_noun_phrase(classes: Sequence[str], position: int) -> bool:
     """Tell whether a word that is usually no noun must be one here, as in "a large building with a dome"."""
     if position == 0:  # "bedding made of cloth"
         return list(classes[:2]) == ["gerund", "participle"]
-    following = _without_adverbs(classes[position + 1 :])[:1]
+    following = _without_participles(_without_adverbs(classes[position + 1 :]))[:1]  # "a large spotted cat"
     is_followed = not {"noun", "adjective", "gerund", *JOINING}.isdisjoint(following)
-    has_opening = classes[0] == "determiner" and set(classes[1:position]) <= {"adjective"}
+    has_opening = classes[0] == "determiner" and set(classes[1:position]) <= {"adjective", "participle"}
     return classes[position] in ("gerund", "adjective") and has_opening and not is_followed
 
 
 def _without_adverbs(classes: Sequence[str]) -> list[str]:
     return [word_class for word_class in classes if word_class != "adverb"]
+
+
+def _without_participles(classes: Sequence[str]) -> list[str]:
+    """Leave out the participles with which some word classes open."""
+    return list(dropwhile(lambda word_class: word_class == "participle", classes))
 
 
 def text_of(tokens: Tokens) -> str:
@@ -151,8 +167,7 @@ def coordinated_nouns(tokens: Tokens) -> list[list[Token]]:
 
 
 def _is_noun_phrase(tokens: Tokens) -> bool:
-    classes = _without_adverbs([token.word_class for token in tokens])
-    classes = list(dropwhile(lambda word_class: word_class == "participle", classes))  # "lobed leaves"
+    classes = _without_participles(_without_adverbs([token.word_class for token in tokens]))  # "lobed leaves"
     opening = list(takewhile(lambda word_class: word_class in ("determiner", "numeral", "adjective", "noun"), classes))
     return opening[-1:] == ["noun"]
 

@@ -39,7 +39,7 @@ KINDS_OF_PLACE = {
     *("facility.n.01", "area.n.05", "establishment.n.04", "housing.n.01", "vegetation.n.01"),
 }
 LONG_WORD = re.compile(r"\b[a-z]{4,}\b")
-SILENT_OR_CONSONANT_VOWEL = re.compile(r"uni|use|ute|uk|eu|ewe|one\b")
+CONSONANT_SOUND = re.compile(r"u[^aeioun][aeiou]|uni(?![dmn])|eu|ewe|one\b")  # utility, unit; not unimportant
 
 
 def as_phrase(text: str) -> str:
@@ -56,6 +56,11 @@ def as_phrase(text: str) -> str:
     if first in ARTICLES and rest in ONLY_IN_PLURAL:
         return f"is a kind of {rest}"
     return f"is a {text}" if first == "symbol" else f"is {text}"
+
+
+def as_meaning(definition: str) -> str:
+    """Quote a definition as a phrase."""
+    return f'means "{definition}"'
 
 
 def third_person(verb: str) -> str:
@@ -90,7 +95,7 @@ def as_kind(noun_phrase: str) -> str:
 def indefinite_article(following: str) -> str:
     """Choose between "a" and "an"."""
     following = following.lower()
-    starts_with_vowel = following[0] in "aeiou" and not SILENT_OR_CONSONANT_VOWEL.match(following)
+    starts_with_vowel = following[0] in "aeiou" and not CONSONANT_SOUND.match(following)
     return "an" if starts_with_vowel or following.startswith("hour") else "a"
 
 
