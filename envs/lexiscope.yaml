@@ -25,8 +25,10 @@ dependencies:
   - regex>=2024
   - requests>=2.32
   - rich>=13
+  - scikit-learn>=1.6
   - scipy>=1.15
   - sentence-transformers>=5
   - spacy>=3.8
   - spacy-model-en_core_web_sm
+  - threadpoolctl>=3.5
   - wordfreq>=3
