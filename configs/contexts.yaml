@@ -5,7 +5,8 @@ embeddings:
   - {name: window-1, window: 1, seed: [1, 2, 3], epochs: 3, min_count: 10, sample: 0.0001}
   - {name: window-5, window: 5, seed: [1, 2, 3], epochs: 3, min_count: 10, sample: 0.0001}
   - {name: window-10, window: 10, seed: [1, 2, 3], epochs: 3, min_count: 10, sample: 0.0001}
-  - {name: dependency, contexts: dependency, seed: [1, 2, 3], epochs: 3, min_count: 10, sample: 0.0001}
+  - {name: dependency, contexts: dependency, seed: [1, 2, 3], epochs: 3, min_count: 10, sample: 0.0001,
+     learning_rate: 0.075} # docs/reproduction.md says how each kind's rate was chosen
 knowledge: []
 norms:
   datasets: [mcrae]
