@@ -21,8 +21,7 @@ from lexiscope.core.matrices import has_vector, mean_row, unit_rows
 from lexiscope.modelling import ridge
 from lexiscope.modelling.falkon import solve_ridge
 from lexiscope.modelling.missing_cells import group_by_known_rows
-
-Views = dict[str, np.ndarray]  # by the view's name, a matrix of shape (n_items, n_dimensions of that view)
+from lexiscope.modelling.views import Views
 
 MANY_ITEMS = 1000
 GAMMA_FOR_FEW_ITEMS = 1.0

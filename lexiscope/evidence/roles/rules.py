@@ -11,7 +11,8 @@ from lexiscope.evidence.roles.complements import tag_complements
 from lexiscope.evidence.roles.lexicon import Lexicon
 from lexiscope.evidence.roles.punctuation import CLAUSE_BREAKS, split_gloss, tag_parenthetical
 from lexiscope.evidence.roles.segments import OUTSIDE, POS_WITH_SUPERTYPES, SUPERTYPE, Segment, to_segments, tokenize
-from lexiscope.evidence.roles.supertypes import ARTICLES, tag_noun_supertypes, tag_verb_supertypes
+from lexiscope.evidence.roles.supertypes import tag_noun_supertypes, tag_verb_supertypes
+from lexiscope.language.inflection import ARTICLES
 from lexiscope.language.wordnet import WordNet
 
 MAX_SYNONYM_WORDS = 2

@@ -12,8 +12,8 @@ from lexiscope.evidence.roles.noun_phrases import NOUN_PHRASE_CLASSES, find_head
 from lexiscope.evidence.roles.premodifiers import tag_premodifiers
 from lexiscope.evidence.roles.segments import ACCESSORY_DETERMINER, DIFFERENTIA_QUALITY, SUPERTYPE
 from lexiscope.evidence.roles.word_classes import NO_CLASS, word_set
+from lexiscope.language.inflection import ARTICLES
 
-ARTICLES = word_set("a an the")
 COORDINATORS = word_set("and or and/or")
 
 # An empty head (Chodorow, Byrd and Heidorn, 1985) stands where the supertype would, and says nothing of its meaning.

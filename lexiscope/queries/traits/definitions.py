@@ -17,6 +17,7 @@ from lexiscope.core.items import Synset
 from lexiscope.core.protocols import Language
 from lexiscope.evidence.roles.lexicon import Lexicon
 from lexiscope.language.english import English
+from lexiscope.language.inflection import indefinite_article, third_person
 from lexiscope.queries.traits.gloss_parts import (
     EMPTY_NOUNS,
     HAVING,
@@ -35,10 +36,8 @@ from lexiscope.queries.traits.grammar import (
     FINITE_VERBS,
     ONLY_IN_PLURAL,
     as_kind,
-    indefinite_article,
     is_uncountable,
     noun_sense,
-    third_person,
 )
 
 MOST_WORDS = 11  # in a phrase

@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 from lexiscope.core.items import Synset
 from lexiscope.core.protocols import Language
-from lexiscope.queries.traits.grammar import ARTICLES, is_place, is_uncountable, plural, with_article, with_capitals
+from lexiscope.language.inflection import ARTICLES, plural
+from lexiscope.queries.traits.grammar import is_place, is_uncountable, with_article, with_capitals
 
 MOST_WORDS = 3
 PRONOUNS = {"my", "your", "his", "her", "their", "its", "it", "you", "someone", "something", "thing", "things"}

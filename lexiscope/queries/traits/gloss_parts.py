@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from lexiscope.evidence.roles.lexicon import Lexicon
 from lexiscope.evidence.roles.word_classes import classes_in_context
-from lexiscope.queries.traits.grammar import ADVERBS, ARTICLES, FINITE_VERBS
+from lexiscope.language.inflection import ARTICLES
+from lexiscope.queries.traits.grammar import ADVERBS, FINITE_VERBS
 
 MOST_WORDS_BEFORE_RELATIVE = 4  # of a modifier; after more, "that" is likelier to refer to the modifier's own noun
 

@@ -7,15 +7,11 @@ import re
 
 from lexiscope.core.items import Item, Synset
 from lexiscope.core.protocols import Language
+from lexiscope.language.inflection import ARTICLES, indefinite_article
 from lexiscope.language.words import normalize
 
-ARTICLES = ("a", "an", "the")
 FINITE_VERBS = ("is", "has", "can", "cannot", "does", "doesn't", "was", "may", "must")
 PLURAL_VERBS = {"is": "are", "has": "have", "does": "do", "doesn't": "don't", "was": "were"}
-IRREGULAR_PLURALS = {
-    **{"child": "children", "person": "people", "people": "people", "man": "men", "woman": "women", "foot": "feet"},
-    **{"tooth": "teeth", "mouse": "mice", "fish": "fish", "sheep": "sheep", "leaf": "leaves", "knife": "knives"},
-}
 ADVERBS = ("usually", "often", "typically")
 # WordNet does not say which nouns are uncountable. Most of those are of these kinds.
 UNCOUNTABLE_KINDS = {
@@ -39,7 +35,6 @@ KINDS_OF_PLACE = {
     *("facility.n.01", "area.n.05", "establishment.n.04", "housing.n.01", "vegetation.n.01"),
 }
 LONG_WORD = re.compile(r"\b[a-z]{4,}\b")
-CONSONANT_SOUND = re.compile(r"u[^aeioun][aeiou]|uni(?![dmn])|eu|ewe|one\b")  # utility, unit; not unimportant
 
 
 def as_phrase(text: str) -> str:
@@ -63,22 +58,6 @@ def as_meaning(definition: str) -> str:
     return f'means "{definition}"'
 
 
-def third_person(verb: str) -> str:
-    """Give the form of a verb that follows "it"."""
-    if irregular := {"are": "is", "have": "has", "were": "was"}.get(verb):
-        return irregular
-    if verb in FINITE_VERBS:
-        return verb
-    if re.search("[^aeiou]y$", verb):
-        return f"{verb[:-1]}ies"
-    return f"{verb}es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) else f"{verb}s"
-
-
-def plural(noun: str) -> str:
-    """Give the plural of a noun."""
-    return IRREGULAR_PLURALS.get(noun) or (f"{noun}s" if noun.endswith("o") else third_person(noun))
-
-
 def with_article(noun_phrase: str, sense: Synset | None, language: Language) -> str:
     """Put "a" or "an" before a singular noun phrase, unless its noun, which has the sense, is uncountable."""
     if is_uncountable(noun_phrase.split()[-1], sense, language):
@@ -90,13 +69,6 @@ def as_kind(noun_phrase: str) -> str:
     """Put "a" or "an" before the name of a kind. Most substances take one there: ricotta is a cheese."""
     is_bare = noun_phrase.split()[-1] in UNCOUNTABLE_NOUNS - COUNTABLE_AS_KINDS
     return noun_phrase if is_bare else f"{indefinite_article(noun_phrase)} {noun_phrase}"
-
-
-def indefinite_article(following: str) -> str:
-    """Choose between "a" and "an"."""
-    following = following.lower()
-    starts_with_vowel = following[0] in "aeiou" and not CONSONANT_SOUND.match(following)
-    return "an" if starts_with_vowel or following.startswith("hour") else "a"
 
 
 def with_capitals(phrase: str, language: Language) -> str:

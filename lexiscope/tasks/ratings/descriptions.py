@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexiscope.core.items import Item, take
-
-Views = dict[str, np.ndarray]  # by name, matrices with a row for each word
+from lexiscope.modelling.views import Views
 
 
 @dataclass(frozen=True)
@@ -27,8 +26,3 @@ class Descriptions:
         """Keep some of the words."""
         views = {name: matrix[rows] for name, matrix in self.views.items()}
         return Descriptions(take(self.items, rows), views, self.has_vector[rows])
-
-
-def embedding_of(view_name: str) -> str:
-    """Name the embedding of a view such as `gloss:mpnet`. It is empty for a view that reads none."""
-    return view_name.partition(":")[2]

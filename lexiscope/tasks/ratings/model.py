@@ -18,8 +18,9 @@ from lexiscope.core.protocols import Language
 from lexiscope.errors import LexiscopeError
 from lexiscope.modelling.model import Model, learned
 from lexiscope.modelling.resources import Resources
+from lexiscope.modelling.views import Views
 from lexiscope.tasks.ratings.data import Ratings
-from lexiscope.tasks.ratings.descriptions import Descriptions, Views
+from lexiscope.tasks.ratings.descriptions import Descriptions
 from lexiscope.tasks.ratings.intervals import PredictionIntervals, distance_to_nearest
 
 MIN_TRAINING_WORDS = 10

@@ -19,9 +19,10 @@ from lexiscope.core.protocols import Language
 from lexiscope.core.trials import DEFAULT_VARIANT
 from lexiscope.modelling.regressor import Regressor
 from lexiscope.modelling.resources import Resources
+from lexiscope.modelling.views import embedding_of
 from lexiscope.tasks.base import ABLATION_PREFIX, DataSize, PredictionColumns, Task, join_predictions
 from lexiscope.tasks.ratings.data import Ratings, RatingsOptions, load_ratings
-from lexiscope.tasks.ratings.descriptions import Descriptions, embedding_of
+from lexiscope.tasks.ratings.descriptions import Descriptions
 from lexiscope.tasks.ratings.model import FULL_FIT, RatingsModel
 from lexiscope.tasks.ratings.models import MODELS, RatingRegression
 

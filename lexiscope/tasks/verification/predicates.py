@@ -10,12 +10,11 @@ from dataclasses import dataclass
 
 from lexiscope.core.items import Item
 from lexiscope.core.protocols import Language
+from lexiscope.language.inflection import ARTICLES, IRREGULAR_THIRD_PERSON, MODALS, indefinite_article, third_person
 from lexiscope.language.words import WORD_PATTERN
 from lexiscope.tasks.norms.data import property_text
 
-MODALS = "can|could|may|might|will|would|must|should"
-AUXILIARIES = f"is|are|was|were|has|have|does|do|did|{MODALS}"
-ARTICLES = ("a", "an", "the")
+AUXILIARIES = "|".join(["is", "are", "was", "were", "has", "have", "does", "do", "did", *MODALS])
 PREPOSITIONS = (
     *("about", "around", "as", "at", "by", "for", "from", "in", "inside", "into", "like", "near", "of", "on"),
     *("outside", "over", "through", "under", "with"),
@@ -24,7 +23,6 @@ ADVERBS = ("also", "commonly", "especially", "generally", "mainly", "normally", 
 NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 DIGITS = {word: str(number) for number, word in enumerate(NUMBER_WORDS)}
 PRONOUNS = ("you", "i", "we", "one", "people", "there", "its", "their")
-IRREGULAR_THIRD_PERSON = {"be": "is", "are": "is", "were": "was", "have": "has"}
 CATEGORIES_OF_PARTS = ("noun.body", "noun.attribute", "noun.cognition", "noun.event", "noun.shape")
 KINDS_OF_PART = {"body_part.n.01", "part.n.02", "part.n.03", "covering.n.01", "plant_part.n.01"}
 
@@ -83,11 +81,11 @@ def parse_predicate(wording: str, language: Language, known_keys: Container[str]
         text = text.strip("¿?¡!. ")
         return Predicate(text, text, text)
     text = _rewritten(text, TO_STATEMENT)
-    text = re.sub(r"^they (\w+)", lambda match: _third_person(match[1]), text)
+    text = re.sub(r"^they (\w+)", lambda match: _after_it(match[1]), text)
     text = _rewritten(text, TO_PLAIN_VERB)
     text, negations = NEGATION.subn(lambda match: match["before"] or match["verb"] or "", text)
-    text = DUMMY_VERB.sub(lambda match: f"you {match['verb']}" if match["you"] else _third_person(match["verb"]), text)
-    text = re.sub(r"^(?:have|are|be)\b", lambda match: _third_person(match[0]), text)
+    text = DUMMY_VERB.sub(lambda match: f"you {match['verb']}" if match["you"] else _after_it(match["verb"]), text)
+    text = re.sub(r"^(?:have|are|be)\b", lambda match: third_person(match[0]), text)
     text = re.sub(r"^has (?:got|any) ", "has ", text)
     if affirmative := _without_negative_affix(text, language):
         text = affirmative
@@ -120,15 +118,9 @@ def _rewritten(text: str, rules: list[tuple[str, str]]) -> str:
     return text
 
 
-def _third_person(verb: str) -> str:
-    """Give the form of a verb that follows "it"."""
-    if verb in IRREGULAR_THIRD_PERSON:
-        return IRREGULAR_THIRD_PERSON[verb]
-    if re.fullmatch(f"{MODALS}|did|not|never", verb) or verb in ADVERBS:
-        return verb
-    if re.search("[^aeiou]y$", verb):
-        return f"{verb[:-1]}ies"
-    return f"{verb}es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) else f"{verb}s"
+def _after_it(word: str) -> str:
+    """Make the first word after a subject agree with "it"."""
+    return word if word in ("not", "never", *ADVERBS) else third_person(word)
 
 
 def _without_negative_affix(text: str, language: Language) -> str | None:
@@ -187,7 +179,7 @@ def _readings_of_noun(text: str, noun: str, language: Language) -> list[str]:
     """Read a noun phrase as what the concept has, is made of, or is, by its noun's number and WordNet category."""
     if _is_plural(noun, language):
         return [f"has {text}"]
-    article = "an" if text[0] in "aeiou" else "a"
+    article = indefinite_article(text)
     as_part = f"has {article} {text}"
     as_kind = f"is {article} {text}"
     as_material = f"is made of {text}"
@@ -207,7 +199,7 @@ def _ordinary_pos(word: str, language: Language) -> str | None:
 def _verb_in_third_person(word: str, language: Language) -> str | None:
     """Give the verb of which a word is the form in -s: live, for lives."""
     for stem in (word[:-1], word[:-2], f"{word[:-3]}y"):
-        if _third_person(stem) == word and any(entry.pos == "v" and entry.synsets for entry in language.entries(stem)):
+        if third_person(stem) == word and any(entry.pos == "v" and entry.synsets for entry in language.entries(stem)):
             return stem
     return None
 

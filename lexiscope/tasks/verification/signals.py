@@ -14,11 +14,12 @@ from scipy.sparse import csr_array
 
 from lexiscope.modelling.products import PairProducts
 from lexiscope.modelling.signals import Signal
+from lexiscope.modelling.views import embedding_of
 from lexiscope.tasks.verification.concepts import PredictedWords
 from lexiscope.tasks.verification.data import LEAST_TRUTH_OF_TRUE
 from lexiscope.tasks.verification.grid import JudgedGrid
 from lexiscope.tasks.verification.transfer import Estimates, Transfer
-from lexiscope.tasks.verification.wording import DescribedProperties, embedding_of, summed_strengths
+from lexiscope.tasks.verification.wording import DescribedProperties, summed_strengths
 
 TINY = 1e-3
 LEAST_DEVIATION = 0.02  # of a property's judgements

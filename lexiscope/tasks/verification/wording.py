@@ -18,6 +18,7 @@ from lexiscope.evidence.sparse import term_matrix
 from lexiscope.language.words import lookup_terms
 from lexiscope.modelling.products import InvertedIndex
 from lexiscope.modelling.resources import Resources
+from lexiscope.modelling.views import embedding_of
 from lexiscope.tasks.norms.views import ConceptViews
 from lexiscope.tasks.verification.predicates import Predicate
 
@@ -111,8 +112,3 @@ def summed_strengths(concepts: ConceptViews) -> csr_array:
     """Add up how strongly all sources state each term of some concepts, in the shape (concepts, terms)."""
     first, *others = concepts.term_strengths.values()
     return sum(others, start=first)
-
-
-def embedding_of(view: str) -> str:
-    """Give the embedding in a view's name, such as word:glove or gloss:glove."""
-    return view.partition(":")[2]

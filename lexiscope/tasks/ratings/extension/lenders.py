@@ -10,9 +10,9 @@ import numpy as np
 
 from lexiscope.core.items import Item
 from lexiscope.modelling.resources import Fitted, Resources
+from lexiscope.modelling.views import Views
 from lexiscope.tasks.norms.training_concepts import combine_kernels
 from lexiscope.tasks.norms.views import ConceptViews
-from lexiscope.tasks.ratings.descriptions import Views
 from lexiscope.tasks.ratings.model import MIN_DEVIATION, RatingsModel
 from lexiscope.tasks.ratings.models.fused import FusedRatings
 from lexiscope.tasks.verification.concepts import ANCESTORS, VIEW_GAMMA, Panel, all_views

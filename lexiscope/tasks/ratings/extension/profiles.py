@@ -12,7 +12,7 @@ import numpy as np
 from lexiscope.core.items import Item
 from lexiscope.core.protocols import Language
 from lexiscope.modelling.resources import Fitted, Resources
-from lexiscope.tasks.ratings.descriptions import Views, embedding_of
+from lexiscope.modelling.views import Views, embedding_of
 from lexiscope.tasks.ratings.extension.lenders import PropertyLender, predicted_scales
 from lexiscope.tasks.ratings.hashing import hashed_vectors
 from lexiscope.tasks.ratings.model import RatingsModel

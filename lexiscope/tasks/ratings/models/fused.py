@@ -13,9 +13,10 @@ import numpy as np
 from lexiscope.core.items import Item
 from lexiscope.core.trials import ALL_EMBEDDINGS
 from lexiscope.modelling.model import PositiveInt, learned
-from lexiscope.modelling.nystrom import NystromRidge, Views, fit_nystrom_ridge, fitting_megabytes
+from lexiscope.modelling.nystrom import NystromRidge, fit_nystrom_ridge, fitting_megabytes
 from lexiscope.modelling.resources import Resources
 from lexiscope.modelling.signals import Signal, check_signals
+from lexiscope.modelling.views import Views
 from lexiscope.tasks.ratings.calibration import Calibration, can_be_calibrated
 from lexiscope.tasks.ratings.model import RatingsModel
 from lexiscope.tasks.ratings.signals import MEASURE_SIGNALS, signals_of

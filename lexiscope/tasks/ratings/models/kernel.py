@@ -12,8 +12,9 @@ import numpy as np
 from lexiscope.core.items import Item
 from lexiscope.core.matrices import unit_rows
 from lexiscope.modelling.model import PositiveInt, learned
-from lexiscope.modelling.nystrom import NystromRidge, Views, fit_nystrom_ridge, fitting_megabytes
+from lexiscope.modelling.nystrom import NystromRidge, fit_nystrom_ridge, fitting_megabytes
 from lexiscope.modelling.resources import Resources
+from lexiscope.modelling.views import Views
 from lexiscope.tasks.ratings.model import RatingsModel
 
 

@@ -9,7 +9,7 @@ from lexiscope.core.items import Item
 from lexiscope.core.trials import NO_EMBEDDING
 from lexiscope.modelling.model import learned
 from lexiscope.modelling.resources import Resources
-from lexiscope.tasks.ratings.descriptions import Views
+from lexiscope.modelling.views import Views
 from lexiscope.tasks.ratings.model import RatingsModel
 
 

@@ -14,7 +14,7 @@ from lexiscope.core.matrices import unit_rows
 from lexiscope.modelling.missing_cells import group_by_known_rows
 from lexiscope.modelling.model import learned
 from lexiscope.modelling.resources import Resources
-from lexiscope.tasks.ratings.descriptions import Views
+from lexiscope.modelling.views import Views
 from lexiscope.tasks.ratings.model import RatingsModel
 
 PENALTIES = np.logspace(-2, 2, 9)
