@@ -74,6 +74,7 @@ def grid_of(words, wordings, language):
         (["has four legs", "has_4_legs", "4 legs"], ["does not have four legs"]),
         (["lives in water", "Does it live in water?", "can live in water"], ["does not live in water"]),
         (["made of wood", "is made of wood", "wood"], ["not made of wood"]),
+        (["used during war", "is used during war"], ["not used during war"]),
     ],
 )
 def test_wordings_of_one_property_share_a_key(real_wordnet, affirmed, denied):

@@ -17,7 +17,7 @@ from lexiscope.tasks.norms.data import property_text
 AUXILIARIES = "|".join(["is", "are", "was", "were", "has", "have", "does", "do", "did", *MODALS])
 PREPOSITIONS = (
     *("about", "around", "as", "at", "by", "for", "from", "in", "inside", "into", "like", "near", "of", "on"),
-    *("outside", "over", "through", "under", "with"),
+    *("outside", "over", "through", "under", "with", "above", "after", "before", "below", "beside", "during"),
 )
 ADVERBS = ("also", "commonly", "especially", "generally", "mainly", "normally", "often", "typically", "usually")
 NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -152,7 +152,7 @@ def _readings(text: str, language: Language) -> list[str]:
         return _readings_of_word(first, language)
     if _verb_in_third_person(first, language):
         return [text]
-    is_one_phrase = {*ARTICLES, *PREPOSITIONS, "than", "to"}.isdisjoint(words)
+    is_one_phrase = {*ARTICLES, *PREPOSITIONS, "than", "to", "when"}.isdisjoint(words)
     pos = _ordinary_pos(first, language)
     if pos == "v" and language.term(first) == first:
         return [f"can {text}"]
