@@ -1,5 +1,6 @@
 """Training is repeatable, survives a kill, and learns what the contexts say."""
 
+from collections import Counter
 from dataclasses import replace
 from unittest import mock
 
@@ -8,10 +9,13 @@ import pytest
 
 from lexiscope import LexiscopeError
 from lexiscope.cache.entries import Cache
+from lexiscope.core.files import read_json
 from lexiscope.corpora import files, training
+from lexiscope.corpora.blocks import Blocks
 from lexiscope.corpora.files import Corpus
 from lexiscope.corpora.settings import Training
 from lexiscope.corpora.skipgram import SkipGram
+from lexiscope.corpora.summary import CorpusSummary
 from lexiscope.pipeline.preparation.corpora import ContextShard, CorpusBlocks, TrainedVectors
 from lexiscope.vectors.tables import StoredTable
 
@@ -97,3 +101,14 @@ def test_conllu_without_heads_has_no_dependency_contexts(learn, tmp_path):
     (tmp_path / "words.conllu").write_text("1\tword\t_\t_\t_\t_\t_\t_\t_\t_\n\n" * 11_000)
     with pytest.raises(LexiscopeError, match="must have its heads"):
         learn(replace(SMALL, contexts="dependency"), corpus=tmp_path / "words.conllu")
+
+
+def test_a_real_treebank_is_read_whole_and_its_prepositions_name_links(real_data, tmp_path):
+    cache = Cache(tmp_path)
+    corpus = CorpusBlocks(Corpus(real_data / "corpus" / "ud-ewt.conllu.xz")).make(cache)
+    assert read_json(corpus.summary, CorpusSummary).n_words == 254_818
+
+    shard = Blocks([ContextShard(corpus, 0, 1, "dependency", None).make(cache)])
+    lines = [line.split() for block in range(len(shard)) for line in shard.lines(block)]
+    relations = Counter(context.rpartition("/")[2] for _, *contexts in lines for context in contexts)
+    assert relations["prep_of"] == relations["prep_of-1"] > relations["case"]  # what is left is mostly the possessive
