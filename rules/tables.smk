@@ -105,7 +105,7 @@ rule read_knowledge:
     log:
         log_file("read_knowledge/{name}"),
     priority: 50
-    threads: lambda wildcards: reader_threads(knowledge_source(wildcards))
+    threads: lambda wildcards: reader_threads(knowledge_source(wildcards), adapter.is_local)
     resources:
         **needs(megabytes=lambda wildcards: reader_megabytes(knowledge_source(wildcards)), minutes=60),
     conda:
@@ -127,7 +127,7 @@ rule read_vectors:
     wildcard_constraints:
         embedding=one_of(VECTOR_FILES),
     priority: 50
-    threads: lambda wildcards: reader_threads(embedding_source(wildcards))
+    threads: lambda wildcards: reader_threads(embedding_source(wildcards), adapter.is_local)
     resources:
         **needs(megabytes=lambda wildcards: reader_megabytes(embedding_source(wildcards)), minutes=30),
     conda:

@@ -60,6 +60,13 @@ def test_a_whole_run_gives_priority_to_its_answers(tmp_path):
     assert min(priorities[job] for job in for_answers) > max(priorities[job] for job in later)
 
 
+def test_no_job_waits_for_two_cores_to_fall_free_at_once(tmp_path):
+    study = Study(tmp_path, extra_embeddings=["numberbatch"], knowledge=["conceptnet"])  # two large downloads
+    with study.planned("--cores", "2") as run:
+        threads = {job.threads for job in run.workflow.dag.needrun_jobs()}
+    assert threads == {1}
+
+
 def test_a_baseline_is_fitted_once_and_answers_as_if_a_job_had_fitted_it(study, empty_cache, capsys):
     before = contents(study.results)
     on_demand = lexiscope.load(study.results).properties("flamingo", model="kernel")

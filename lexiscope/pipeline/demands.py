@@ -45,9 +45,13 @@ def _amount(demand: Demand, wildcards: SimpleNamespace) -> int:
     return int(demand(wildcards) if callable(demand) else demand)
 
 
-def reader_threads(source: Input) -> int:
-    """Give the threads for reading a source. A second pays only on a large file, and would else keep a job waiting."""
-    return 2 if source.size > LARGE_FILE_BYTES else 1
+def reader_threads(source: Input, is_local: bool) -> int:
+    """Give the threads for reading a source. A second pays only on a large file, and only on a cluster.
+
+    On one machine, Snakemake fills each core as it falls free. A job that needs two at once would wait behind the tests
+    whatever its priority, and the answers with it.
+    """
+    return 2 if source.size > LARGE_FILE_BYTES and not is_local else 1
 
 
 def reader_megabytes(source: Input) -> int:

@@ -157,15 +157,20 @@ class SnakemakeAdapter:
             # An input function is the one hook that runs before Snakemake decides.
             rule.set_input(partial(self._plan_job, rule))
 
+    @property
+    def is_local(self) -> bool:
+        """Whether the jobs share this machine, rather than go to a cluster."""
+        return self._workflow.local_exec and self._workflow.is_main_process
+
     def uses_gpu(self) -> bool:
         """Say whether the jobs that can use a GPU should ask for one."""
         if self.config.keys.device == "auto":
-            return self._is_local and has_gpu_driver()
+            return self.is_local and has_gpu_driver()
         return self.config.keys.device == "cuda"
 
     def memory_limit(self) -> int | None:
         """Give the megabytes that all jobs share, or None on a cluster, which itself refuses what no node can hold."""
-        return self._workflow.global_resources["mem_mb"].value if self._is_local else None
+        return self._workflow.global_resources["mem_mb"].value if self.is_local else None
 
     @property
     def is_quiet(self) -> bool:
@@ -183,16 +188,12 @@ class SnakemakeAdapter:
 
     def start_listening(self, on_finish: Callable[[Job], None]) -> JobListener:
         """Follow the jobs from here on, and pass each that succeeds to `on_finish`. Call it when the run starts."""
-        if self._is_local:
+        if self.is_local:
             # The limit on jobs a second leaves a timer ticking for each finished job, at a tenth of a core in all.
             self._workflow.scheduler.job_rate_limiter = None
         listener = JobListener(self.jobs_to_run(), on_finish)
         logger.addHandler(listener)
         return listener
-
-    @property
-    def _is_local(self) -> bool:
-        return self._workflow.local_exec and self._workflow.is_main_process
 
     @cached_property
     def _machine_resources(self) -> dict[str, int]:
@@ -205,7 +206,7 @@ class SnakemakeAdapter:
         """
         if not self._workflow.is_main_process:
             return []
-        if self._is_local:
+        if self.is_local:
             self._keep_to_machine()
         job = self.graph.job_making(Path(rule.output[0].apply_wildcards(wildcards)))
         if not (job and job.is_due):
