@@ -27,6 +27,7 @@ from benchmarks.measure import LEXISCOPE
 from lexiscope.pipeline.config import Config
 from lexiscope.pipeline.overlays import merge_with_defaults
 from lexiscope.pipeline.schema import validate
+from lexiscope.runs.folder import ResultsFolder
 from lexiscope.runs.receipts import Receipt, read_receipt
 
 LOOPBACK = "127.0.0.1"
@@ -74,16 +75,19 @@ def rehearse(folder: Path, data: Path, glove_zip: Path, scale: float, run_argume
     command = [*LEXISCOPE, "run", "--cores", "2", "--config", *settings, *run_arguments]
     with _serving(served) as server_url:
         _redirect_catalogue(checkout / "resources" / "sources.yaml", served, server_url)
-        start = time.perf_counter()
+        start = time.time()
         killed = _run_and_sample(command, checkout, jobs_before_kill=JOBS_BEFORE_KILL)
         resumed = _run_and_sample(command, checkout)
-    minutes = (time.perf_counter() - start) / 60
+    minutes = (time.time() - start) / 60
     cpu_minutes = (killed.cpu_seconds + resumed.cpu_seconds) / 60
     (results,) = (checkout / "results").glob("[!.]*")
+    results_folder = ResultsFolder(results)
+    minutes_until_answers = (results_folder.answers_manifest.stat().st_mtime - start) / 60
     yield f"\nThe default run took {minutes:.0f} min on two cores, and {cpu_minutes:.0f} min of processor time."
+    yield f"It could be asked after {minutes_until_answers:.0f} min."
     yield f"It held {max(killed.peak_megabytes, resumed.peak_megabytes):,.0f} MB at most."
     yield f"On disk: {_describe_disk_use(checkout, results)}.\n"
-    yield from _jobs_table(results / "receipts")
+    yield from _jobs_table(results_folder.receipts)
 
 
 def _link_default_downloads(served: Path, data: Path, stand_ins: CatalogueStandIns) -> None:
